@@ -1,0 +1,127 @@
+// Hone's SPIR-V to SPIR-V core (CMake target hone::core). It needs nothing but the C++ runtime and does not
+// validate; hone/hone.hpp adds GLSL, assembly and validation. Everything here is safe to call from many threads.
+//
+// The structs gain members over time, always at the end and with a default: set them by name.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace hone {
+
+enum class OptimizationLevel { none, performance, size };
+
+// Freezes one specialization constant.
+struct Specialization {
+  std::uint32_t id = 0;
+  // Raw bits, zero-extended, or text ("true", "-3", "0x1f", "2.5") that is read according to the constant's type.
+  std::variant<std::uint64_t, std::string> value;
+};
+
+struct EntryPoint {
+  std::string name;
+  std::uint32_t execution_model = 0;  // SPIR-V's ExecutionModel
+};
+
+struct Options {
+  OptimizationLevel level = OptimizationLevel::performance;
+  // Runs exactly these passes in place of the level's pipeline.
+  std::optional<std::vector<std::string>> passes;
+  std::vector<std::string> disabled_passes;
+  // "int64", or single classes of operations such as "int64-mul"; see lowering_names().
+  std::vector<std::string> lower;
+
+  // An id that the module lacks is an error, unless specialize_all is set.
+  std::vector<Specialization> specializations;
+  // Specializes as Vulkan does: the other constants freeze at their defaults, and unknown ids are ignored.
+  bool specialize_all = false;
+  // Keeps this entry point alone.
+  std::optional<EntryPoint> entry_point;
+
+  bool strip_debug = false;
+  bool strip_unused_interface = false;
+  // Float results stay bit-exact.
+  bool strict_float = false;
+  // Fails where the module would otherwise be returned unchanged with a warning.
+  bool passthrough_is_error = false;
+
+  // For debugging Hone itself.
+  bool verify_each_pass = false;
+  std::vector<std::string> print_after;  // pass names, or "all"
+  bool record_passes = false;
+  // Stops optimizing after this many passes. Lowering still runs.
+  std::optional<std::uint32_t> pass_limit;
+};
+
+enum class Severity { note, warning, error };
+
+struct Location {
+  std::string file;
+  std::uint32_t line = 0;    // from 1; 0 where unknown
+  std::uint32_t column = 0;  // from 1; 0 where unknown
+};
+
+struct Diagnostic {
+  Severity severity = Severity::error;
+  std::string message;
+  Location location;
+  std::string source_line;
+  std::vector<Location> included_from;  // innermost first
+};
+
+enum class Status {
+  success,
+  passed_through,  // the output is the input, and a warning says why
+  failed,          // no output, and an error says why
+};
+
+// A 64-bit specialization constant that lowering split: `id` now sets its low word.
+struct SplitSpecialization {
+  std::uint32_t id = 0;
+  std::uint32_t high_word_id = 0;
+};
+
+struct PassRecord {
+  std::string name;
+  double seconds = 0;
+  bool made_progress = false;
+};
+
+struct Result {
+  Status status = Status::failed;
+  std::vector<std::uint32_t> spirv;
+  std::vector<Diagnostic> diagnostics;
+  std::vector<SplitSpecialization> split_specializations;
+  std::vector<PassRecord> passes;  // in the order run, with Options::record_passes
+  std::string printed_ir;          // with Options::print_after
+
+  [[nodiscard]] bool ok() const { return status != Status::failed; }
+};
+
+// Takes SPIR-V of either byte order. Any input gives a result: only std::bad_alloc is thrown.
+[[nodiscard]] Result optimize(std::span<const std::uint32_t> spirv, const Options& options = {});
+
+// A module read once, to be specialized and optimized many times. Copies share it.
+class ParsedShader {
+ public:
+  // A module that cannot be read is reported by each optimize().
+  explicit ParsedShader(std::span<const std::uint32_t> spirv);
+
+  [[nodiscard]] Result optimize(const Options& options = {}) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+[[nodiscard]] std::vector<std::string_view> pass_names();
+[[nodiscard]] std::vector<std::string_view> lowering_names();
+[[nodiscard]] std::string_view version();
+
+}  // namespace hone
