@@ -1,0 +1,28 @@
+find_package(Vulkan REQUIRED)
+find_package(SPIRV-Headers CONFIG REQUIRED)
+
+# The registry must be that of the headers in use, so it is looked for beside them alone.
+cmake_path(GET Vulkan_INCLUDE_DIR PARENT_PATH vulkan_prefix)
+find_file(HONE_VULKAN_REGISTRY vk.xml PATHS ${vulkan_prefix}/share/vulkan/registry NO_DEFAULT_PATH REQUIRED)
+get_target_property(spirv_includes SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+find_file(HONE_SPIRV_CORE_GRAMMAR spirv/unified1/spirv.core.grammar.json PATHS ${spirv_includes} NO_DEFAULT_PATH REQUIRED)
+
+set(tables features.inc spirv_requirements.inc formats.inc enumerants.inc)
+list(TRANSFORM tables PREPEND ${HONE_GENERATED_DIR}/runtime/)
+add_custom_command(
+  OUTPUT ${tables}
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_tables.py ${HONE_VULKAN_REGISTRY}
+          ${HONE_SPIRV_CORE_GRAMMAR} ${HONE_GENERATED_DIR}/runtime
+  DEPENDS generate_tables.py ${HONE_VULKAN_REGISTRY} ${HONE_SPIRV_CORE_GRAMMAR}
+  COMMENT "Generating Vulkan tables")
+
+add_library(hone_device STATIC compute.cpp context.cpp device.cpp features.cpp instance.cpp objects.cpp
+                               spirv_support.cpp ${tables})
+hone_target(hone_device)
+target_link_libraries(hone_device PUBLIC Vulkan::Vulkan Threads::Threads PRIVATE SPIRV-Headers::SPIRV-Headers)
+
+# The loader searches the system's folders by itself, but not an environment that nobody activated.
+if(NOT vulkan_prefix MATCHES "^/usr(/local)?$")
+  file(REAL_PATH ${vulkan_prefix}/share/vulkan vulkan_data)
+  set_property(SOURCE instance.cpp PROPERTY COMPILE_DEFINITIONS HONE_VULKAN_DATA="${vulkan_data}")
+endif()

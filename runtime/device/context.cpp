@@ -1,0 +1,91 @@
+#include "runtime/device/context.hpp"
+
+#include <algorithm>
+
+#include "runtime/device/features.hpp"
+#include "runtime/device/objects.hpp"
+
+namespace hone::runtime {
+namespace {
+
+std::string describe(VkResult result) {
+  switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY: return "out of host memory";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of device memory";
+    case VK_ERROR_INITIALIZATION_FAILED: return "initialization failed";
+    case VK_ERROR_DEVICE_LOST: return "the device was lost";
+    default: return "VkResult " + std::to_string(result);
+  }
+}
+
+}  // namespace
+
+void check(VkResult result, std::string_view action) {
+  if (result != VK_SUCCESS) throw DeviceError("cannot " + std::string(action) + ": " + describe(result));
+}
+
+Context::Context(const DeviceOptions& options)
+    : instance_(options.validate), info_(instance_.select(options.selector)) {
+  vkGetPhysicalDeviceProperties(physical(), &properties_);
+  const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, physical());
+  const auto family = std::ranges::max_element(families, {}, [](const VkQueueFamilyProperties& candidate) {
+    return candidate.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+  });
+  if (family == families.end() || !(family->queueFlags & VK_QUEUE_COMPUTE_BIT)) {
+    throw DeviceError(info_.name + " cannot run compute shaders");
+  }
+  queue_properties_ = *family;
+  queue_family_ = static_cast<std::uint32_t>(family - families.begin());
+
+  const Features features(physical(), options.also_enable);
+  enabled_ = features.enabled();
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = queue_family_,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &features.chain(),
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = count_of(features.extensions()),
+                                .ppEnabledExtensionNames = features.extensions().data()};
+  check(vkCreateDevice(physical(), &info, nullptr, &device_), "open " + info_.name);
+  vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
+}
+
+Context::~Context() { vkDestroyDevice(device_, nullptr); }
+
+void Context::submit(const std::function<void(VkCommandBuffer)>& record) {
+  Objects objects(*this);
+  VkCommandPool pool =
+      objects.create(vkCreateCommandPool, vkDestroyCommandPool,
+                     {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = queue_family_});
+  const VkCommandBufferAllocateInfo allocation{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool, .commandBufferCount = 1};
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  check(vkAllocateCommandBuffers(device_, &allocation, &commands), "allocate a command buffer");
+  const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  check(vkBeginCommandBuffer(commands, &begin), "record commands");
+  record(commands);
+  full_barrier(commands);
+  check(vkEndCommandBuffer(commands), "record commands");
+
+  const VkSubmitInfo submission{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  const std::lock_guard lock(queue_mutex_);
+  check(vkQueueSubmit(queue_, 1, &submission, VK_NULL_HANDLE), "submit commands");
+  check(vkQueueWaitIdle(queue_), "finish commands");
+}
+
+void full_barrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, nullptr, 0,
+                       nullptr);
+}
+
+}  // namespace hone::runtime

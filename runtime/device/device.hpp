@@ -1,0 +1,79 @@
+// Finds and opens Vulkan devices. This header includes no Vulkan header.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hone::runtime {
+
+// No suitable device, or a failed Vulkan call.
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// What a device can do, by Vulkan's own names: versions ("VK_VERSION_1_2"), extensions, features ("shaderInt64", or
+// "VkPhysicalDeviceMeshShaderFeaturesEXT.meshShader"), float controls and VK_SUBGROUP_FEATURE_*_BIT.
+using Abilities = std::set<std::string, std::less<>>;
+
+struct DeviceInfo {
+  std::uint32_t index = 0;
+  std::string name;
+  std::string kind;  // "discrete GPU", "software", ...
+  std::string driver;
+  std::string vulkan_version;
+  bool is_software = false;
+  std::uint32_t subgroup_size = 0;
+  Abilities offered;
+};
+
+struct DeviceOptions {
+  // An index from list_devices(), or part of a name or driver in any case. By default the HONE_DEVICE environment
+  // variable, and without it the first device.
+  std::string selector;
+  // Loads the Khronos validation layer.
+  bool validate = false;
+  // Robustness features and conflicting extensions stay off unless named here.
+  Abilities also_enable;
+};
+
+// Adds the drivers and layers of the environment that Hone was built against to those that the Vulkan loader finds,
+// for this process and its children. Opening or listing devices does this by itself.
+void expose_bundled_vulkan();
+
+// The devices with Vulkan 1.1 or later, best first: GPUs before software, then the newest Vulkan version.
+[[nodiscard]] std::vector<DeviceInfo> list_devices();
+
+class Context;
+
+// An open device with every feature enabled but robustness. Threads may share it.
+class Device {
+ public:
+  explicit Device(const DeviceOptions& options = {});
+  ~Device();
+
+  // The default device, opened on first use and kept until the process ends.
+  static Device& shared();
+
+  [[nodiscard]] const DeviceInfo& info() const;
+  [[nodiscard]] bool has(std::string_view ability) const;
+  // Names the first SPIR-V version, capability or extension of the module that the device lacks.
+  [[nodiscard]] std::optional<std::string> missing_for(std::span<const std::uint32_t> spirv) const;
+  // The errors that the validation layer reported since the last call.
+  [[nodiscard]] std::vector<std::string> take_validation_errors();
+
+  [[nodiscard]] Context& context() const { return *context_; }
+
+ private:
+  std::unique_ptr<Context> context_;
+};
+
+}  // namespace hone::runtime

@@ -1,0 +1,47 @@
+// The extensions and features of a physical device.
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/device/device.hpp"
+
+namespace hone::runtime {
+
+// The minor version of Vulkan that both the device and Hone's headers have.
+[[nodiscard]] std::uint32_t usable_minor_version(VkPhysicalDevice device);
+
+// Whether any of the space-separated names is among the abilities.
+[[nodiscard]] bool has_any(const Abilities& abilities, std::string_view names);
+
+// Everything that a device offers, and the part of it to enable in the form that vkCreateDevice takes.
+class Features {
+ public:
+  Features(VkPhysicalDevice device, const Abilities& also_enable);
+  Features(const Features&) = delete;
+  Features& operator=(const Features&) = delete;
+
+  [[nodiscard]] const Abilities& offered() const { return offered_; }
+  [[nodiscard]] const Abilities& enabled() const { return enabled_; }
+  [[nodiscard]] const std::vector<const char*>& extensions() const { return extensions_; }
+  [[nodiscard]] const VkPhysicalDeviceFeatures2& chain() const { return chain_; }
+
+ private:
+  void add(const std::string& name, bool enable = true);
+  void add_extensions(VkPhysicalDevice device, const Abilities& also_enable);
+  void add_features(VkPhysicalDevice device, const Abilities& also_enable);
+  void add_properties(VkPhysicalDevice device);
+
+  std::uint32_t minor_version_;
+  Abilities offered_;
+  Abilities enabled_;
+  std::vector<const char*> extensions_;
+  VkPhysicalDeviceFeatures2 chain_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  std::vector<std::vector<std::uint64_t>> chained_structs_;
+};
+
+}  // namespace hone::runtime
