@@ -1,0 +1,182 @@
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include "frontend/source/assembly.hpp"
+#include "frontend/source/binary.hpp"
+#include "frontend/source/diagnostics.hpp"
+#include "frontend/source/glsl.hpp"
+#include "frontend/source/text.hpp"
+#include "frontend/source/validator.hpp"
+#include "hone/hone.hpp"
+
+namespace hone {
+namespace {
+
+using source::add_error;
+using source::Diagnostics;
+using source::Violation;
+using source::Words;
+
+void check_request(std::string_view bytes, const CompileOptions& options) {
+  if (bytes.size() > source::max_file_size) {
+    throw std::invalid_argument("the input is larger than " + std::to_string(source::max_file_size >> 20) + " MiB");
+  }
+  if (options.vulkan_minor > source::newest_vulkan_minor) {
+    throw std::invalid_argument("unknown target Vulkan 1." + std::to_string(*options.vulkan_minor));
+  }
+  if (options.spirv_minor > source::newest_spirv_minor) {
+    throw std::invalid_argument("unknown target SPIR-V 1." + std::to_string(*options.spirv_minor));
+  }
+}
+
+// Returns whether an error is left.
+bool apply_warning_policy(Diagnostics& diagnostics, const CompileOptions& options) {
+  if (options.suppress_warnings) {
+    std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::warning; });
+  }
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (options.warnings_are_errors && diagnostic.severity == Severity::warning) diagnostic.severity = Severity::error;
+  }
+  return source::has_errors(diagnostics);
+}
+
+// Takes one input to its result: load, validate, optimize, validate again.
+class Compilation {
+ public:
+  Compilation(std::string_view bytes, std::string_view name, const CompileOptions& options)
+      : bytes_(bytes), name_(name), options_(options), vulkan_minor_(options.vulkan_minor) {}
+
+  CompileResult run() && {
+    try {
+      check_request(bytes_, options_);
+      if (load() && (kind_ == Kind::glsl || input_is_valid())) optimize_and_check();
+    } catch (const std::invalid_argument& error) {
+      add_error(result_.diagnostics, name_, error.what());
+    }
+    if (apply_warning_policy(result_.diagnostics, options_)) result_.status = Status::failed;
+    if (result_.status == Status::failed) result_.spirv.clear();
+    if (result_.status == Status::passed_through) restore_input();
+    return std::move(result_);
+  }
+
+ private:
+  enum class Kind { binary, assembly, glsl };
+
+  bool load() {
+    if (source::is_binary(bytes_)) {
+      input_ = source::words_from_bytes(bytes_);
+      return true;
+    }
+    text_ = source::decode_text(bytes_);
+    if (source::trim(text_).empty()) throw std::invalid_argument("the input is empty");
+    if (source::is_assembly(text_)) {
+      kind_ = Kind::assembly;
+      input_ = source::assemble(text_, name_, options_, result_.diagnostics).value_or(Words());
+    } else {
+      kind_ = Kind::glsl;
+      CompileResult translated = source::compile_glsl(text_, name_, options_);
+      result_.diagnostics = std::move(translated.diagnostics);
+      result_.included_files = std::move(translated.included_files);
+      if (translated.ok()) input_ = std::move(translated.spirv);
+    }
+    // As in glslc, asking for a SPIR-V version also asks for a Vulkan that takes it.
+    if (kind_ != Kind::binary && vulkan_minor_ && options_.spirv_minor) {
+      vulkan_minor_ = std::max(*vulkan_minor_, source::required_vulkan_minor(*options_.spirv_minor));
+    }
+    return !input_.empty();
+  }
+
+  // Where it is not, the result is settled.
+  bool input_is_valid() {
+    const std::optional<Violation> violation = check(input_);
+    if (!violation) return true;
+    if (violation->is_outside_grammar && is_well_formed()) {
+      pass_through("the module uses an extension newer than Hone's validator (" + violation->message + ")");
+      return false;
+    }
+    result_.status = Status::failed;
+    const char* subject = kind_ == Kind::glsl ? "the shader compiles to invalid SPIR-V" : "invalid SPIR-V";
+    const bool has_index = kind_ == Kind::binary && violation->instruction != 0;
+    const std::string place = has_index ? " at instruction " + std::to_string(violation->instruction) : "";
+    Diagnostic& error = add_error(result_.diagnostics, name_, subject + place + ": " + violation->message);
+    if (kind_ == Kind::assembly) {
+      error.location.line = source::line_of_instruction(text_, violation->instruction);
+      error.source_line = source::line_at(text_, error.location.line);
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_well_formed() const {
+    Options read_only;
+    read_only.level = OptimizationLevel::none;
+    return optimize(input_, read_only).ok();
+  }
+
+  void optimize_and_check() {
+    Result optimized = optimize(input_, options_);
+    const std::optional<Violation> violation =
+        optimized.status == Status::success ? check(optimized.spirv) : std::nullopt;
+    // Validating glslang's output takes longer than optimizing it, so that is done only to place the blame.
+    if (kind_ == Kind::glsl && (violation || optimized.status != Status::success) && !input_is_valid()) return;
+
+    for (Diagnostic& diagnostic : optimized.diagnostics) {
+      if (diagnostic.location.file.empty()) diagnostic.location.file = name_;
+    }
+    optimized.diagnostics.insert(optimized.diagnostics.begin(), result_.diagnostics.begin(), result_.diagnostics.end());
+    static_cast<Result&>(result_) = std::move(optimized);
+    if (violation) pass_through("Hone would break this module, which is a bug in Hone (" + violation->message + ")");
+  }
+
+  [[nodiscard]] std::optional<Violation> check(const Words& spirv) const {
+    return options_.validate ? source::validate(spirv, vulkan_minor_) : std::nullopt;
+  }
+
+  void pass_through(const std::string& reason) {
+    // The input can stand in for an optimized module, but not for one that was to behave differently.
+    const bool fails = options_.passthrough_is_error || options_.warnings_are_errors || !options_.lower.empty() ||
+                       !options_.specializations.empty() || options_.specialize_all || options_.entry_point;
+    result_.status = fails ? Status::failed : Status::passed_through;
+    add_error(result_.diagnostics, name_, fails ? reason : "written unchanged: " + reason).severity =
+        fails ? Severity::error : Severity::warning;
+  }
+
+  void restore_input() {
+    result_.spirv = std::move(input_);
+    // Unchanged means in its own byte order too.
+    if (kind_ == Kind::binary) std::memcpy(result_.spirv.data(), bytes_.data(), bytes_.size());
+  }
+
+  std::string_view bytes_;
+  std::string_view name_;
+  const CompileOptions& options_;
+  std::optional<std::uint32_t> vulkan_minor_;
+  Kind kind_ = Kind::binary;
+  std::string text_;
+  Words input_;
+  CompileResult result_;
+};
+
+}  // namespace
+
+CompileResult compile(std::string_view source, std::string_view name, const CompileOptions& options) {
+  return Compilation(source, name, options).run();
+}
+
+PreprocessResult preprocess(std::string_view source, std::string_view name, const CompileOptions& options) {
+  PreprocessResult result;
+  try {
+    check_request(source, options);
+    const bool is_binary = source::is_binary(source);
+    const std::string text = is_binary ? std::string() : source::decode_text(source);
+    // SPIR-V has no preprocessor and includes nothing.
+    if (is_binary || source::is_assembly(text)) return {std::string()};
+    result = source::preprocess_glsl(text, name, options);
+  } catch (const std::invalid_argument& error) {
+    add_error(result.diagnostics, name, error.what());
+  }
+  if (apply_warning_policy(result.diagnostics, options)) result.text.reset();
+  return result;
+}
+
+}  // namespace hone

@@ -1,0 +1,75 @@
+#include "frontend/source/validator.hpp"
+
+#include <algorithm>
+#include <spirv-tools/libspirv.hpp>
+#include <string_view>
+
+#include "frontend/source/binary.hpp"
+#include "frontend/source/text.hpp"
+
+namespace hone::source {
+namespace {
+
+spv_target_env environment(std::uint32_t vulkan_minor, std::uint32_t spirv_minor) {
+  if (vulkan_minor == 1 && spirv_minor == 4) return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
+  // An older SPIRV-Tools lacks the newest versions; its own newest is the closest.
+  spv_target_env result = SPV_ENV_VULKAN_1_0;
+  while (!spvParseVulkanEnv(1U << 22 | vulkan_minor << 12, 1U << 16, &result) && vulkan_minor > 0) --vulkan_minor;
+  return result;
+}
+
+// A template, because the last two settings exist only in newer versions of SPIRV-Tools.
+template <typename Settings>
+void allow_optional_features(Settings& settings) {
+  settings.SetScalarBlockLayout(true);
+  settings.SetWorkgroupScalarBlockLayout(true);
+  settings.SetAllowLocalSizeId(true);
+  if constexpr (requires { settings.SetAllowOffsetTextureOperand(true); }) settings.SetAllowOffsetTextureOperand(true);
+  if constexpr (requires { settings.SetAllowVulkan32BitBitwise(true); }) settings.SetAllowVulkan32BitBitwise(true);
+}
+
+// The binary parser has no error code of its own for this.
+bool names_unknown_word(std::string_view message) {
+  const auto has = [&](std::string_view part) { return message.find(part) != std::string_view::npos; };
+  return message.starts_with("Invalid ") &&
+         (has("Invalid opcode: ") || has(" operand: ") || has("Invalid extended instruction "));
+}
+
+std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv_target_env target,
+                                       bool friendly_names) {
+  spvtools::ValidatorOptions settings;
+  allow_optional_features(settings);
+  settings.SetFriendlyNames(friendly_names);
+  Violation violation;
+  spvtools::SpirvTools tools(target);
+  tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t& at, const char* text) {
+    if (level > SPV_MSG_ERROR || !violation.message.empty()) return;
+    violation.message = trim(text);
+    violation.instruction = at.index;
+    violation.is_outside_grammar = names_unknown_word(violation.message);
+  });
+  if (tools.Validate(spirv.data(), spirv.size(), settings)) return std::nullopt;
+  return violation;
+}
+
+}  // namespace
+
+std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor) {
+  const std::uint32_t version = spirv_minor_of(spirv);
+  const std::uint32_t first = vulkan_minor.value_or(required_vulkan_minor(version));
+  // Naming ids costs a pass over the module, so it waits until there is a message to write.
+  if (!run_validator(spirv, environment(first, version), false)) return std::nullopt;
+  return run_validator(spirv, environment(vulkan_minor.value_or(newest_vulkan_minor), version), true);
+}
+
+std::uint32_t guaranteed_spirv_minor(std::uint32_t vulkan_minor) {
+  constexpr std::uint32_t by_vulkan_minor[] = {0, 3, 5, 6};
+  return by_vulkan_minor[std::min(vulkan_minor, 3U)];
+}
+
+std::uint32_t required_vulkan_minor(std::uint32_t spirv_minor) {
+  constexpr std::uint32_t by_spirv_minor[] = {0, 1, 1, 1, 1, 2, 3};
+  return by_spirv_minor[std::min(spirv_minor, newest_spirv_minor)];
+}
+
+}  // namespace hone::source

@@ -1,0 +1,90 @@
+#include "tools/common/arguments.hpp"
+
+#include <charconv>
+
+#include "tools/common/terminal.hpp"
+
+namespace hone::tools {
+
+const std::string& Arguments::take() {
+  const std::string& argument = rest_.front();
+  rest_ = rest_.subspan(1);
+  return argument;
+}
+
+bool Arguments::flag(std::string_view name) {
+  if (empty() || peek() != name) return false;
+  take();
+  return true;
+}
+
+bool Arguments::flag(std::string_view name, bool& setting) {
+  if (!flag(name)) return false;
+  setting = true;
+  return true;
+}
+
+std::optional<std::string> Arguments::value(std::string_view name) {
+  if (flag(name)) return take_value_of(name);
+  if (empty() || !peek().starts_with(name) || peek()[name.size()] != '=') return std::nullopt;
+  return take().substr(name.size() + 1);
+}
+
+std::optional<std::string> Arguments::joined_value(std::string_view name) {
+  if (flag(name)) return take_value_of(name);
+  if (empty() || !peek().starts_with(name)) return std::nullopt;
+  return take().substr(name.size());
+}
+
+const std::string& Arguments::operand() {
+  if (peek().size() > 1 && peek()[0] == '-') throw UsageError("unknown argument: '" + peek() + "'");
+  return take();
+}
+
+const std::string& Arguments::take_value_of(std::string_view name) {
+  if (empty()) throw UsageError("argument to '" + std::string(name) + "' is missing");
+  return take();
+}
+
+std::uint32_t parse_number(std::string_view text, std::string_view what) {
+  std::uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw UsageError(std::string(what) + " needs a whole number, not '" + std::string(text) + "'");
+  }
+  return number;
+}
+
+std::vector<std::string> split(std::string_view list, char separator) {
+  std::vector<std::string> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(separator));
+    if (!item.empty()) items.emplace_back(item);
+    list.remove_prefix(std::min(list.size(), item.size() + 1));
+  }
+  return items;
+}
+
+std::string join(std::span<const std::string_view> items, std::string_view separator) {
+  std::string text;
+  for (const std::string_view item : items) text.append(text.empty() ? "" : separator).append(item);
+  return text;
+}
+
+int run_program(std::string_view program, const std::function<int()>& body, int usage_status) {
+  const auto report = [&](std::string_view message, int status) {
+    print_error(std::string(program).append(": error: ").append(message).append("\n"));
+    return status;
+  };
+  try {
+    return body();
+  } catch (const UsageError& error) {
+    return report(error.what(), usage_status);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", exit_failure);
+  } catch (const std::exception& error) {
+    return report(error.what(), exit_failure);
+  }
+}
+
+}  // namespace hone::tools

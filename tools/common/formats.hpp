@@ -1,0 +1,23 @@
+// Outputs for other tools to read: C source and make rules.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace hone::tools {
+
+// "0x07230203,0x00010000,...", four to a line, with no final newline.
+std::string format_words(std::span<const std::uint32_t> words);
+
+bool is_c_identifier(std::string_view name);
+std::string format_c_array(std::string_view name, std::span<const std::uint32_t> words);
+
+// A path as make and ninja read it in a rule. Throws std::invalid_argument for one that they cannot.
+std::string escape_for_make(std::string_view path);
+
+// `target` is taken as it is; the prerequisites are escaped.
+std::string format_make_rule(std::string_view target, std::span<const std::string> prerequisites);
+
+}  // namespace hone::tools

@@ -1,0 +1,19 @@
+// Diagnostics as text.
+#pragma once
+
+#include <string>
+
+#include "hone/core.hpp"
+
+namespace hone::tools {
+
+struct MessageStyle {
+  bool colour = false;
+  // Keeps glslc's "file:line: error:", which build scripts match, and its closing count.
+  bool like_glslc = false;
+};
+
+// The message, the source line with a caret, and the include chain. Ends with a newline.
+std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style = {});
+
+}  // namespace hone::tools

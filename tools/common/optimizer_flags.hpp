@@ -1,0 +1,28 @@
+// Flags that mean the same in every command that optimizes.
+#pragma once
+
+#include <string_view>
+
+#include "hone/core.hpp"
+#include "tools/common/arguments.hpp"
+
+namespace hone::tools {
+
+// Lines for a command's --help.
+inline constexpr std::string_view optimizer_flags_help =
+    R"(  -O, -Os, -O0              Optimize for speed (the default), for size, or not at all
+  --lower=int64[,...]       Replace 64-bit integers, or classes of their operations, by 32-bit code
+  --strict-float            Keep floating-point results bit-exact
+  --disable-pass=NAME,...   Leave passes out
+)";
+
+// Consumes the next argument if it is -O, -Os or -O0.
+bool parse_level_flag(Arguments& arguments, Options& options);
+
+// Consumes the next argument if it is one of optimizer_flags_help. An unknown pass or lowering is a UsageError.
+bool parse_optimizer_flag(Arguments& arguments, Options& options);
+
+// Likewise for --passes, --print-after, --time-passes and --verify-each.
+bool parse_pass_debugging_flag(Arguments& arguments, Options& options);
+
+}  // namespace hone::tools

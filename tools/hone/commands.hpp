@@ -1,0 +1,12 @@
+// The subcommands of `hone`. Each takes the arguments after its name and returns the exit status. It may throw: a
+// UsageError exits with 2, anything else with 1.
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace hone::tools {
+
+int run_compile(std::span<const std::string> arguments);
+
+}  // namespace hone::tools

@@ -1,0 +1,170 @@
+#include <filesystem>
+#include <vector>
+
+#include "tools/common/files.hpp"
+#include "tools/common/formats.hpp"
+#include "tools/common/job.hpp"
+#include "tools/common/optimizer_flags.hpp"
+#include "tools/common/source_flags.hpp"
+#include "tools/hone/commands.hpp"
+
+namespace hone::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view help_before_optimizer = R"(Usage: hone compile [options] INPUT... (-o FILE | --out-dir DIR)
+
+An input is GLSL, a SPIR-V binary or SPIR-V assembly. "-" is standard input or output.
+
+Input:
+  -fshader-stage=STAGE      vert, frag, comp, ...; by default from #pragma shader_stage or the file name
+  -DNAME[=VALUE]            Define a macro
+  -I DIR                    Search DIR for includes
+  --target-env=vulkan1.N    By default vulkan1.0 for GLSL; SPIR-V follows its own version
+  --target-spv=spv1.N       By default the newest that the target guarantees
+  glslc's -std=, -fentry-point=, -flimit=, -fauto-* and -f*-binding-base flags work too.
+
+Optimization:
+)";
+
+constexpr std::string_view help_after_optimizer =
+    R"(  --specialize ID=VALUE     Freeze a specialization constant
+  --strip-debug             Remove names and debug instructions
+  --strip-unused-interface  Remove unused inputs, outputs, bindings and constants
+
+Output:
+  -o FILE                   For one input
+  --out-dir DIR             Each output has its input's file name, ending in .spv
+  -S                        Write SPIR-V assembly
+  --vn NAME                 Write a C header that defines the array NAME
+  -g                        Keep source text and lines
+  -gVS                      Also add NonSemantic.Shader.DebugInfo, for source-level debuggers
+  -MD, -MF FILE, -MT TARGET Write a dependency file (by default OUTPUT.d)
+
+Checks and speed:
+  -w, -Werror               Hide warnings, or make them errors
+  -Werror=passthrough       Fail where a module would be written unchanged
+  --skip-validation         Validate neither input nor output
+  -jN                       Use N threads (by default, every core)
+
+Debugging Hone:
+  --passes=NAME,...         Run exactly these passes
+  --print-after=NAME,...    Print the IR after these passes, or after "all"
+  --time-passes             Print the time that each pass takes
+  --verify-each             Verify the IR after every pass
+)";
+
+// One command line.
+struct Request {
+  Job job;  // what the inputs share
+  std::vector<std::string> inputs;
+  std::string output_folder;
+  bool wants_depfile = false;
+  bool wants_help = false;
+  std::uint32_t threads = 0;
+};
+
+Specialization parse_specialization(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals + 1 == text.size()) {
+    throw UsageError("--specialize needs ID=VALUE, not '" + text + "'");
+  }
+  return {parse_number(text.substr(0, equals), "the ID of --specialize"), text.substr(equals + 1)};
+}
+
+void set_format(Job& job, OutputFormat format) {
+  if (job.format != OutputFormat::binary && job.format != format) throw UsageError("-S and --vn exclude each other");
+  job.format = format;
+}
+
+bool parse_output_flag(Arguments& arguments, Request& request) {
+  Job& job = request.job;
+  if (const auto output = arguments.joined_value("-o")) {
+    job.output = *output;
+  } else if (const auto folder = arguments.value("--out-dir")) {
+    request.output_folder = *folder;
+  } else if (arguments.flag("-S")) {
+    set_format(job, OutputFormat::assembly);
+  } else if (const auto name = arguments.value("--vn")) {
+    if (!is_c_identifier(*name)) throw UsageError("--vn needs a C identifier, not '" + *name + "'");
+    set_format(job, OutputFormat::c_array);
+    job.array_name = *name;
+  } else if (const auto depfile = arguments.joined_value("-MF")) {
+    job.depfile = *depfile;
+  } else if (const auto target = arguments.joined_value("-MT")) {
+    job.depfile_target = *target;
+  } else {
+    return arguments.flag("-MD", request.wants_depfile);
+  }
+  return true;
+}
+
+void parse(Arguments arguments, Request& request) {
+  CompileOptions& options = request.job.options;
+  while (!arguments.empty()) {
+    if (parse_output_flag(arguments, request) || parse_source_flag(arguments, options) ||
+        parse_optimizer_flag(arguments, options) || parse_pass_debugging_flag(arguments, options) ||
+        arguments.flag("--strip-debug", options.strip_debug) ||
+        arguments.flag("--strip-unused-interface", options.strip_unused_interface) ||
+        arguments.flag("--help", request.wants_help) || arguments.flag("-h", request.wants_help)) {
+      continue;
+    }
+    if (arguments.flag("--skip-validation")) {
+      options.validate = false;
+    } else if (const auto setting = arguments.value("--specialize")) {
+      options.specializations.push_back(parse_specialization(*setting));
+    } else if (const auto threads = arguments.joined_value("-j")) {
+      request.threads = parse_number(*threads, "-j");
+      if (request.threads == 0) throw UsageError("-j needs at least 1 thread");
+    } else if (arguments.flag("--")) {
+      while (!arguments.empty()) request.inputs.push_back(arguments.take());
+    } else {
+      request.inputs.push_back(arguments.operand());
+    }
+  }
+}
+
+void add_jobs(const Request& request, std::vector<Job>& jobs) {
+  const bool has_folder = !request.output_folder.empty();
+  if (request.inputs.empty()) throw UsageError("no input files; see `hone compile --help`");
+  if (request.job.output.empty() != has_folder) throw UsageError("give either -o FILE or --out-dir DIR");
+  if (!has_folder && request.inputs.size() > 1) throw UsageError("-o takes one input; use --out-dir for several");
+  for (const std::string& input : request.inputs) {
+    Job& job = jobs.emplace_back(request.job);
+    job.input = input;
+    if (has_folder) {
+      if (input == "-") throw UsageError("standard input has no name to use in --out-dir; use -o");
+      job.output = (request.output_folder / fs::path(input).filename()).string();
+      if (!job.output.ends_with(".spv")) job.output += ".spv";
+    }
+    if (request.wants_depfile && job.depfile.empty()) {
+      if (job.output == "-") throw UsageError("-MD needs -MF when the output is standard output");
+      job.depfile = job.output + ".d";
+    }
+    if (!job.depfile_target.empty() && job.depfile.empty()) throw UsageError("-MT needs -MD or -MF");
+  }
+}
+
+void create_output_folder(const std::string& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) throw std::system_error(error, "cannot create the folder '" + folder + "'");
+}
+
+}  // namespace
+
+int run_compile(std::span<const std::string> arguments) {
+  Request request;
+  parse(Arguments(arguments), request);
+  if (request.wants_help) {
+    write_output("-", std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
+    return 0;
+  }
+  std::vector<Job> jobs;
+  add_jobs(request, jobs);
+  create_output_folder(request.output_folder);
+  return run_jobs(jobs, request.threads);
+}
+
+}  // namespace hone::tools

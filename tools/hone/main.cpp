@@ -1,0 +1,57 @@
+#include <string>
+#include <vector>
+
+#include "hone/core.hpp"
+#include "tools/common/arguments.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/terminal.hpp"
+#include "tools/hone/commands.hpp"
+
+namespace hone::tools {
+namespace {
+
+struct Command {
+  std::string_view name;
+  int (*run)(std::span<const std::string> arguments);
+  std::string_view summary;
+};
+
+constexpr Command commands[] = {
+    {"compile", run_compile, "Compile GLSL, SPIR-V or SPIR-V assembly to optimized SPIR-V"},
+};
+
+std::string usage() {
+  constexpr std::size_t name_width = 10;
+  std::string text = "Usage: hone COMMAND [options]\n\nCommands:\n";
+  for (const Command& command : commands) {
+    text.append("  ").append(command.name).append(name_width - command.name.size(), ' ').append(command.summary) +=
+        '\n';
+  }
+  return text + "\n`hone COMMAND --help` lists a command's options; `hone --version` prints the version.\n";
+}
+
+int run_hone(Arguments arguments) {
+  if (arguments.empty()) {
+    print_error(usage());
+    return exit_usage;
+  }
+  for (const Command& command : commands) {
+    if (arguments.flag(command.name)) return command.run(arguments.rest());
+  }
+  if (arguments.flag("--version")) {
+    write_output("-", "hone " + std::string(version()) + "\n");
+  } else if (arguments.flag("--help") || arguments.flag("-h") || arguments.flag("help")) {
+    write_output("-", usage());
+  } else {
+    throw UsageError("unknown command '" + arguments.peek() + "'; `hone --help` lists the commands");
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace hone::tools
+
+int main(int argc, char** argv) {
+  using namespace hone::tools;
+  return run_program("hone", [&] { return run_hone(Arguments(std::vector<std::string>(argv + 1, argv + argc))); });
+}
