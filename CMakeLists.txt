@@ -14,5 +14,6 @@ add_subdirectory(tools)
 
 if(HONE_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

@@ -1,10 +1,12 @@
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SPIRV-Headers CONFIG REQUIRED)
 
 # What the executables share.
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(hone_tools_common STATIC ${common_sources})
 hone_target(hone_tools_common)
-target_link_libraries(hone_tools_common PUBLIC hone::hone Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(hone_tools_common PUBLIC hone::hone Threads::Threads
+                                        PRIVATE nlohmann_json::nlohmann_json SPIRV-Headers::SPIRV-Headers)
 
 file(GLOB command_sources CONFIGURE_DEPENDS hone/*.cpp)
 add_executable(hone_cli ${command_sources})

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -120,6 +121,15 @@ void write_output(const std::string& path, std::string_view bytes) {
   if (error == 0) return;
   throw std::system_error(error, std::generic_category(),
                           is_stream ? "cannot write to standard output" : "cannot write '" + path + "'");
+}
+
+std::vector<std::string> list_files(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file()) paths.push_back(entry.path().lexically_relative(folder).string());
+  }
+  std::ranges::sort(paths);
+  return paths;
 }
 
 }  // namespace hone::tools

@@ -1,0 +1,50 @@
+// The programs against each other, as a build runs them.
+
+#include <cstdio>
+
+#include "bench/compile/benchmarks.hpp"
+#include "bench/compile/contestants.hpp"
+#include "bench/compile/process.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/terminal.hpp"
+
+namespace hone::bench {
+namespace {
+
+void print_comparison(const char* peer_name, std::size_t count, double hone, double peer) {
+  if (count == 0) return;
+  std::printf("  %zu shaders, CPU s: Hone %.3f, %s %.3f: %.1f times as fast\n", count, hone, peer_name, peer,
+              peer / hone);
+}
+
+}  // namespace
+
+bool bench_commands(const std::vector<Shader>& shaders, const Settings& settings) {
+  std::printf("\n`hone compile` and `%s -O`, validation on, one process per shader\n", settings.spirv_opt.c_str());
+  const ScratchFolder scratch;
+  const std::string input = scratch / "in.spv";
+  const std::string output = scratch / "out.spv";
+  double hone_seconds = 0;
+  double peer_seconds = 0;
+  std::size_t count = 0;
+  bool succeeded = true;
+  tools::ProgressLine progress(shaders.size());
+  for (const Shader& shader : shaders) {
+    progress.advance(shader.name);
+    tools::write_output(input, source::as_bytes(shader.spirv));
+    const Cost hone = run_command({HONE_PROGRAM, "compile", "-Werror=passthrough", input, "-o", output});
+    const Cost peer = run_command({settings.spirv_opt, "-O", "--scalar-block-layout",
+                                   "--target-env=" + target_environment(shader.spirv), input, "-o", output});
+    if (!hone.succeeded) std::printf("  HONE FAILED on %s\n", shader.name.c_str());
+    succeeded &= hone.succeeded;
+    if (!hone.succeeded || !peer.succeeded) continue;
+    hone_seconds += hone.cpu_seconds;
+    peer_seconds += peer.cpu_seconds;
+    ++count;
+  }
+  progress.clear();
+  print_comparison("spirv-opt", count, hone_seconds, peer_seconds);
+  return succeeded;
+}
+
+}  // namespace hone::bench

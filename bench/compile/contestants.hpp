@@ -1,0 +1,35 @@
+// Hone and spirv-opt's library behind one interface, validation off in both.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+
+#include "frontend/source/binary.hpp"
+#include "hone/core.hpp"
+
+namespace hone::bench {
+
+using source::Words;
+
+enum Tool { hone_tool, peer_tool };
+inline constexpr std::array<Tool, 2> both_tools = {hone_tool, peer_tool};
+inline constexpr std::array<const char*, 2> tool_names = {"hone", "spirv-opt"};
+
+struct Attempt {
+  std::optional<Words> output;  // a module that was passed through counts as a failure
+  double cpu_seconds = 0;       // without the time that spirv-opt takes to set up its passes
+};
+
+// For size, Hone runs with --strip-unused-interface and --strip-debug.
+Attempt optimize_with(Tool tool, const Words& input, OptimizationLevel level);
+
+// spirv-opt's --strip-debug and --strip-nonsemantic.
+std::optional<Words> without_debug_information(const Words& input);
+
+// As spirv-opt's --target-env spells it.
+std::string target_environment(const Words& input);
+
+std::string peer_version();
+
+}  // namespace hone::bench
