@@ -1,0 +1,58 @@
+// Tells an encoded instruction's ids from its literals, by the grammar.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/module.hpp"
+
+namespace hone::frontend {
+
+// Gives each id of the input an instruction, which is empty until its definition is read.
+class IdTable {
+ public:
+  IdTable(ir::Module& module, ir::Word bound, std::size_t word_count);
+
+  ir::Instruction operator[](ir::Word id) {
+    ir::Id& entry = id != 0 && id < dense_.size() ? dense_[id] : sparse_entry(id);
+    if (entry == 0) entry = module_.create(ir::Op::Nop).id();
+    return module_[entry];
+  }
+  // The input's number for one of the module's ids; slow, for messages.
+  [[nodiscard]] ir::Word input_id(ir::Id id) const;
+
+ private:
+  ir::Id& sparse_entry(ir::Word id);
+
+  ir::Module& module_;
+  ir::Word bound_;
+  // The header's bound alone must not decide how much is allocated.
+  std::vector<ir::Id> dense_;
+  std::unordered_map<ir::Word, ir::Id> sparse_;
+};
+
+class OperandDecoder {
+ public:
+  explicit OperandDecoder(IdTable& ids) : ids_(ids) {}
+
+  // `words` follow the result id, or the opcode's word where there is no result.
+  void decode(ir::Op op, std::span<const ir::Word> words);
+  // For extended instructions, whose operands the core grammar does not describe.
+  void decode_with_mask(std::span<const ir::Word> words, ir::LiteralMask mask);
+
+  std::vector<ir::Word> operands;
+  ir::LiteralMask literals = 0;
+
+ private:
+  void start(std::span<const ir::Word> words);
+  void decode_all(ir::TableRange specs);
+  void decode_one(ir::OperandSpec spec);
+  void decode_enumerant(std::uint8_t enum_index, ir::Word value);
+  ir::Word take(bool is_literal);
+
+  IdTable& ids_;
+  std::span<const ir::Word> rest_;
+};
+
+}  // namespace hone::frontend

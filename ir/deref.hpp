@@ -1,0 +1,63 @@
+// Paths into variables, after NIR's derefs.
+#pragma once
+
+#include "ir/builder.hpp"
+
+namespace hone::ir {
+
+inline bool is_access_chain(Instruction pointer) {
+  return pointer.is(Op::AccessChain) || pointer.is(Op::InBoundsAccessChain);
+}
+
+// What the access chains that lead to `pointer` start from: a variable, a parameter or some other pointer.
+inline Value root_of(Value pointer) {
+  while (is_access_chain(pointer)) pointer = pointer.operand(0);
+  return pointer;
+}
+
+struct DerefStep {
+  enum class Kind : std::uint8_t { member, element, wildcard };
+  Kind kind = Kind::member;
+  Value index;  // null for a wildcard, which stands for every element
+  Type type;    // what the step leads to
+};
+
+// A root and the steps from it. A deref is a value of its own: it becomes code only through pointer().
+class Deref {
+ public:
+  explicit Deref(Value pointer);
+
+  [[nodiscard]] Value root() const { return root_; }
+  [[nodiscard]] std::span<const DerefStep> steps() const { return steps_; }
+  // What is pointed at; null for an untyped root.
+  [[nodiscard]] Type type() const { return steps_.empty() ? root_.type().pointee() : steps_.back().type; }
+  [[nodiscard]] bool has_wildcard() const;
+  bool operator==(const Deref& other) const;
+
+  // The first `count` steps.
+  [[nodiscard]] Deref prefix(std::size_t count) const;
+  [[nodiscard]] Deref member(Word index) const;
+  [[nodiscard]] Deref element(Value index) const;
+  [[nodiscard]] Deref wildcard() const;
+  // A member or an element, whichever the type has.
+  [[nodiscard]] Deref child(Word index) const;
+  // Takes the leader's last step from this parent. Where this is the leader's own parent, gives the leader, whose
+  // pointer is then reused.
+  [[nodiscard]] Deref follow(const Deref& leader) const;
+
+  // The pointer that this deref came from, or a new access chain. There must be no wildcard.
+  Value pointer(Builder& builder) const;
+
+ private:
+  [[nodiscard]] Deref with_step(DerefStep::Kind kind, Value index) const;
+
+  Value root_;
+  SmallVector<DerefStep, 6> steps_;
+  Value pointer_;
+  Flags flags_ = 0;  // NonUniform, if any chain on the way is
+};
+
+// Whether two paths from the same root may reach the same memory.
+bool paths_may_overlap(const Deref& a, const Deref& b);
+
+}  // namespace hone::ir

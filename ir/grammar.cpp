@@ -1,0 +1,37 @@
+#include "ir/grammar.hpp"
+
+#include <algorithm>
+
+namespace hone::ir {
+namespace {
+
+struct EnumInfo {
+  const char* name;
+  TableRange enumerants;
+};
+
+#include "ir/grammar_tables.inc"
+
+}  // namespace
+
+const OpcodeInfo& opcode_info(Op op) {
+  const auto number = static_cast<std::uint32_t>(op);
+  return opcode_table[number < opcode_count ? opcode_rows[number] : 0];
+}
+
+std::span<const OperandSpec> operand_specs(TableRange range) { return {operand_table + range.first, range.count}; }
+
+const char* enum_name(std::uint8_t enum_index) { return enum_table[enum_index].name; }
+
+const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value) {
+  const TableRange range = enum_table[enum_index].enumerants;
+  const std::span<const Enumerant> enumerants(enumerant_table + range.first, range.count);
+  const auto found = std::ranges::lower_bound(enumerants, value, {}, &Enumerant::value);
+  return found != enumerants.end() && found->value == value ? &*found : nullptr;
+}
+
+std::uint32_t opencl_debug_literal_mask(std::uint32_t instruction) {
+  return instruction < std::size(opencl_debug_masks) ? opencl_debug_masks[instruction] : 0;
+}
+
+}  // namespace hone::ir

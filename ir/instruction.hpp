@@ -1,0 +1,229 @@
+// Handles to the things in a module. A handle is a pointer and an id: pass it by value.
+// Include ir/module.hpp, which defines the inline members.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <spirv/unified1/spirv.hpp11>
+#include <string>
+
+#include "ir/effects.hpp"
+#include "ir/small_vector.hpp"
+
+namespace hone::ir {
+
+using Word = std::uint32_t;
+using Id = std::uint32_t;  // 0 is none
+using Words = SmallVector<Word>;
+using spv::Capability;
+using spv::Decoration;
+using spv::StorageClass;
+
+class Block;
+class Function;
+class Module;
+class Type;
+struct Record;
+
+// Decorations that are common on values. They are part of a value's identity.
+using Flags = std::uint16_t;
+namespace flag {
+enum : Flags {
+  no_contraction = 1 << 0,
+  relaxed_precision = 1 << 1,
+  non_uniform = 1 << 2,
+  no_signed_wrap = 1 << 3,
+  no_unsigned_wrap = 1 << 4,
+  fast_math = 1 << 5,        // has an FPFastMathMode
+  decorated = 1 << 6,        // has a decoration that is not a flag, so nothing else may stand in for it
+  forward_pointer = 1 << 7,  // a pointer type that other types may name before its definition
+};
+// The bits of the FPFastMathMode are kept above the flags.
+constexpr Flags pack_fast_math(Word mode) { return fast_math | ((mode & 0x1f) | (mode >> 11 & 0xe0)) << 8; }
+constexpr Word unpack_fast_math(Flags flags) { return (flags >> 8 & 0x1f) | (flags >> 8 & 0xe0) << 11; }
+}  // namespace flag
+
+// Bit i says that operand i is a literal and not an id. Bit 31 stands for all later operands too.
+using LiteralMask = std::uint32_t;
+constexpr LiteralMask literals_from(unsigned first) { return ~0U << first; }
+
+// A linked list of instructions. The current one may be erased or replaced while iterating.
+template <class Handle, bool reverse = false>
+class Siblings {
+ public:
+  explicit Siblings(Handle first) : current_(first) {}
+  [[nodiscard]] Siblings begin() const { return *this; }
+  [[nodiscard]] std::nullptr_t end() const { return nullptr; }
+  bool operator!=(std::nullptr_t) const { return static_cast<bool>(current_); }
+  Handle operator*() const { return current_; }
+  void operator++() {
+    do current_ = Handle(reverse ? current_.previous() : current_.next());
+    while (current_ && current_.is_erased());
+  }
+
+ private:
+  Handle current_;
+};
+
+// Anything with an opcode: a type, constant, variable, function, block or instruction, with or without a result.
+// Operands are SPIR-V's, less result type and result. Reading one out of range throws InvalidModule.
+class Instruction {
+ public:
+  Instruction() = default;
+  Instruction(Module* module, Id id) : module_(module), id_(id) {}
+
+  explicit operator bool() const { return id_ != 0; }
+  bool operator==(const Instruction& other) const { return id_ == other.id_; }
+  [[nodiscard]] Id id() const { return id_; }
+  [[nodiscard]] Module& module() const { return *module_; }
+  [[nodiscard]] Record& record() const;
+
+  [[nodiscard]] Op op() const;
+  [[nodiscard]] bool is(Op op) const { return this->op() == op; }
+  [[nodiscard]] bool is_erased() const { return is(Op::Nop); }
+  [[nodiscard]] Type type() const;
+  [[nodiscard]] Flags flags() const;
+  [[nodiscard]] bool has_flag(Flags any) const { return flags() & any; }
+  void set_flags(Flags flags) const;
+  void set_type(Type type) const;
+  // What stands for this value now, after any replacements.
+  [[nodiscard]] Instruction current() const;
+
+  [[nodiscard]] std::uint32_t operand_count() const;
+  [[nodiscard]] bool is_literal(std::uint32_t index) const;
+  [[nodiscard]] Instruction operand(std::uint32_t index) const;
+  [[nodiscard]] Word literal(std::uint32_t index) const;
+  [[nodiscard]] std::string string(std::uint32_t first) const;
+  // A copy of the operands from `first` on, ids and literals alike.
+  [[nodiscard]] Words words(std::uint32_t first = 0) const;
+  // Calls visit(Instruction) for each operand that is an id.
+  template <class Visit>
+  void for_each_operand(Visit visit) const;
+  // Replaces each id operand by map(Instruction).
+  template <class Map>
+  void map_operands(Map map) const;
+  void set_operand(std::uint32_t index, Instruction value) const;
+  void set_literal(std::uint32_t index, Word value) const;
+  void set_operands(std::span<const Word> operands) const;
+  // Becomes another instruction in place, keeping its type, flags and uses.
+  void rewrite(Op op, std::span<const Word> operands, LiteralMask literals = 0) const;
+
+  // Null for what is declared at module scope.
+  [[nodiscard]] Block block() const;
+  [[nodiscard]] Instruction next() const;
+  [[nodiscard]] Instruction previous() const;
+  void erase() const;
+  // Sends every use to `value`, in constant time, and erases this.
+  void replace_with(Instruction value) const;
+
+  // Names and decorations. Their operands leave out the target. Copies share the list, so it is never edited.
+  [[nodiscard]] Siblings<Instruction> annotations() const;
+  [[nodiscard]] bool has_decoration(Decoration decoration) const;
+  [[nodiscard]] std::optional<Word> decoration(Decoration decoration) const;
+  [[nodiscard]] bool has_member_decoration(Decoration decoration) const;
+  [[nodiscard]] std::optional<Word> member_decoration(Word member, Decoration decoration) const;
+  [[nodiscard]] std::string name() const;
+  void annotate(Op op, std::span<const Word> operands, LiteralMask literals = literals_from(0)) const;
+  void decorate(Decoration decoration, std::optional<Word> value = {}) const;
+  // Keeps the annotations for which keep(Instruction) holds.
+  template <class Keep>
+  void filter_annotations(Keep keep) const;
+
+  // Fixed at compile time: specialization constants and undefined values are not.
+  [[nodiscard]] bool is_constant() const;
+  [[nodiscard]] bool is_spec_constant() const;
+  [[nodiscard]] bool is_variable() const { return is(Op::Variable) || is(Op::UntypedVariableKHR); }
+  // The zero-extended bits of a scalar constant.
+  [[nodiscard]] std::optional<std::uint64_t> bits() const;
+  // The same, also for a vector constant whose components are equal.
+  [[nodiscard]] std::optional<std::uint64_t> splat_bits() const;
+
+ protected:
+  [[nodiscard]] Instruction handle(Id id) const { return {module_, id}; }
+
+ private:
+  void set_annotations(std::span<const Id> newest_first) const;
+
+  Module* module_ = nullptr;
+  Id id_ = 0;
+};
+
+using Value = Instruction;
+using Values = SmallVector<Value>;
+
+class Type : public Instruction {
+ public:
+  Type() = default;
+  explicit Type(Instruction type) : Instruction(type) {}
+
+  [[nodiscard]] bool is_bool() const { return is(Op::TypeBool); }
+  [[nodiscard]] bool is_int() const { return is(Op::TypeInt); }
+  // IEEE 754 only: Hone does no arithmetic on bfloat16 or 8-bit floats.
+  [[nodiscard]] bool is_float() const { return is(Op::TypeFloat) && operand_count() == 1; }
+  [[nodiscard]] bool is_scalar() const { return is_bool() || is_int() || is(Op::TypeFloat); }
+  [[nodiscard]] bool is_vector() const { return is(Op::TypeVector); }
+  [[nodiscard]] bool is_aggregate() const { return is(Op::TypeStruct) || is(Op::TypeArray); }
+  [[nodiscard]] bool is_pointer() const { return is(Op::TypePointer) || is(Op::TypeUntypedPointerKHR); }
+  [[nodiscard]] bool is_signed() const { return scalar().is_int() && scalar().literal(1) != 0; }
+  // A vector's component type; any other type itself.
+  [[nodiscard]] Type scalar() const { return is_vector() ? Type(operand(0)) : *this; }
+  [[nodiscard]] std::uint32_t components() const { return is_vector() ? literal(1) : 1; }
+  // Bits of a scalar or of a vector's component: 1 for bool, 0 for other types.
+  [[nodiscard]] std::uint32_t width() const;
+  // Members, elements, columns or components; 0 where that is not known at compile time.
+  [[nodiscard]] std::uint32_t length() const;
+  [[nodiscard]] Type element(std::uint32_t index = 0) const { return Type(operand(is(Op::TypeStruct) ? index : 0)); }
+  [[nodiscard]] StorageClass storage_class() const { return static_cast<StorageClass>(literal(0)); }
+  // Null for an untyped pointer.
+  [[nodiscard]] Type pointee() const { return Type(is(Op::TypePointer) ? operand(1) : handle(0)); }
+  // Scalars at the leaves, saturating; a type of unknown length counts as huge.
+  [[nodiscard]] std::uint32_t scalar_count() const;
+  // Whether phis and undefined values of this type are valid: not for images, samplers, logical pointers or
+  // 8- and 16-bit types that the module may only store.
+  [[nodiscard]] bool is_plain_data() const;
+};
+
+// Phis, then other instructions, then a merge instruction if it is a header, then a terminator.
+class Block : public Instruction {
+ public:
+  Block() = default;
+  explicit Block(Instruction label) : Instruction(label) {}
+
+  [[nodiscard]] Function function() const;
+  [[nodiscard]] Instruction first() const;
+  [[nodiscard]] Instruction terminator() const;
+  [[nodiscard]] Siblings<Instruction> instructions() const { return Siblings<Instruction>(first()); }
+  [[nodiscard]] Siblings<Instruction, true> reversed() const { return Siblings<Instruction, true>(terminator()); }
+  // Null unless this is a header.
+  [[nodiscard]] Instruction merge_instruction() const;
+  [[nodiscard]] Block merge() const;
+  [[nodiscard]] Block continue_target() const;
+  [[nodiscard]] bool is_loop_header() const { return merge_instruction().is(Op::LoopMerge); }
+  // The position in the function's BlockOrder, while that is valid.
+  [[nodiscard]] std::uint32_t index() const;
+  // Calls visit(Block) for each edge of the terminator, so twice for a block named twice.
+  template <class Visit>
+  void for_each_successor(Visit visit) const;
+  template <class Visit>
+  void for_each_phi(Visit visit) const;
+};
+
+// The type is the return type. Operands: the FunctionControl literal, then the parameters.
+class Function : public Instruction {
+ public:
+  Function() = default;
+  explicit Function(Instruction function) : Instruction(function) {}
+
+  [[nodiscard]] Block entry() const;
+  [[nodiscard]] Siblings<Block> blocks() const { return Siblings<Block>(entry()); }
+  [[nodiscard]] std::uint32_t parameter_count() const { return operand_count() - 1; }
+  [[nodiscard]] Value parameter(std::uint32_t index) const { return operand(index + 1); }
+  // Calls visit(Instruction) for each instruction, in no particular block order.
+  template <class Visit>
+  void for_each_instruction(Visit visit) const;
+  // Debug instructions do not count, so that they never change a decision.
+  [[nodiscard]] std::uint32_t size() const;
+};
+
+}  // namespace hone::ir

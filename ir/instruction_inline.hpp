@@ -1,0 +1,146 @@
+// The handles' hot members. Part of ir/module.hpp.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace hone::ir {
+
+[[noreturn]] void throw_bad_operand(Instruction instruction, std::uint32_t index);
+
+inline Record& Instruction::record() const { return module_->records_[id_]; }
+inline Op Instruction::op() const { return module_ ? record().op : Op::Nop; }
+inline Type Instruction::type() const { return Type(handle(module_->resolve(record().type))); }
+inline Flags Instruction::flags() const { return record().flags; }
+inline void Instruction::set_flags(Flags flags) const { record().flags = flags; }
+inline void Instruction::set_type(Type type) const { record().type = type.id(); }
+inline Instruction Instruction::current() const { return handle(module_->resolve(id_)); }
+inline std::uint32_t Instruction::operand_count() const { return record().count; }
+inline bool Instruction::is_literal(std::uint32_t index) const { return record().literals >> std::min(index, 31U) & 1; }
+
+inline Word Instruction::literal(std::uint32_t index) const {
+  if (index >= record().count) [[unlikely]]
+    throw_bad_operand(*this, index);
+  return module_->pool_[record().operands + index];
+}
+
+inline Instruction Instruction::operand(std::uint32_t index) const {
+  if (is_literal(index)) [[unlikely]]
+    throw_bad_operand(*this, index);
+  return handle(module_->resolve(literal(index)));
+}
+
+inline void Instruction::set_literal(std::uint32_t index, Word value) const {
+  if (index >= record().count) [[unlikely]]
+    throw_bad_operand(*this, index);
+  module_->pool_[record().operands + index] = value;
+}
+
+inline void Instruction::set_operand(std::uint32_t index, Instruction value) const { set_literal(index, value.id()); }
+
+template <class Visit>
+void Instruction::for_each_operand(Visit visit) const {
+  const std::uint32_t first = record().operands;
+  const std::uint32_t end = first + record().count;
+  auto literals = static_cast<std::int32_t>(record().literals);
+  for (std::uint32_t at = first; at != end; ++at, literals >>= 1)
+    if (!(literals & 1)) visit(handle(module_->resolve(module_->pool_[at])));
+}
+
+template <class Map>
+void Instruction::map_operands(Map map) const {
+  const std::uint32_t first = record().operands;
+  const std::uint32_t end = first + record().count;
+  auto literals = static_cast<std::int32_t>(record().literals);
+  for (std::uint32_t at = first; at != end; ++at, literals >>= 1) {
+    if (literals & 1) continue;
+    const Id mapped = map(handle(module_->resolve(module_->pool_[at]))).id();
+    module_->pool_[at] = mapped;
+  }
+}
+
+inline Block Instruction::block() const { return Block(handle(record().parent)); }
+inline Instruction Instruction::next() const { return handle(record().next); }
+inline Instruction Instruction::previous() const { return handle(record().previous); }
+inline Siblings<Instruction> Instruction::annotations() const {
+  return Siblings<Instruction>(handle(record().annotations));
+}
+
+template <class Keep>
+void Instruction::filter_annotations(Keep keep) const {
+  Words kept;
+  bool dropped = false;
+  for (const Instruction annotation : annotations()) {
+    if (keep(annotation))
+      kept.push_back(annotation.id());
+    else
+      dropped = true;
+  }
+  if (dropped) set_annotations(kept);
+}
+
+inline bool Instruction::is_constant() const {
+  const Op opcode = op();
+  return (opcode >= Op::ConstantTrue && opcode <= Op::ConstantNull) || opcode == Op::ConstantCompositeReplicateEXT;
+}
+
+inline bool Instruction::is_spec_constant() const {
+  const Op opcode = op();
+  return (opcode >= Op::SpecConstantTrue && opcode <= Op::SpecConstantOp) ||
+         opcode == Op::SpecConstantCompositeReplicateEXT;
+}
+
+inline std::uint32_t Type::width() const {
+  const Type component = scalar();
+  if (component.is_int() || component.is(Op::TypeFloat)) return component.literal(0);
+  return component.is_bool() ? 1 : 0;
+}
+
+inline Function Block::function() const { return Function(handle(record().parent)); }
+inline Instruction Block::first() const { return handle(record().first_child); }
+inline Instruction Block::terminator() const { return handle(record().last_child); }
+inline std::uint32_t Block::index() const { return record().index; }
+
+inline Instruction Block::merge_instruction() const {
+  const Instruction candidate = terminator().previous();
+  return candidate.is(Op::SelectionMerge) || candidate.is(Op::LoopMerge) ? candidate : handle(0);
+}
+
+inline Block Block::merge() const {
+  const Instruction declaration = merge_instruction();
+  return Block(declaration ? declaration.operand(0) : declaration);
+}
+
+inline Block Block::continue_target() const {
+  return Block(is_loop_header() ? merge_instruction().operand(1) : handle(0));
+}
+
+template <class Visit>
+void Block::for_each_successor(Visit visit) const {
+  const Instruction exit = terminator();
+  if (exit.is(Op::Branch)) {
+    visit(Block(exit.operand(0)));
+  } else if (exit.is(Op::BranchConditional)) {
+    visit(Block(exit.operand(1)));
+    visit(Block(exit.operand(2)));
+  } else if (exit.is(Op::Switch)) {
+    for (std::uint32_t i = 1; i < exit.operand_count(); i += 2) visit(Block(exit.operand(i)));
+  }
+}
+
+template <class Visit>
+void Block::for_each_phi(Visit visit) const {
+  for (const Instruction phi : instructions()) {
+    if (!phi.is(Op::Phi)) break;
+    visit(phi);
+  }
+}
+
+inline Block Function::entry() const { return Block(handle(record().first_child)); }
+
+template <class Visit>
+void Function::for_each_instruction(Visit visit) const {
+  for (const Block block : blocks())
+    for (const Instruction instruction : block.instructions()) visit(instruction);
+}
+
+}  // namespace hone::ir

@@ -1,0 +1,173 @@
+#include "ir/memory.hpp"
+
+namespace hone::ir {
+namespace {
+
+using spv::BuiltIn;
+using spv::MemoryAccessMask;
+
+Word memory_operands(Instruction access) {
+  const std::uint32_t position = access.is(Op::Store) ? 2 : 1;
+  return access.operand_count() > position ? access.literal(position) : 0;
+}
+
+Type without_arrays(Type type) {
+  while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
+  return type;
+}
+
+// Some built-in inputs change as the invocation runs, whether or not they are marked Volatile.
+bool is_changing_input(Value variable) {
+  const auto built_in = variable.decoration(Decoration::BuiltIn);
+  if (!built_in) return false;
+  switch (static_cast<BuiltIn>(*built_in)) {
+    case BuiltIn::HelperInvocation:
+    case BuiltIn::RayTmaxKHR: return true;
+    case BuiltIn::SubgroupSize:
+    case BuiltIn::SubgroupLocalInvocationId:
+    case BuiltIn::SubgroupEqMask:
+    case BuiltIn::SubgroupGeMask:
+    case BuiltIn::SubgroupGtMask:
+    case BuiltIn::SubgroupLeMask:
+    case BuiltIn::SubgroupLtMask:
+    case BuiltIn::SMIDNV:
+    case BuiltIn::WarpIDNV:
+      return variable.module().has_capability(Capability::RayTracingKHR) ||
+             variable.module().has_capability(Capability::RayTracingNV);
+    default: return false;
+  }
+}
+
+bool is_buffer(StorageClass storage) {
+  return storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform ||
+         storage == StorageClass::PhysicalStorageBuffer || storage == StorageClass::Image;
+}
+
+bool is_block(Value variable) { return without_arrays(variable.type().pointee()).has_decoration(Decoration::Block); }
+
+// Indices that are constants within their arrays, on a variable that always exists.
+bool is_safe_address(Value pointer) {
+  const StorageClass storage = pointer.type().storage_class();
+  if (storage != StorageClass::PushConstant && storage != StorageClass::Input) return false;
+  const Deref path(pointer);
+  Type parent = path.root().type().pointee();
+  for (const DerefStep& step : path.steps()) {
+    if (step.index.bits().value_or(~0ULL) >= parent.length()) return false;
+    parent = step.type;
+  }
+  return path.root().is(Op::Variable);
+}
+
+}  // namespace
+
+bool is_read_only(Value pointer) {
+  switch (pointer.type().storage_class()) {
+    case StorageClass::UniformConstant:
+    case StorageClass::PushConstant: return true;
+    case StorageClass::Input: {
+      const Value root = root_of(pointer);
+      return root.is(Op::Variable) && !root.has_decoration(Decoration::Volatile) && !is_changing_input(root) &&
+             !without_arrays(root.type().pointee()).has_member_decoration(Decoration::Volatile);
+    }
+    case StorageClass::Uniform: {
+      const Value root = root_of(pointer);
+      return root.is(Op::Variable) && is_block(root);
+    }
+    default: return false;
+  }
+}
+
+bool is_invocation_private(Value pointer) {
+  const StorageClass storage = pointer.type().storage_class();
+  return storage == StorageClass::Function || storage == StorageClass::Private;
+}
+
+bool is_ordered_access(Instruction access) {
+  constexpr auto hints =
+      static_cast<Word>(MemoryAccessMask::Aligned) | static_cast<Word>(MemoryAccessMask::Nontemporal);
+  if (memory_operands(access) & ~hints) return true;
+  const Value pointer = access.operand(0);
+  Module& module = access.module();
+  if (pointer.type().storage_class() == StorageClass::Input) return !is_read_only(pointer);
+  if (!module.has_ordered_memory || is_read_only(pointer)) return false;
+  const auto is_marked = [](Instruction thing) {
+    return thing.has_decoration(Decoration::Volatile) || thing.has_decoration(Decoration::Coherent) ||
+           thing.has_member_decoration(Decoration::Volatile) || thing.has_member_decoration(Decoration::Coherent);
+  };
+  const Deref path(pointer);
+  if (is_marked(path.root())) return true;
+  if (is_invocation_private(pointer)) return false;
+  // Where the declaration is out of sight, it may be any of the marked ones.
+  if (!path.root().is(Op::Variable) || is_marked(without_arrays(path.root().type().pointee()))) return true;
+  return path.type().is_aggregate() ||
+         std::ranges::any_of(path.steps(), [&](const DerefStep& step) { return is_marked(step.type); });
+}
+
+bool may_alias(Value a, Value b) {
+  const StorageClass storage = a.type().storage_class();
+  if (storage != b.type().storage_class() && !(is_buffer(storage) && is_buffer(b.type().storage_class()))) return false;
+  const Value left = root_of(a);
+  const Value right = root_of(b);
+  if (left == right) {
+    const Type pointee = left.type().pointee();
+    // Two elements of an array of descriptors may be bound to one buffer.
+    const bool descriptors = left.is_variable() && is_buffer(storage) && !pointee.is(Op::TypeStruct);
+    return descriptors || paths_may_overlap(Deref(a), Deref(b));
+  }
+  if (!left.is(Op::Variable) || !right.is(Op::Variable)) {
+    // A caller cannot have passed a pointer to one of this function's own variables.
+    const auto is_parameter_and_local = [](Value x, Value y) {
+      return x.is(Op::FunctionParameter) && y.is(Op::Variable) && y.block();
+    };
+    return !is_parameter_and_local(left, right) && !is_parameter_and_local(right, left);
+  }
+  switch (storage) {
+    case StorageClass::Function:
+    case StorageClass::Private:
+    case StorageClass::Output: return false;
+    case StorageClass::Workgroup: return is_block(left) && is_block(right);
+    default: return !left.has_decoration(Decoration::Restrict) && !right.has_decoration(Decoration::Restrict);
+  }
+}
+
+bool has_side_effects(Instruction instruction) {
+  const Op op = instruction.op();
+  if (may_write(op)) return true;
+  if (!may_read(op)) return false;
+  if (op == Op::Load) {
+    // A loop may be waiting on a coherent load, but nothing can wait on an input.
+    return instruction.operand(0).type().storage_class() != StorageClass::Input && is_ordered_access(instruction);
+  }
+  if (op == Op::ImageRead || op == Op::ImageSparseRead) {
+    constexpr auto ordered = static_cast<Word>(spv::ImageOperandsMask::MakeTexelVisible) |
+                             static_cast<Word>(spv::ImageOperandsMask::VolatileTexel);
+    return instruction.module().has_ordered_memory ||
+           (instruction.operand_count() > 2 && (instruction.literal(2) & ordered));
+  }
+  return false;
+}
+
+bool can_speculate(Instruction instruction) {
+  switch (instruction.op()) {
+    case Op::UDiv:
+    case Op::UMod:
+    case Op::SDiv:
+    case Op::SRem:
+    case Op::SMod: {
+      const auto divisor = instruction.operand(1).splat_bits();
+      const std::uint32_t width = instruction.type().width();
+      return divisor && *divisor != 0 && width && *divisor != ~0ULL >> (64 - width);
+    }
+    case Op::AccessChain:
+    case Op::InBoundsAccessChain: return is_safe_address(instruction);
+    case Op::Load: return is_safe_address(instruction.operand(0)) && !is_ordered_access(instruction);
+    default:
+      // Operations on cooperative matrices need the whole subgroup, and overflow is undefined where it is ruled out.
+      return has_trait(instruction.op(), trait::speculatable) && instruction.type().is_plain_data() &&
+             !instruction.type().is(Op::TypeCooperativeMatrixKHR) &&
+             !instruction.type().is(Op::TypeCooperativeMatrixNV) &&
+             !instruction.has_flag(flag::no_signed_wrap | flag::no_unsigned_wrap | flag::decorated);
+  }
+}
+
+}  // namespace hone::ir

@@ -1,0 +1,22 @@
+// What is known about the memory behind a pointer, and about moving or dropping an instruction.
+#pragma once
+
+#include "ir/deref.hpp"
+
+namespace hone::ir {
+
+// Nothing changes it while the shader runs.
+bool is_read_only(Value pointer);
+// Function or Private memory, which no other invocation sees.
+bool is_invocation_private(Value pointer);
+// A load or store that must happen as written: volatile, coherent, or with availability or visibility operands.
+bool is_ordered_access(Instruction access);
+// Whether a write through one pointer can change what the other reads.
+bool may_alias(Value a, Value b);
+
+// Must run even if nothing uses its result.
+bool has_side_effects(Instruction instruction);
+// May run, with the same result, where the original program did not run it.
+bool can_speculate(Instruction instruction);
+
+}  // namespace hone::ir

@@ -1,0 +1,108 @@
+#include "ir/module.hpp"
+
+#include <utility>
+
+namespace hone::ir {
+
+Module::Module() : locations(1), records_(1), forwarding_(1), interned_(128) {}
+
+void Module::reserve(std::size_t instructions, std::size_t operands) {
+  records_.reserve(instructions);
+  forwarding_.reserve(instructions);
+  pool_.reserve(operands);
+}
+
+Id Module::follow_forwarding(Id id) {
+  Id target = id;
+  while (forwarding_[target]) target = forwarding_[target];
+  while (id != target) id = std::exchange(forwarding_[id], target);
+  return target;
+}
+
+Instruction Module::create(Op op, Id type, std::span<const Word> operands, LiteralMask literals) {
+  records_.push_back({.op = op,
+                      .type = type,
+                      .operands = static_cast<std::uint32_t>(pool_.size()),
+                      .count = static_cast<std::uint32_t>(operands.size()),
+                      .literals = literals});
+  forwarding_.push_back(0);
+  for (const Word word : operands) pool_.push_back(word);
+  return {this, bound() - 1};
+}
+
+Instruction Module::clone(Instruction original) {
+  const Record source = original.record();
+  const Instruction copy = create(source.op, source.type, {}, source.literals);
+  for (std::uint32_t i = 0; i < source.count; ++i) pool_.push_back(pool_[source.operands + i]);
+  Record& target = copy.record();
+  target.count = source.count;
+  target.flags = source.flags;
+  target.annotations = source.annotations;
+  target.location = source.location;
+  return copy;
+}
+
+void Module::link(Id child, Id parent, Id before) {
+  Id& after = before ? records_[before].previous : records_[parent].last_child;
+  Record& record = records_[child];
+  record.parent = parent;
+  record.previous = after;
+  record.next = before;
+  (after ? records_[after].next : records_[parent].first_child) = child;
+  after = child;
+}
+
+// The child keeps its own links, so that an iteration standing on it can go on.
+void Module::unlink(Id child) {
+  Record& record = records_[child];
+  (record.previous ? records_[record.previous].next : records_[record.parent].first_child) = record.next;
+  (record.next ? records_[record.next].previous : records_[record.parent].last_child) = record.previous;
+  record.parent = 0;
+}
+
+Block Module::add_block(Function function) {
+  const Block block(create(Op::Label));
+  link(block.id(), function.id());
+  return block;
+}
+
+bool Module::has_capability(Capability capability) const {
+  return std::ranges::find(capabilities, capability) != capabilities.end();
+}
+
+void Module::add_capability(Capability capability) {
+  if (!has_capability(capability)) capabilities.push_back(capability);
+}
+
+bool Module::has_extension(std::string_view name) const {
+  return std::ranges::find(extensions, name) != extensions.end();
+}
+
+std::vector<Function> Module::functions() {
+  std::erase_if(function_ids, [&](Id id) { return records_[id].op != Op::Function; });
+  std::vector<Function> result;
+  result.reserve(function_ids.size());
+  for (const Id id : function_ids) result.emplace_back(Instruction(this, id));
+  return result;
+}
+
+bool is_debug_info_set(std::string_view name) {
+  return name.starts_with("NonSemantic.Shader.DebugInfo.") || name == "OpenCL.DebugInfo.100";
+}
+
+bool is_debug_info(Instruction instruction) {
+  if (!instruction.is(Op::ExtInst) && !instruction.is(Op::ExtInstWithForwardRefsKHR)) return false;
+  return is_debug_info_set(instruction.operand(0).string(0));
+}
+
+CompileError error_at(Instruction instruction, const std::string& message) {
+  Module& module = instruction.module();
+  const SourceLocation location = module.locations[instruction.record().location];
+  if (location.file) return CompileError(message, module[location.file].string(0), location.line);
+  if (!location.debug_line) return CompileError(message);
+  const Instruction line = module[location.debug_line];
+  const Instruction file = line.operand(2).operand(2);
+  return CompileError(message, file.string(0), static_cast<Word>(line.operand(3).bits().value_or(0)));
+}
+
+}  // namespace hone::ir

@@ -1,0 +1,195 @@
+// A shader module: the arenas that hold every instruction, and what is declared at module scope.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/error.hpp"
+#include "ir/instruction.hpp"
+
+namespace hone::ir {
+
+struct Record {
+  Op op = Op::Nop;
+  Flags flags = 0;
+  Id type = 0;
+  std::uint32_t operands = 0;  // offset into the pool
+  std::uint32_t count = 0;
+  LiteralMask literals = 0;
+  Id parent = 0;
+  Id previous = 0;
+  Id next = 0;
+  Id first_child = 0;
+  Id last_child = 0;
+  Id annotations = 0;
+  std::uint32_t location = 0;
+  std::uint32_t index = 0;  // of a block in its order, a function among the analyses, a variable once indexed
+};
+
+// Where an instruction came from. Entry 0 is nowhere.
+struct SourceLocation {
+  Id file = 0;  // OpString
+  Word line = 0;
+  Word column = 0;
+  Id debug_line = 0;   // a DebugLine extended instruction, in no block
+  Id debug_scope = 0;  // likewise a DebugScope
+};
+
+struct EntryPoint {
+  spv::ExecutionModel model;
+  Id function;
+  std::string name;
+  std::vector<Id> interface;
+};
+
+// How far float arithmetic may be changed.
+struct FloatRules {
+  bool exact = false;        // no rewrite that can change a result's bits
+  bool fold_inexact = true;  // constants may be folded although the result is rounded or approximated
+  bool fold_denormals = true;
+};
+
+struct FunctionAnalyses;
+
+class Module {
+ public:
+  Module();
+
+  // Handles point at the module, so a copy's handles must be taken from the copy.
+  Instruction operator[](Id id) { return {this, resolve(id)}; }
+  // One past the largest id: the size of a side table.
+  [[nodiscard]] Id bound() const { return static_cast<Id>(records_.size()); }
+  void reserve(std::size_t instructions, std::size_t operands);
+
+  // A new instruction, in no block. `operands` must not point into the module.
+  Instruction create(Op op, Id type = 0, std::span<const Word> operands = {}, LiteralMask literals = 0);
+  // A copy in no block, with the same operands, flags, annotations and location.
+  Instruction clone(Instruction original);
+  // Puts an unlinked child into a block or function: before `before`, or last if that is 0.
+  void link(Id child, Id parent, Id before = 0);
+  void unlink(Id child);
+  Block add_block(Function function);
+
+  // The one type or constant with this content. An array or pointer type's stride is part of it.
+  Instruction intern(Op op, Id type, std::span<const Word> operands, LiteralMask literals = 0, Word stride = 0);
+  // The same for an existing instruction: gives an earlier equal one, or enters and gives this one.
+  Instruction intern(Instruction candidate);
+
+  Type void_type();
+  Type bool_type();
+  Type int_type(Word width, bool is_signed);
+  Type uint_type() { return int_type(32, false); }
+  Type float_type(Word width);
+  // `scalar` itself for one component.
+  Type vector_type(Type scalar, Word components);
+  Type array_type(Type element, Value length, Word stride = 0);
+  Type pointer_type(StorageClass storage, Type pointee, Word stride = 0);
+  // A new type each time: structs are nominal.
+  Type create_struct(std::span<const Type> members);
+
+  // A scalar, or a vector of equal components. Bits beyond the width are dropped.
+  Value constant(Type type, std::uint64_t bits);
+  Value uint_constant(Word value) { return constant(uint_type(), value); }
+  Value bool_constant(bool value) { return constant(bool_type(), value); }
+  Value composite_constant(Type type, std::span<const Value> elements);
+  Value null_constant(Type type);
+  Value undef(Type type);
+  // An element of a constant or undefined composite; null if `composite` is neither.
+  Value constant_element(Value composite, Word index);
+
+  [[nodiscard]] bool has_capability(Capability capability) const;
+  void add_capability(Capability capability);
+  [[nodiscard]] bool has_extension(std::string_view name) const;
+  [[nodiscard]] bool version_at_least(Word minor) const { return version >= (0x10000 | minor << 8); }
+  // The functions that are not erased.
+  std::vector<Function> functions();
+  FunctionAnalyses& analyses(Function function);
+
+  Word version = 0x10000;
+  std::vector<Capability> capabilities;
+  std::vector<std::string> extensions;
+  spv::AddressingModel addressing_model = spv::AddressingModel::Logical;
+  spv::MemoryModel memory_model = spv::MemoryModel::GLSL450;
+  std::vector<EntryPoint> entry_points;
+  std::vector<Id> execution_modes;
+  std::vector<Id> source_notes;  // OpSource and its like
+  // Module-scope declarations, each after what it depends on. Erased ones stay listed. Types and constants
+  // need not be: the writer emits those that something uses.
+  std::vector<Id> globals;
+  std::vector<Id> function_ids;
+  std::vector<SourceLocation> locations;
+  FloatRules float_rules;
+  bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
+
+ private:
+  friend class Instruction;
+
+  struct InternSlot {
+    Word hash = 0;
+    Id id = 0;
+  };
+  // Analyses hold handles, so a copy of the module starts without them.
+  struct AnalysisCache {
+    AnalysisCache() = default;
+    AnalysisCache(const AnalysisCache&) {}
+    AnalysisCache& operator=(const AnalysisCache&) = delete;
+    std::vector<std::shared_ptr<FunctionAnalyses>> of_function;
+  };
+
+  Id resolve(Id id) { return forwarding_[id] == 0 ? id : follow_forwarding(id); }
+  Id follow_forwarding(Id id);
+  InternSlot& find_intern_slot(Op op, Id type, std::span<const Word> operands, Word stride);
+
+  std::vector<Record> records_;
+  std::vector<Id> forwarding_;
+  std::vector<Word> pool_;
+  std::vector<InternSlot> interned_;
+  std::size_t interned_count_ = 0;
+  AnalysisCache analyses_;
+  std::uint32_t analysed_functions_ = 0;
+};
+
+// Numbers of the debug information instructions that Hone understands, the same in
+// NonSemantic.Shader.DebugInfo.100 and OpenCL.DebugInfo.100.
+enum class DebugOp : Word {
+  InfoNone = 0,
+  Scope = 23,
+  NoScope = 24,
+  InlinedAt = 25,
+  Declare = 28,
+  Value = 29,
+  Source = 35,
+  FunctionDefinition = 101,
+  Line = 103,
+  NoLine = 104,
+};
+bool is_debug_info_set(std::string_view name);
+// Whether this is an extended instruction of one of those sets.
+bool is_debug_info(Instruction instruction);
+// An error about `instruction`, with its source line if the module says.
+CompileError error_at(Instruction instruction, const std::string& message);
+
+// A string as SPIR-V's literal words.
+Words encode_string(std::string_view text);
+
+// A dense side table. Ids made after it read as T{} and make it grow when written.
+template <class T>
+class IdMap {
+ public:
+  explicit IdMap(const Module& module) : entries_(module.bound()) {}
+  [[nodiscard]] T get(Instruction key) const { return key.id() < entries_.size() ? entries_[key.id()] : T{}; }
+  T& operator[](Instruction key) {
+    if (key.id() >= entries_.size()) [[unlikely]]
+      entries_.resize(key.id() + key.id() / 4 + 1);
+    return entries_[key.id()];
+  }
+
+ private:
+  std::vector<T> entries_;
+};
+
+}  // namespace hone::ir
+
+#include "ir/instruction_inline.hpp"

@@ -1,0 +1,15 @@
+// Checks the IR's invariants. A fault throws InvalidModule, which quotes the instruction.
+#pragma once
+
+#include "ir/module.hpp"
+
+namespace hone::ir {
+
+// What passes rely on to be safe: blocks are well formed, constructs nest, phis match their predecessors and
+// definitions dominate their uses. It is cheap, and runs on every input.
+void verify_structure(Module& module);
+
+// The same from fresh analyses, and also the rules on exits from constructs and on operand types.
+void verify(Module& module);
+
+}  // namespace hone::ir
