@@ -1,1 +1,2 @@
 add_subdirectory(device)
+add_subdirectory(layer)

@@ -18,6 +18,7 @@ struct Command {
 
 constexpr Command commands[] = {
     {"compile", run_compile, "Compile GLSL, SPIR-V or SPIR-V assembly to optimized SPIR-V"},
+    {"exec", run_exec, "Run a Vulkan program with its shaders rewritten by Hone"},
 };
 
 std::string usage() {

@@ -1,0 +1,135 @@
+// The layer's entry point, and the lifetimes of instances and devices.
+
+#include "runtime/layer/hooks.hpp"
+#include "runtime/layer/int64_features.hpp"
+#include "runtime/layer/objects.hpp"
+#include "runtime/layer/settings_sources.hpp"
+
+namespace hone::layer {
+namespace {
+
+// Registers a new object's state, or else destroys the object.
+template <typename Handle, typename State, typename Destroy>
+VkResult adopt(HandleMap<const void*, State>& registry, const std::shared_ptr<State>& state, Handle handle,
+               Destroy destroy, const VkAllocationCallbacks* allocator) noexcept {
+  state->handle = handle;
+  try {
+    registry.set(dispatch_key(handle), state);
+    return VK_SUCCESS;
+  } catch (const std::exception&) {
+    destroy(handle, allocator);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  }
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
+                                               VkInstance* handle) {
+  const PFN_vkGetInstanceProcAddr get_address = take_link(*info)->pfnNextGetInstanceProcAddr;
+  std::shared_ptr<Instance> instance;
+  try {
+    GatheredSettings gathered = gather_settings(*info);
+    instance = std::make_shared<Instance>(std::move(gathered.settings));
+    for (const std::string& problem : gathered.problems) instance->log.write(LogLevel::error, problem);
+  } catch (const std::exception&) {
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  }
+
+  const auto create = reinterpret_cast<PFN_vkCreateInstance>(get_address(VK_NULL_HANDLE, "vkCreateInstance"));
+  if (const VkResult result = create(info, allocator, handle); result != VK_SUCCESS) return result;
+  instance->next.load(*handle, get_address);
+  return adopt(instances(), instance, *handle, instance->next.DestroyInstance, allocator);
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle, const VkAllocationCallbacks* allocator) {
+  if (!handle) return;
+  const std::shared_ptr<Instance> instance = instances().take(dispatch_key(handle));
+  instance->log.write_summary();
+  instance->next.DestroyInstance(handle, allocator);
+}
+
+// Many programs exit without destroying their instance.
+[[gnu::destructor]] void write_remaining_summaries() {
+  instances().for_each([](Instance& instance) { instance.log.write_summary(); });
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, const VkDeviceCreateInfo* requested,
+                                             const VkAllocationCallbacks* allocator, VkDevice* handle) {
+  const VkLayerDeviceLink link = *take_link(*requested);
+  const std::shared_ptr<Instance> instance = instances().find(dispatch_key(physical_device));
+  return guarded(instance->log, [&] {
+    const auto device = std::make_shared<Device>(instance, physical_device);
+    Scratch scratch;
+    VkDeviceCreateInfo info = *requested;
+    if (device->emulates_int64) {
+      if (requests_int64_atomics(info)) {
+        instance->log.write(LogLevel::error, "64-bit atomics are not available while 64-bit integers are emulated");
+        return VK_ERROR_FEATURE_NOT_PRESENT;
+      }
+      remove_int64_feature(info, scratch);
+      instance->log.write(LogLevel::info, "emulating shaderInt64");
+    }
+
+    const auto create =
+        reinterpret_cast<PFN_vkCreateDevice>(link.pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice"));
+    if (const VkResult result = create(physical_device, &info, allocator, handle); result != VK_SUCCESS) return result;
+    device->next.load(*handle, link.pfnNextGetDeviceProcAddr);
+    return adopt(devices(), device, *handle, device->next.DestroyDevice, allocator);
+  });
+}
+
+VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAllocationCallbacks* allocator) {
+  if (!handle) return;
+  const std::shared_ptr<Device> device = devices().take(dispatch_key(handle));
+  device->deferred_inputs.clear();
+  device->next.DestroyDevice(handle, allocator);
+}
+
+using HookFinder = PFN_vkVoidFunction (*)(std::string_view);
+
+PFN_vkVoidFunction first_hook(std::initializer_list<HookFinder> finders, std::string_view name) {
+  for (const HookFinder finder : finders) {
+    if (const PFN_vkVoidFunction hook = finder(name)) return hook;
+  }
+  return nullptr;
+}
+
+PFN_vkVoidFunction device_hook(std::string_view name) {
+  return first_hook({shader_module_hook, pipeline_hook, shader_object_hook, pipeline_cache_hook}, name);
+}
+
+// Whatever the layer does not intercept goes straight to the next one, and what that lacks stays null.
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, const char* name) {
+  const Hook own[] = {{"vkGetDeviceProcAddr", get_device_proc_addr}, {"vkDestroyDevice", destroy_device}};
+  if (const PFN_vkVoidFunction hook = find_hook(own, name)) return hook;
+
+  const Device& device = device_of(handle);
+  const PFN_vkVoidFunction next = device.next.GetDeviceProcAddr(handle, name);
+  PFN_vkVoidFunction hook = device_hook(name);
+  if (!hook && device.emulates_int64) hook = vertex_input_hook(name);
+  return next && hook ? hook : next;
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handle, const char* name) {
+  const Hook own[] = {{"vkGetInstanceProcAddr", get_instance_proc_addr},
+                      {"vkCreateInstance", create_instance},
+                      {"vkDestroyInstance", destroy_instance},
+                      {"vkGetDeviceProcAddr", get_device_proc_addr},
+                      {"vkCreateDevice", create_device},
+                      {"vkDestroyDevice", destroy_device}};
+  if (const PFN_vkVoidFunction hook = find_hook(own, name)) return hook;
+
+  const std::shared_ptr<Instance> instance = handle ? instances().find(dispatch_key(handle)) : nullptr;
+  if (!instance) return nullptr;
+  const PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
+  const PFN_vkVoidFunction hook =
+      first_hook({int64_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook}, name);
+  return next && hook ? hook : next;
+}
+
+}  // namespace
+}  // namespace hone::layer
+
+extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* interface) {
+  return hone::layer::negotiate(*interface, hone::layer::get_instance_proc_addr, hone::layer::get_device_proc_addr);
+}

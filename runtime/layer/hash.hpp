@@ -1,0 +1,31 @@
+// XXH3's 128-bit hash, which names shaders and settings.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace hone::layer {
+
+struct Hash {
+  std::array<std::uint8_t, 16> bytes{};
+
+  [[nodiscard]] static Hash of(std::span<const std::byte> data);
+  [[nodiscard]] static Hash of(std::string_view text) { return of(std::as_bytes(std::span(text))); }
+
+  // The hash of this hash followed by `other`.
+  [[nodiscard]] Hash then(const Hash& other) const;
+
+  // Sixteen hexadecimal digits.
+  [[nodiscard]] std::string short_name() const;
+
+  // XORs the hash, repeated, into `data`; doing it again restores the data.
+  void mask(std::span<std::uint8_t> data) const;
+
+  auto operator<=>(const Hash&) const = default;
+};
+
+}  // namespace hone::layer

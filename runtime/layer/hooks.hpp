@@ -1,0 +1,23 @@
+// The commands that the layer intercepts, by topic. Each function gives its own command of that name, or null.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/layer/vulkan_api.hpp"
+
+namespace hone::layer {
+
+// Commands of a physical device.
+PFN_vkVoidFunction int64_feature_hook(std::string_view name);
+PFN_vkVoidFunction vertex_format_query_hook(std::string_view name);
+PFN_vkVoidFunction cache_uuid_hook(std::string_view name);
+
+// Commands of a device.
+PFN_vkVoidFunction shader_module_hook(std::string_view name);
+PFN_vkVoidFunction pipeline_hook(std::string_view name);
+PFN_vkVoidFunction shader_object_hook(std::string_view name);
+PFN_vkVoidFunction pipeline_cache_hook(std::string_view name);
+// Needed only where Int64 is emulated.
+PFN_vkVoidFunction vertex_input_hook(std::string_view name);
+
+}  // namespace hone::layer

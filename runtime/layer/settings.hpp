@@ -1,0 +1,45 @@
+// The layer's settings. `hone exec` checks its options against the same definitions.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hone/core.hpp"
+
+namespace hone::layer {
+
+inline constexpr std::string_view layer_name = "VK_LAYER_HONE_compiler";
+
+enum class LogLevel { off, error, warning, info };
+
+struct Settings {
+  OptimizationLevel optimization = OptimizationLevel::performance;
+  std::vector<std::string> lower;
+  std::vector<std::string> disable_passes;
+  bool strict_float = true;
+  LogLevel log_level = LogLevel::error;
+  std::string log_file;
+  std::string dump_dir;
+  std::string replace_dir;
+  bool summary = false;
+
+  // Sets the member that `key` names. If that is refused, nothing changes and the reason is returned.
+  [[nodiscard]] std::optional<std::string> set(std::string_view key, std::string_view value);
+};
+
+[[nodiscard]] std::vector<std::string_view> setting_keys();
+
+// "dump_dir" gives "VK_HONE_DUMP_DIR".
+[[nodiscard]] std::string environment_variable(std::string_view key);
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+// The non-empty items of a list, trimmed.
+[[nodiscard]] std::vector<std::string> split_list(std::string_view list, char separator);
+
+[[nodiscard]] std::string join_list(std::span<const std::string> items, std::string_view separator);
+
+}  // namespace hone::layer

@@ -1,0 +1,63 @@
+// Reading the application's structures, and changing copies of them: the originals are const.
+#pragma once
+
+#include <memory>
+#include <memory_resource>
+#include <span>
+
+#include "runtime/layer/vulkan_api.hpp"
+
+namespace hone::layer {
+
+template <typename Structure>
+const Structure* find_structure(const void* chain, VkStructureType type) {
+  const auto* node = static_cast<const VkBaseInStructure*>(chain);
+  while (node && node->sType != type) node = node->pNext;
+  return reinterpret_cast<const Structure*>(node);
+}
+
+// For the chains that a query fills in.
+template <typename Structure>
+Structure* find_output(void* chain, VkStructureType type) {
+  return const_cast<Structure*>(find_structure<Structure>(chain, type));
+}
+
+// Owns the copies that one Vulkan call passes down.
+class Scratch {
+ public:
+  template <typename T>
+  std::span<T> copy(const T* items, std::size_t count) {
+    const std::span<T> copies = allocate<T>(count);
+    std::uninitialized_copy_n(items, count, copies.data());
+    return copies;
+  }
+
+  // Points `items` at a copy of itself, and returns that copy.
+  template <typename T>
+  std::span<T> make_writable(const T*& items, std::size_t count) {
+    const std::span<T> copies = copy(items, count);
+    items = copies.data();
+    return copies;
+  }
+
+  // Copies `chain` as far as `node`, which must be in it, and returns the copy of `node`. The rest stays shared.
+  template <typename Structure>
+  Structure& make_writable_in_chain(const void*& chain, const Structure* node) {
+    Structure& writable = copy(node, 1).front();
+    chain = copy_nodes_before(chain, node, &writable);
+    return writable;
+  }
+
+  template <typename T>
+  std::span<T> allocate(std::size_t count) {
+    return {static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T))), count};
+  }
+
+ private:
+  const void* copy_nodes_before(const void* chain, const void* end, const void* new_end);
+  VkBaseInStructure* copy_node(const VkBaseInStructure* node);
+
+  std::pmr::monotonic_buffer_resource memory_;
+};
+
+}  // namespace hone::layer

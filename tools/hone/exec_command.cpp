@@ -1,0 +1,178 @@
+#include <unistd.h>
+#include <vulkan/vulkan_core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <vector>
+
+#include "runtime/device/device.hpp"
+#include "runtime/layer/settings.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/optimizer_flags.hpp"
+#include "tools/common/terminal.hpp"
+#include "tools/hone/commands.hpp"
+
+namespace hone::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view help = R"(Usage: hone exec [options] [--] COMMAND [ARGUMENT...]
+
+Runs COMMAND with its Vulkan shaders rewritten by Hone's layer, and exits as it does.
+
+  -O, -Os, -O0              Optimize for speed (the default), for size, or not at all
+  --lower=int64[,...]       Emulate 64-bit integers, or classes of their operations, even where the device has them
+  --disable-pass=NAME,...   Leave passes out
+  --no-strict-float         Let floating-point results change as far as Vulkan allows
+  --log-level=LEVEL         off, error (the default), warning or info
+  --log-file FILE           Append messages to FILE in place of standard error
+  --summary                 Print the counts of shaders at exit
+  --dump-dir DIR            Write HASH.in.spv and HASH.out.spv for each rewrite
+  --replace-dir DIR         Use DIR/HASH.spv, where there is one, in place of that shader
+  --validate                Check what the driver gets with the Khronos validation layer
+
+An option that is not given keeps the value of its VK_HONE_* variable.
+)";
+
+// As a shell has them.
+constexpr int exit_cannot_execute = 126;
+constexpr int exit_not_found = 127;
+
+constexpr std::string_view validation_layer = "VK_LAYER_KHRONOS_validation";
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+void export_setting(std::string_view key, const std::string& value) {
+  if (const auto refusal = layer::Settings().set(key, value)) throw UsageError(*refusal);
+  setenv(layer::environment_variable(key).c_str(), value.c_str(), 1);
+}
+
+// The command may change its working directory before it starts Vulkan.
+std::string absolute_path(const std::string& path, std::string_view option) {
+  if (path.empty()) throw UsageError(std::string(option) + " needs a path");
+  return fs::absolute(path);
+}
+
+const char* level_name(OptimizationLevel level) {
+  return level == OptimizationLevel::none ? "none" : level == OptimizationLevel::size ? "size" : "performance";
+}
+
+// Consumes the next argument if it is one of the layer's settings, and puts that into the environment.
+bool export_option(Arguments& arguments, Options& options) {
+  if (parse_level_flag(arguments, options)) {
+    export_setting("optimization", level_name(options.level));
+  } else if (arguments.flag("--strict-float")) {
+    export_setting("strict_float", "true");
+  } else if (arguments.flag("--no-strict-float")) {
+    export_setting("strict_float", "false");
+  } else if (parse_optimizer_flag(arguments, options)) {
+    if (!options.lower.empty()) export_setting("lower", layer::join_list(options.lower, ","));
+    if (!options.disabled_passes.empty())
+      export_setting("disable_passes", layer::join_list(options.disabled_passes, ","));
+  } else if (const auto level = arguments.value("--log-level")) {
+    export_setting("log_level", *level);
+  } else if (const auto file = arguments.value("--log-file")) {
+    export_setting("log_file", absolute_path(*file, "--log-file"));
+  } else if (const auto dumps = arguments.value("--dump-dir")) {
+    export_setting("dump_dir", absolute_path(*dumps, "--dump-dir"));
+    std::error_code error;
+    fs::create_directories(*dumps, error);
+    if (error) throw std::system_error(error, "cannot create " + *dumps);
+  } else if (const auto replacements = arguments.value("--replace-dir")) {
+    export_setting("replace_dir", absolute_path(*replacements, "--replace-dir"));
+    if (!fs::is_directory(*replacements)) throw UsageError("--replace-dir: " + *replacements + " is not a folder");
+  } else if (arguments.flag("--summary")) {
+    export_setting("summary", "true");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+fs::path find_manifest_folder() {
+  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  for (const char* relative : {HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d"}) {
+    if (fs::exists(programs / relative / "VkLayer_hone.json")) return (programs / relative).lexically_normal();
+  }
+  throw std::runtime_error("the layer's manifest, VkLayer_hone.json, is not in " +
+                           (programs / HONE_INSTALLED_MANIFESTS).lexically_normal().string());
+}
+
+// First, so that this Hone's layer wins over any other copy. The loader ignores additions once VK_LAYER_PATH is set.
+void add_to_layer_path(const fs::path& folder) {
+  const char* variable = std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
+  const std::string rest = environment(variable);
+  setenv(variable, (folder.string() + (rest.empty() ? "" : ":") + rest).c_str(), 1);
+}
+
+bool loader_finds_validation() {
+  std::uint32_t count = 0;
+  vkEnumerateInstanceLayerProperties(&count, nullptr);
+  std::vector<VkLayerProperties> layers(count);
+  vkEnumerateInstanceLayerProperties(&count, layers.data());
+  return std::ranges::any_of(layers, [](const auto& found) { return found.layerName == validation_layer; });
+}
+
+// The loader would skip a missing layer in silence, and the run would look clean.
+void require_validation() {
+  if (loader_finds_validation()) return;
+  // Only the layer is wanted from the environment that Hone was built in: the command keeps its drivers.
+  const std::string drivers = environment("VK_ADD_DRIVER_FILES");
+  runtime::expose_bundled_vulkan();
+  drivers.empty() ? unsetenv("VK_ADD_DRIVER_FILES") : setenv("VK_ADD_DRIVER_FILES", drivers.c_str(), 1);
+  if (!loader_finds_validation()) throw std::runtime_error("--validate: the Vulkan validation layer is not installed");
+}
+
+// The list runs from the application down to the driver.
+void enable_layers(bool validate) {
+  std::vector<std::string> layers = split(environment("VK_INSTANCE_LAYERS"), ':');
+  if (std::ranges::count(layers, layer::layer_name) == 0) layers.emplace(layers.begin(), layer::layer_name);
+  if (validate) {
+    std::erase(layers, validation_layer);
+    layers.emplace(std::ranges::find(layers, layer::layer_name) + 1, validation_layer);
+  }
+  setenv("VK_INSTANCE_LAYERS", layer::join_list(layers, ":").c_str(), 1);
+}
+
+// Becoming the command, rather than waiting for it, hands it this process's signals and exit status.
+int become(std::span<const std::string> command) {
+  std::vector<char*> words;
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  execvp(words.front(), words.data());
+  const int error = errno;
+  print_error("hone: error: cannot run " + command.front() + ": " + std::strerror(error) + "\n");
+  return error == ENOENT ? exit_not_found : exit_cannot_execute;
+}
+
+}  // namespace
+
+int run_exec(std::span<const std::string> words) {
+  Arguments arguments(words);
+  Options options;
+  bool validate = false;
+  while (!arguments.empty() && !arguments.flag("--") && arguments.peek().starts_with('-')) {
+    if (arguments.flag("--help") || arguments.flag("-h")) {
+      write_output("-", help);
+      return 0;
+    }
+    if (!export_option(arguments, options) && !arguments.flag("--validate", validate)) {
+      throw UsageError("unknown argument: '" + arguments.peek() + "'");
+    }
+  }
+  if (arguments.empty()) throw UsageError("no command to run; see `hone exec --help`");
+
+  add_to_layer_path(find_manifest_folder());
+  if (validate) require_validation();
+  enable_layers(validate);
+  return become(arguments.rest());
+}
+
+}  // namespace hone::tools
