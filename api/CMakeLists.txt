@@ -5,9 +5,35 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED) # glslang's targets refer to it
 find_package(glslang CONFIG REQUIRED)
 
 file(GLOB source_frontend CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/frontend/source/*.cpp)
-add_library(hone STATIC compile.cpp ${source_frontend})
+add_library(hone STATIC c_api.cpp compile.cpp ${source_frontend})
 add_library(hone::hone ALIAS hone)
 hone_target(hone)
-target_link_libraries(hone PUBLIC hone::core)
-target_link_libraries(hone PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits
-                                   SPIRV-Tools)
+set_source_files_properties(c_api.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
+set(dependencies glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools)
+target_link_libraries(hone PUBLIC hone::core PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
+
+# The C API alone, whose ABI is stable, as a shared library.
+add_library(hone_c SHARED)
+add_library(hone::c ALIAS hone_c)
+target_include_directories(hone_c INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_sources(hone_c PRIVATE $<FILTER:$<TARGET_OBJECTS:hone>,INCLUDE,c_api>)
+target_link_libraries(hone_c PRIVATE hone)
+target_link_options(hone_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map,--no-undefined)
+set_target_properties(hone_c PROPERTIES OUTPUT_NAME hone-c VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                        LINKER_LANGUAGE CXX)
+
+# What cmake/packaging/install.cmake must pass on to those who link the installed static library, in link order.
+foreach(target glslang::SPIRV glslang::glslang glslang::MachineIndependent glslang::GenericCodeGen glslang::OGLCompiler
+               glslang::OSDependent glslang::glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools)
+  if(TARGET ${target})
+    get_target_property(library ${target} LOCATION)
+    set_property(TARGET hone APPEND PROPERTY HONE_DEPENDENCY_FILES ${library})
+  endif()
+endforeach()
+
+# A conda environment's libraries need its own C++ runtime, which is newer than the system's.
+cmake_path(GET library PARENT_PATH folder)
+if(EXISTS ${folder}/../conda-meta)
+  set_property(TARGET hone PROPERTY HONE_ENVIRONMENT_LIBRARIES ${folder})
+  target_link_directories(hone INTERFACE $<BUILD_INTERFACE:${folder}>)
+endif()

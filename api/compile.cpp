@@ -129,7 +129,8 @@ class Compilation {
   }
 
   [[nodiscard]] std::optional<Violation> check(const Words& spirv) const {
-    return options_.validate ? source::validate(spirv, vulkan_minor_) : std::nullopt;
+    return options_.validate ? source::validate(spirv, vulkan_minor_, options_.skip_block_layout_validation)
+                             : std::nullopt;
   }
 
   void pass_through(const std::string& reason) {

@@ -15,3 +15,21 @@ set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)
 target_link_libraries(hone_cli PRIVATE hone_tools_common)
 target_link_libraries(hone_cli PRIVATE hone_device hone_layer_settings)
 add_dependencies(hone_cli hone_layer)
+
+add_subdirectory(report)
+target_link_libraries(hone_cli PRIVATE hone_report)
+
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(SPIRV-Tools-opt CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+add_executable(hone-glslc glslc/main.cpp)
+hone_target(hone-glslc)
+target_link_libraries(hone-glslc PRIVATE hone_tools_common glslang::glslang glslang::glslang-default-resource-limits)
+
+add_executable(hone-opt opt/main.cpp opt/edits.cpp)
+hone_target(hone-opt)
+target_link_libraries(hone-opt PRIVATE hone_tools_common SPIRV-Headers::SPIRV-Headers)
+
+add_executable(hone::cli ALIAS hone_cli)
+add_executable(hone::glslc ALIAS hone-glslc)
+add_executable(hone::opt ALIAS hone-opt)

@@ -1,5 +1,6 @@
 // The programs against each other, as a build runs them.
 
+#include <algorithm>
 #include <cstdio>
 
 #include "bench/compile/benchmarks.hpp"
@@ -10,6 +11,12 @@
 
 namespace hone::bench {
 namespace {
+
+std::string quote(const std::string& word) {
+  std::string quoted;
+  for (const char c : word) quoted.append("\\") += c;
+  return quoted;
+}
 
 void print_comparison(const char* peer_name, std::size_t count, double hone, double peer) {
   if (count == 0) return;
@@ -45,6 +52,29 @@ bool bench_commands(const std::vector<Shader>& shaders, const Settings& settings
   progress.clear();
   print_comparison("spirv-opt", count, hone_seconds, peer_seconds);
   return succeeded;
+}
+
+bool bench_batch(const std::vector<Shader>& shaders, const Settings& settings) {
+  if (settings.glslc.empty() || std::ranges::none_of(shaders, &Shader::is_glsl)) return true;
+  std::printf("\nOne `hone compile --batch`, and one `%s -O` per GLSL file\n", settings.glslc.c_str());
+  const ScratchFolder scratch;
+  std::string batch;
+  double peer_seconds = 0;
+  std::size_t count = 0;
+  for (const Shader& shader : shaders) {
+    if (!shader.is_glsl) continue;
+    const std::string output = scratch / (std::to_string(count) + ".spv");
+    const Cost peer = run_command({settings.glslc, "-O", "--target-env=vulkan1.3", shader.path, "-o", output});
+    if (!peer.succeeded) continue;
+    batch += "-O --target-env=vulkan1.3 " + quote(shader.path) + " -o " + quote(output) + "\n";
+    peer_seconds += peer.cpu_seconds;
+    ++count;
+  }
+  tools::write_output(scratch / "batch", batch);
+  const Cost hone = run_command({HONE_PROGRAM, "compile", "-Werror=passthrough", "--batch", scratch / "batch"});
+  if (!hone.succeeded) std::printf("  HONE FAILED\n");
+  print_comparison("glslc", count, hone.cpu_seconds, peer_seconds);
+  return hone.succeeded;
 }
 
 }  // namespace hone::bench

@@ -20,8 +20,8 @@ Measures Hone beside spirv-opt on the SPIR-V, assembly and GLSL files in the fol
   --sample N            Take every Nth shader of each folder
   --worst N             List Hone's N worst shaders for each measure (5)
   --keep DIR            Keep both tools' outputs, for `hone report`
-  --spirv-opt PROGRAM   For the commands part
-  --glslc PROGRAM       For the batch part, which is skipped without it
+  --spirv-opt PROGRAM   The peer in the commands part, in place of the one that CMake found
+  --glslc PROGRAM       Likewise in the batch part
   --scaling GENERATOR   `GENERATOR SHAPE N` prints a compute shader; alone, it lists its shapes, indented
   --peer-limit SECONDS  In --scaling, end spirv-opt after this long (10); 0 leaves it out
 )";
@@ -31,10 +31,11 @@ struct Part {
   bool (*run)(const std::vector<Shader>&, const Settings&);
 };
 
-constexpr Part parts[] = {{"speed", bench_speed}, {"size", bench_size}, {"commands", bench_commands}};
+constexpr Part parts[] = {
+    {"speed", bench_speed}, {"size", bench_size}, {"commands", bench_commands}, {"batch", bench_batch}};
 
 struct Request {
-  Settings settings{.spirv_opt = HONE_SPIRV_OPT};
+  Settings settings{.spirv_opt = HONE_SPIRV_OPT, .glslc = HONE_GLSLC};
   std::vector<std::string> folders;
   std::vector<std::string> parts;
   std::string generator;

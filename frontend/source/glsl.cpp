@@ -19,6 +19,7 @@
 namespace hone::source {
 namespace {
 
+constexpr std::string_view include_extension = "#extension GL_GOOGLE_include_directive : enable\n";
 constexpr std::string_view hlsl_advice =
     "Hone does not read HLSL or Slang: compile it to SPIR-V first (dxc -spirv, or slangc -target spirv) and give Hone "
     "the result";
@@ -37,7 +38,23 @@ std::string make_preamble(const std::vector<Define>& defines) {
   std::string preamble;
   for (const auto& [name, value] : last_values)
     preamble.append("#define ").append(name).append(" ").append(value) += '\n';
-  return preamble + "#extension GL_GOOGLE_include_directive : enable\n";
+  return preamble.append(include_extension);
+}
+
+// glslang prints the preamble's #extension first, where no compiler would take it. As in glslc, it moves below the
+// #version if there were includes, whose #line directives need it.
+std::string move_preamble(std::string text, std::string_view name, bool has_includes) {
+  if (const std::size_t at = text.find(include_extension); at != std::string::npos) {
+    text.erase(0, at + include_extension.size());
+  }
+  if (!has_includes) return text;
+  std::string version;
+  if (const std::size_t at = text.find("#version"); at != std::string::npos) {
+    version = text.substr(at, text.find('\n', at) - at);
+    text.erase(at, version.size());
+    version += '\n';
+  }
+  return version.append(include_extension).append("#line 1 \"").append(name).append("\"\n").append(text);
 }
 
 // glslang keeps its tables of built-ins for the life of the process; they are what makes a second shader cheap.
@@ -70,7 +87,7 @@ class Translation {
     std::string output;
     if (shader_.preprocess(&limits_, standard_.version, standard_.profile, !options_.glsl.standard.empty(), false,
                            static_cast<EShMessages>(messages() | EShMsgOnlyPreprocessor), &output, includer_)) {
-      result.text = std::move(output);
+      result.text = move_preamble(std::move(output), name_, !includer_.included_files().empty());
     }
     parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
     result.included_files = includer_.included_files();
@@ -108,10 +125,6 @@ class Translation {
 
   void set_glsl_options(Stage stage) {
     const GlslOptions& glsl = options_.glsl;
-    if (!glsl.entry_point_name.empty()) {
-      shader_.setEntryPoint(glsl.entry_point_name.c_str());
-      shader_.setSourceEntryPoint("main");
-    }
     shader_.setAutoMapBindings(glsl.auto_bind_uniforms);
     shader_.setAutoMapLocations(glsl.auto_map_locations);
     if (glsl.auto_combined_image_sampler)
@@ -179,9 +192,16 @@ class Translation {
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+bool has_version_directive(std::string_view text) {
+  for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+    if (trim(text.substr(at + 1)).starts_with("version")) return true;
+  }
+  return false;
+}
+
 bool looks_like_hlsl(std::string_view text) {
   constexpr std::string_view marks[] = {"SV_", "cbuffer", "[numthreads", "register(", "Texture2D", "StructuredBuffer"};
-  return !contains(text, "#version") && std::ranges::any_of(marks, [&](auto mark) { return contains(text, mark); });
+  return std::ranges::any_of(marks, [&](auto mark) { return contains(text, mark); });
 }
 
 void reject_other_languages(std::string_view name, const CompileOptions& options) {
@@ -239,11 +259,13 @@ std::optional<Stage> find_stage(std::string_view text, std::string_view name, co
 
 CompileResult compile_glsl(std::string_view text, std::string_view name, const CompileOptions& options) {
   reject_other_languages(name, options);
+  if (options.glsl.standard.empty() && !has_version_directive(text)) {
+    if (looks_like_hlsl(text)) throw std::invalid_argument("this looks like HLSL. " + std::string(hlsl_advice));
+    throw std::invalid_argument("#version: missing; GLSL for Vulkan starts with a line such as '#version 450'");
+  }
   CompileResult result;
   if (const auto stage = find_stage(text, name, options, result))
     result = Translation(text, name, *stage, options).compile();
-  if (!result.ok() && looks_like_hlsl(text))
-    throw std::invalid_argument("this looks like HLSL. " + std::string(hlsl_advice));
   return result;
 }
 

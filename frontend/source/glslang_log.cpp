@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t max_messages_with_context = 100;
 
 std::optional<Severity> take_severity(std::string_view& line) {
+  if (line.starts_with("Warning, (version, profile) forced")) {
+    line.remove_prefix(line.find('('));
+    return Severity::warning;
+  }
   for (const std::string_view label : {"ERROR: ", "INTERNAL ERROR: ", "UNIMPLEMENTED: ", "WARNING: "}) {
     if (!line.starts_with(label)) continue;
     line.remove_prefix(label.size());

@@ -36,9 +36,10 @@ bool names_unknown_word(std::string_view message) {
 }
 
 std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv_target_env target,
-                                       bool friendly_names) {
+                                       bool skip_block_layout, bool friendly_names) {
   spvtools::ValidatorOptions settings;
   allow_optional_features(settings);
+  settings.SetSkipBlockLayout(skip_block_layout);
   settings.SetFriendlyNames(friendly_names);
   Violation violation;
   spvtools::SpirvTools tools(target);
@@ -54,12 +55,14 @@ std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv
 
 }  // namespace
 
-std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor) {
+std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor,
+                                  bool skip_block_layout) {
   const std::uint32_t version = spirv_minor_of(spirv);
   const std::uint32_t first = vulkan_minor.value_or(required_vulkan_minor(version));
   // Naming ids costs a pass over the module, so it waits until there is a message to write.
-  if (!run_validator(spirv, environment(first, version), false)) return std::nullopt;
-  return run_validator(spirv, environment(vulkan_minor.value_or(newest_vulkan_minor), version), true);
+  if (!run_validator(spirv, environment(first, version), skip_block_layout, false)) return std::nullopt;
+  return run_validator(spirv, environment(vulkan_minor.value_or(newest_vulkan_minor), version), skip_block_layout,
+                       true);
 }
 
 std::uint32_t guaranteed_spirv_minor(std::uint32_t vulkan_minor) {

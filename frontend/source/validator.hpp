@@ -20,7 +20,8 @@ struct Violation {
 };
 
 // Without `vulkan_minor`, a module is valid if some version of Vulkan takes it.
-std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor);
+std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor,
+                                  bool skip_block_layout = false);
 
 // The newest SPIR-V 1.N that every device of this Vulkan version takes.
 std::uint32_t guaranteed_spirv_minor(std::uint32_t vulkan_minor);

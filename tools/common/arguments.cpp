@@ -1,6 +1,7 @@
 #include "tools/common/arguments.hpp"
 
 #include <charconv>
+#include <utility>
 
 #include "tools/common/terminal.hpp"
 
@@ -69,6 +70,34 @@ std::string join(std::span<const std::string_view> items, std::string_view separ
   std::string text;
   for (const std::string_view item : items) text.append(text.empty() ? "" : separator).append(item);
   return text;
+}
+
+std::vector<std::string> split_shell_words(std::string_view line) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    if (quote == 0 && (c == ' ' || c == '\t')) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word && c == '#') break;
+    if (!std::exchange(in_word, true)) words.emplace_back();
+    if (c == quote) {
+      quote = 0;
+    } else if (quote == 0 && (c == '"' || c == '\'')) {
+      quote = c;
+    } else if (c == '\\' && quote != '\'') {
+      if (++i == line.size()) throw UsageError("the line ends in a backslash");
+      if (quote != 0 && std::string_view("\"\\$`").find(line[i]) == std::string_view::npos) words.back() += c;
+      words.back() += line[i];
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quote != 0) throw UsageError(std::string("no closing ") + quote);
+  return words;
 }
 
 int run_program(std::string_view program, const std::function<int()>& body, int usage_status) {

@@ -53,6 +53,9 @@ std::uint32_t parse_number(std::string_view text, std::string_view what);
 std::vector<std::string> split(std::string_view list, char separator);
 std::string join(std::span<const std::string_view> items, std::string_view separator);
 
+// Splits a line into words as a POSIX shell does (quotes, backslashes, # comments), but expands nothing.
+std::vector<std::string> split_shell_words(std::string_view line);
+
 // Runs a program's body, turning a UsageError into `usage_status` and any other exception into exit_failure.
 int run_program(std::string_view program, const std::function<int()>& body, int usage_status = exit_usage);
 

@@ -17,6 +17,7 @@
 #include "tools/common/arguments.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/formats.hpp"
+#include "tools/common/reflection.hpp"
 #include "tools/common/terminal.hpp"
 
 namespace hone::tools {
@@ -34,10 +35,12 @@ struct Outcome {
 
 std::string display_name(const Job& job) { return job.input == "-" ? "<stdin>" : job.input; }
 
+// A module that was passed through may be in the other byte order.
+source::Words in_host_order(const source::Words& spirv) { return source::words_from_bytes(source::as_bytes(spirv)); }
+
 std::string format_module(const Job& job, const source::Words& spirv) {
   if (job.format == OutputFormat::binary) return std::string(source::as_bytes(spirv));
-  // A module that was passed through may be in the other byte order.
-  const source::Words words = source::words_from_bytes(source::as_bytes(spirv));
+  const source::Words words = in_host_order(spirv);
   if (job.format == OutputFormat::numbers) return format_words(words) + "\n";
   if (job.format == OutputFormat::c_initializer) return "{" + format_words(words) + "}\n";
   if (job.format == OutputFormat::c_array) return format_c_array(job.array_name, words);
@@ -60,7 +63,8 @@ void execute(const Job& job, Outcome& outcome) {
       write_output(path, bytes);
     }
   };
-  const std::string bytes = read_input(job.input);
+  std::string bytes = read_input(job.input);
+  if (job.rewrite_input) bytes = job.rewrite_input(bytes);
   std::string product;
   std::vector<std::string> included_files;
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
@@ -75,6 +79,7 @@ void execute(const Job& job, Outcome& outcome) {
     if (!result.ok()) return;
     included_files = std::move(result.included_files);
     product = format_module(job, result.spirv);
+    if (!job.reflection_file.empty()) emit(job.reflection_file, reflect(in_host_order(result.spirv)));
   }
   // The main output comes last, so that a build tool never finds it newer than its companions.
   if (!job.depfile.empty()) emit(job.depfile, make_rule(job, included_files));

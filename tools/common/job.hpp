@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -29,6 +30,8 @@ struct Job {
   std::string depfile;
   std::string depfile_target;  // in make's syntax; by default, the output
   std::string reflection_file;
+  // Changes the input's bytes before they are compiled.
+  std::function<std::string(std::string_view)> rewrite_input;
 };
 
 // Runs the jobs on `threads` threads (0: one per core) and returns the exit status. A failure stops no other job.

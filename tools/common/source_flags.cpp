@@ -65,8 +65,6 @@ bool parse_binding_base(Arguments& arguments, GlslOptions& glsl) {
 bool parse_glsl_flag(Arguments& arguments, GlslOptions& glsl) {
   if (const auto standard = arguments.value("-std")) {
     glsl.standard = *standard;
-  } else if (const auto name = arguments.value("-fentry-point")) {
-    glsl.entry_point_name = *name;
   } else if (const auto limits = arguments.value("-flimit")) {
     glsl.limits += *limits + "\n";
   } else if (const auto file = arguments.value("-flimit-file")) {

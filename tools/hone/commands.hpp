@@ -9,5 +9,6 @@ namespace hone::tools {
 
 int run_compile(std::span<const std::string> arguments);
 int run_exec(std::span<const std::string> arguments);
+int run_report(std::span<const std::string> arguments);
 
 }  // namespace hone::tools

@@ -1,11 +1,14 @@
+#include <algorithm>
 #include <filesystem>
 #include <vector>
 
+#include "frontend/source/text.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/formats.hpp"
 #include "tools/common/job.hpp"
 #include "tools/common/optimizer_flags.hpp"
 #include "tools/common/source_flags.hpp"
+#include "tools/common/terminal.hpp"
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
@@ -14,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view help_before_optimizer = R"(Usage: hone compile [options] INPUT... (-o FILE | --out-dir DIR)
+       hone compile [options] --batch FILE
 
 An input is GLSL, a SPIR-V binary or SPIR-V assembly. "-" is standard input or output.
 
@@ -23,7 +27,8 @@ Input:
   -I DIR                    Search DIR for includes
   --target-env=vulkan1.N    By default vulkan1.0 for GLSL; SPIR-V follows its own version
   --target-spv=spv1.N       By default the newest that the target guarantees
-  glslc's -std=, -fentry-point=, -flimit=, -fauto-* and -f*-binding-base flags work too.
+  --batch FILE              Each line holds the arguments of one `hone compile`, with shell quoting
+  glslc's -std=, -flimit=, -fauto-* and -f*-binding-base flags work too.
 
 Optimization:
 )";
@@ -40,6 +45,7 @@ Output:
   --vn NAME                 Write a C header that defines the array NAME
   -g                        Keep source text and lines
   -gVS                      Also add NonSemantic.Shader.DebugInfo, for source-level debuggers
+  --reflect FILE            Describe the interface in JSON
   -MD, -MF FILE, -MT TARGET Write a dependency file (by default OUTPUT.d)
 
 Checks and speed:
@@ -60,6 +66,7 @@ struct Request {
   Job job;  // what the inputs share
   std::vector<std::string> inputs;
   std::string output_folder;
+  std::string batch_file;
   bool wants_depfile = false;
   bool wants_help = false;
   std::uint32_t threads = 0;
@@ -90,6 +97,8 @@ bool parse_output_flag(Arguments& arguments, Request& request) {
     if (!is_c_identifier(*name)) throw UsageError("--vn needs a C identifier, not '" + *name + "'");
     set_format(job, OutputFormat::c_array);
     job.array_name = *name;
+  } else if (const auto reflection = arguments.value("--reflect")) {
+    job.reflection_file = *reflection;
   } else if (const auto depfile = arguments.joined_value("-MF")) {
     job.depfile = *depfile;
   } else if (const auto target = arguments.joined_value("-MT")) {
@@ -114,6 +123,8 @@ void parse(Arguments arguments, Request& request) {
       options.validate = false;
     } else if (const auto setting = arguments.value("--specialize")) {
       options.specializations.push_back(parse_specialization(*setting));
+    } else if (const auto batch = arguments.value("--batch")) {
+      request.batch_file = *batch;
     } else if (const auto threads = arguments.joined_value("-j")) {
       request.threads = parse_number(*threads, "-j");
       if (request.threads == 0) throw UsageError("-j needs at least 1 thread");
@@ -125,11 +136,12 @@ void parse(Arguments arguments, Request& request) {
   }
 }
 
-void add_jobs(const Request& request, std::vector<Job>& jobs) {
+std::vector<Job> make_jobs(const Request& request) {
   const bool has_folder = !request.output_folder.empty();
   if (request.inputs.empty()) throw UsageError("no input files; see `hone compile --help`");
   if (request.job.output.empty() != has_folder) throw UsageError("give either -o FILE or --out-dir DIR");
   if (!has_folder && request.inputs.size() > 1) throw UsageError("-o takes one input; use --out-dir for several");
+  std::vector<Job> jobs;
   for (const std::string& input : request.inputs) {
     Job& job = jobs.emplace_back(request.job);
     job.input = input;
@@ -144,12 +156,38 @@ void add_jobs(const Request& request, std::vector<Job>& jobs) {
     }
     if (!job.depfile_target.empty() && job.depfile.empty()) throw UsageError("-MT needs -MD or -MF");
   }
+  // If this fails, so does each write, with the reason.
+  std::error_code ignored;
+  if (has_folder) fs::create_directories(request.output_folder, ignored);
+  return jobs;
 }
 
-void create_output_folder(const std::string& folder) {
-  std::error_code error;
-  if (!folder.empty()) fs::create_directories(folder, error);
-  if (error) throw std::system_error(error, "cannot create the folder '" + folder + "'");
+std::vector<Job> make_batch_line_jobs(std::span<const std::string> words, Request request) {
+  request.batch_file.clear();
+  parse(Arguments(words), request);
+  if (!request.batch_file.empty()) throw UsageError("--batch cannot be used inside a batch");
+  if (!request.output_folder.empty() && !request.job.output.empty()) request.output_folder.clear();
+  return make_jobs(request);
+}
+
+// The command line's own options are the defaults of every line. A bad line stops no other.
+int run_batch(const Request& defaults) {
+  if (!defaults.inputs.empty()) throw UsageError("with --batch, the inputs go in the batch file");
+  const std::string text = source::decode_text(read_input(defaults.batch_file));
+  std::vector<Job> jobs;
+  int status = 0;
+  Location place{defaults.batch_file};
+  for (std::string_view rest = text; !rest.empty();) {
+    ++place.line;
+    try {
+      const std::vector<std::string> words = split_shell_words(source::take_line(rest));
+      if (!words.empty()) std::ranges::move(make_batch_line_jobs(words, defaults), std::back_inserter(jobs));
+    } catch (const std::runtime_error& error) {
+      print_error(format_diagnostic({Severity::error, error.what(), place}, {.colour = errors_use_colour()}));
+      status = exit_usage;
+    }
+  }
+  return std::max(status, run_jobs(jobs, defaults.threads));
 }
 
 }  // namespace
@@ -161,10 +199,7 @@ int run_compile(std::span<const std::string> arguments) {
     write_output("-", std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
     return 0;
   }
-  std::vector<Job> jobs;
-  add_jobs(request, jobs);
-  create_output_folder(request.output_folder);
-  return run_jobs(jobs, request.threads);
+  return request.batch_file.empty() ? run_jobs(make_jobs(request), request.threads) : run_batch(request);
 }
 
 }  // namespace hone::tools

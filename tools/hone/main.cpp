@@ -19,6 +19,7 @@ struct Command {
 constexpr Command commands[] = {
     {"compile", run_compile, "Compile GLSL, SPIR-V or SPIR-V assembly to optimized SPIR-V"},
     {"exec", run_exec, "Run a Vulkan program with its shaders rewritten by Hone"},
+    {"report", run_report, "Compare two SPIR-V files or folders: totals, helped and hurt"},
 };
 
 std::string usage() {

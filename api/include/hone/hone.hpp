@@ -61,7 +61,6 @@ struct BindingBase {
 // Settings of the GLSL front end. Each has the meaning of the glslc flag beside it.
 struct GlslOptions {
   std::string standard;                      // -std=, such as "450core" or "310es"
-  std::string entry_point_name;              // -fentry-point=
   std::string limits;                        // -flimit=, such as "MaxDrawBuffers 8 MaxLights 4"
   bool auto_bind_uniforms = false;           // -fauto-bind-uniforms
   bool auto_map_locations = false;           // -fauto-map-locations
@@ -91,6 +90,8 @@ struct CompileOptions : Options {
   // Takes the place of the file system and of `include_directories`.
   IncludeCallback include_callback;
   GlslOptions glsl;
+  // Validates all but the offsets and strides in blocks.
+  bool skip_block_layout_validation = false;
 };
 
 struct CompileResult : Result {

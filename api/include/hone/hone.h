@@ -1,0 +1,131 @@
+/* Hone's C API: GLSL, SPIR-V or SPIR-V assembly in, validated and optimized SPIR-V out.
+ *
+ * Strings are UTF-8 and are copied. Any number of threads may use one handle while none changes it. A function that
+ * makes a handle returns NULL when memory runs out; one that returns bool gives false for that, or for an invalid
+ * argument, and changes nothing. Every function takes a NULL handle. */
+#ifndef HONE_HONE_H
+#define HONE_HONE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define HONE_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct hone_options hone_options;
+typedef struct hone_result hone_result;
+typedef struct hone_shader hone_shader;
+typedef struct hone_include hone_include;
+
+/* The last enumerator of each input type only fixes its size. */
+
+typedef enum hone_level {
+  HONE_LEVEL_NONE,
+  HONE_LEVEL_PERFORMANCE, /* the default */
+  HONE_LEVEL_SIZE,
+  HONE_LEVEL_MAX_ENUM = 0x7fffffff
+} hone_level;
+
+typedef enum hone_stage {
+  HONE_STAGE_VERTEX,
+  HONE_STAGE_TESSELLATION_CONTROL,
+  HONE_STAGE_TESSELLATION_EVALUATION,
+  HONE_STAGE_GEOMETRY,
+  HONE_STAGE_FRAGMENT,
+  HONE_STAGE_COMPUTE,
+  HONE_STAGE_TASK,
+  HONE_STAGE_MESH,
+  HONE_STAGE_RAY_GENERATION,
+  HONE_STAGE_INTERSECTION,
+  HONE_STAGE_ANY_HIT,
+  HONE_STAGE_CLOSEST_HIT,
+  HONE_STAGE_MISS,
+  HONE_STAGE_CALLABLE,
+  HONE_STAGE_MAX_ENUM = 0x7fffffff
+} hone_stage;
+
+/* All are off by default. */
+typedef enum hone_flag {
+  HONE_FLAG_STRIP_DEBUG,
+  HONE_FLAG_STRIP_UNUSED_INTERFACE,
+  HONE_FLAG_STRICT_FLOAT,
+  HONE_FLAG_SPECIALIZE_ALL, /* as Vulkan does: other constants freeze at their defaults, unknown ids are ignored */
+  HONE_FLAG_PASSTHROUGH_IS_ERROR,
+  HONE_FLAG_WARNINGS_ARE_ERRORS,
+  HONE_FLAG_SUPPRESS_WARNINGS,
+  HONE_FLAG_DEBUG_INFO,
+  HONE_FLAG_SOURCE_DEBUG_INFO,
+  HONE_FLAG_SKIP_VALIDATION,
+  HONE_FLAG_MAX_ENUM = 0x7fffffff
+} hone_flag;
+
+typedef enum hone_status {
+  HONE_STATUS_SUCCESS,
+  HONE_STATUS_PASSED_THROUGH, /* the output is the input, and a warning says why */
+  HONE_STATUS_FAILED
+} hone_status;
+
+typedef enum hone_severity { HONE_SEVERITY_NOTE, HONE_SEVERITY_WARNING, HONE_SEVERITY_ERROR } hone_severity;
+
+/* Answers by calling hone_include_set(); without that call, there is no such file. `quoted` is false for <name>. */
+typedef void (*hone_include_callback)(void* user_data, const char* name, const char* includer, bool quoted,
+                                      hone_include* answer);
+
+HONE_API const char* hone_version(void);
+
+HONE_API hone_options* hone_options_create(void);
+HONE_API void hone_options_destroy(hone_options* options);
+HONE_API bool hone_options_set_level(hone_options* options, hone_level level);
+HONE_API bool hone_options_set_flag(hone_options* options, hone_flag flag, bool on);
+HONE_API bool hone_options_set_stage(hone_options* options, hone_stage stage);
+/* N of Vulkan 1.N, and of SPIR-V 1.N. */
+HONE_API bool hone_options_set_vulkan_minor(hone_options* options, uint32_t minor);
+HONE_API bool hone_options_set_spirv_minor(hone_options* options, uint32_t minor);
+/* `value` may be NULL. */
+HONE_API bool hone_options_add_define(hone_options* options, const char* name, const char* value);
+HONE_API bool hone_options_add_include_directory(hone_options* options, const char* path);
+/* The callback takes the place of the file system; NULL brings that back. */
+HONE_API bool hone_options_set_include_callback(hone_options* options, hone_include_callback callback, void* user_data);
+/* "int64", or a class of operations such as "int64-mul". */
+HONE_API bool hone_options_add_lowering(hone_options* options, const char* name);
+/* Freezes a specialization constant at raw bits, zero-extended. A later value for an id replaces the earlier. */
+HONE_API bool hone_options_specialize(hone_options* options, uint32_t id, uint64_t bits);
+
+/* `name` identifies the file in messages and for #pragma once. */
+HONE_API bool hone_include_set(hone_include* answer, const char* name, const void* content, size_t size);
+
+/* The kind of `source` is told by its content. `name` is its path; it and `options` may be NULL. */
+HONE_API hone_result* hone_compile(const void* source, size_t size, const char* name, const hone_options* options);
+
+/* SPIR-V read once, to be specialized and optimized many times, without validation. A module that cannot be read is
+ * reported by each hone_shader_optimize(). */
+HONE_API hone_shader* hone_shader_create(const uint32_t* spirv, size_t word_count);
+HONE_API void hone_shader_destroy(hone_shader* shader);
+HONE_API hone_result* hone_shader_optimize(const hone_shader* shader, const hone_options* options);
+
+/* Pointers from a result live as long as it does. An index out of range gives NULL, 0 or false. */
+HONE_API void hone_result_destroy(hone_result* result);
+HONE_API hone_status hone_result_status(const hone_result* result);
+HONE_API const uint32_t* hone_result_spirv(const hone_result* result);
+HONE_API size_t hone_result_word_count(const hone_result* result);
+HONE_API size_t hone_result_diagnostic_count(const hone_result* result);
+HONE_API hone_severity hone_result_diagnostic_severity(const hone_result* result, size_t index);
+HONE_API const char* hone_result_diagnostic_message(const hone_result* result, size_t index);
+HONE_API const char* hone_result_diagnostic_file(const hone_result* result, size_t index);
+/* From 1; 0 where unknown. */
+HONE_API uint32_t hone_result_diagnostic_line(const hone_result* result, size_t index);
+HONE_API uint32_t hone_result_diagnostic_column(const hone_result* result, size_t index);
+HONE_API size_t hone_result_included_file_count(const hone_result* result);
+HONE_API const char* hone_result_included_file(const hone_result* result, size_t index);
+/* Whether lowering split the 64-bit specialization constant `id`, which then sets only the low word. */
+HONE_API bool hone_result_high_word_id(const hone_result* result, uint32_t id, uint32_t* high_word_id);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+// The global declarations of a SPIR-V binary, by id. What the module lacks reads as empty.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "tools/common/instructions.hpp"
+
+namespace hone::tools {
+
+class ModuleIndex {
+ public:
+  // In place of a member's number: the id itself.
+  static constexpr std::uint32_t whole = ~0U;
+
+  explicit ModuleIndex(std::span<const std::uint32_t> spirv);
+
+  [[nodiscard]] const std::vector<RawInstruction>& instructions() const { return instructions_; }
+  // Of a type or a constant.
+  [[nodiscard]] RawInstruction definition(std::uint32_t id) const;
+  [[nodiscard]] std::string name(std::uint32_t id, std::uint32_t member = whole) const;
+  // The decoration's first operand, or 0 for one that has none.
+  [[nodiscard]] std::optional<std::uint32_t> decoration(std::uint32_t id, spv::Decoration kind,
+                                                        std::uint32_t member = whole) const;
+  // The bits of a scalar constant; of a specialization constant, its default.
+  [[nodiscard]] std::optional<std::uint64_t> constant(std::uint32_t id) const;
+
+ private:
+  void copy_decorations(std::uint32_t group, std::uint32_t id, std::uint32_t member);
+
+  std::vector<RawInstruction> instructions_;
+  std::unordered_map<std::uint32_t, RawInstruction> definitions_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names_;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;  // id, member, kind
+};
+
+}  // namespace hone::tools

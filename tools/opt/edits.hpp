@@ -1,0 +1,20 @@
+// What some of spirv-opt's flags ask for is no optimization, but an edit of the binary. Both functions throw
+// std::invalid_argument.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "frontend/source/binary.hpp"
+
+namespace hone::tools {
+
+// Values are written as in SPIR-V assembly. As in spirv-opt, ids that the module lacks are ignored.
+source::Words set_specialization_defaults(const source::Words& spirv,
+                                          const std::map<std::uint32_t, std::string>& values);
+
+// Removes NonSemantic.* instructions and HLSL reflection decorations, with their extensions.
+source::Words strip_non_semantic(const source::Words& spirv);
+
+}  // namespace hone::tools

@@ -1,0 +1,101 @@
+#include "tools/report/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <optional>
+
+#include "frontend/source/binary.hpp"
+#include "frontend/source/stage.hpp"
+#include "tools/common/arguments.hpp"
+#include "tools/common/files.hpp"
+
+namespace hone::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<Statistics> measure_file(const std::string& path, Comparison& comparison) {
+  try {
+    return measure_module(source::words_from_bytes(read_input(path)));
+  } catch (const std::exception& error) {
+    comparison.errors.push_back(path + ": " + error.what());
+    return std::nullopt;
+  }
+}
+
+void add_pair(std::string name, const fs::path& before_path, const fs::path& after_path, Comparison& comparison) {
+  const auto before = measure_file(before_path.string(), comparison);
+  const auto after = measure_file(after_path.string(), comparison);
+  if (before && after) comparison.shaders.push_back({std::move(name), *before, *after});
+}
+
+std::vector<std::string> list_modules(const std::string& folder) {
+  std::vector<std::string> names = list_files(folder);
+  std::erase_if(names, [](const std::string& name) { return source::file_extension(name) != "spv"; });
+  if (names.empty()) throw std::runtime_error("no .spv files in '" + folder + "'");
+  return names;
+}
+
+void add_folders(const fs::path& before, const fs::path& after, Comparison& comparison) {
+  const std::vector<std::string> before_names = list_modules(before.string());
+  const std::vector<std::string> after_names = list_modules(after.string());
+  std::ranges::set_difference(after_names, before_names, std::back_inserter(comparison.only_after));
+  for (const std::string& name : before_names) {
+    if (std::ranges::binary_search(after_names, name)) {
+      add_pair(name, before / name, after / name, comparison);
+    } else {
+      comparison.only_before.push_back(name);
+    }
+  }
+}
+
+Summary summarize(const std::vector<ShaderPair>& shaders, const Metric& metric, std::size_t worst_kept) {
+  const auto ratio = [&](const ShaderPair& shader) {
+    return static_cast<double>(shader.after.*metric.member) / static_cast<double>(shader.before.*metric.member);
+  };
+  Summary summary{metric};
+  double logarithms = 0;
+  double ratios = 0;
+  for (const ShaderPair& shader : shaders) {
+    if (metric.needs_equal_loops && shader.before.loops != shader.after.loops) continue;
+    const std::uint64_t before = shader.before.*metric.member;
+    const std::uint64_t after = shader.after.*metric.member;
+    ++summary.compared;
+    summary.before += before;
+    summary.after += after;
+    if (before != 0 && after != 0) {
+      logarithms += std::log(ratio(shader));
+      ++ratios;
+    }
+    if (before == after) continue;
+    summary.affected_before += before;
+    summary.affected_after += after;
+    ++(after < before ? summary.helped : summary.hurt);
+    if (after > before) summary.worst.push_back(shader);
+  }
+  if (ratios != 0) summary.mean_ratio = std::exp(logarithms / ratios);
+  std::ranges::stable_sort(summary.worst, std::greater(), ratio);
+  summary.worst.resize(std::min(summary.worst.size(), worst_kept));
+  return summary;
+}
+
+}  // namespace
+
+Comparison compare(const std::string& before, const std::string& after, std::size_t worst_kept) {
+  for (const std::string& path : {before, after}) {
+    if (!fs::exists(path)) throw std::runtime_error("no such file or folder: '" + path + "'");
+  }
+  if (fs::is_directory(before) != fs::is_directory(after)) throw UsageError("give two files, or two folders");
+  Comparison comparison{before, after};
+  if (fs::is_directory(before)) {
+    add_folders(before, after, comparison);
+  } else {
+    add_pair(fs::path(after).filename().string(), before, after, comparison);
+  }
+  for (const Metric& metric : metrics)
+    comparison.summaries.push_back(summarize(comparison.shaders, metric, worst_kept));
+  return comparison;
+}
+
+}  // namespace hone::tools

@@ -1,0 +1,102 @@
+#include <cstdio>
+
+#include "tools/common/json.hpp"
+#include "tools/report/comparison.hpp"
+#include "tools/report/page.hpp"
+
+namespace hone::tools {
+namespace {
+
+std::string formatted(const char* format, double number) {
+  char text[64];
+  std::snprintf(text, sizeof text, format, number);
+  return text;
+}
+
+// "120 -> 90 (-25.00%)"
+std::string change(std::uint64_t before, std::uint64_t after) {
+  const std::string counts = std::to_string(before) + " -> " + std::to_string(after);
+  if (before == 0) return counts;
+  return counts + formatted(" (%+.2f%%)", (static_cast<double>(after) / static_cast<double>(before) - 1) * 100);
+}
+
+std::string format_summary(const Summary& summary, std::size_t shader_count) {
+  const std::string name(summary.metric.name);
+  std::string text = "\ntotal " + name + ": " + change(summary.before, summary.after) + "\n";
+  if (summary.compared != shader_count) {
+    text += "  left out, as their loops differ: " + std::to_string(shader_count - summary.compared) + "\n";
+  }
+  if (summary.helped + summary.hurt != 0) {
+    text += "  in affected shaders: " + change(summary.affected_before, summary.affected_after) + "\n";
+    text += formatted("  geometric mean of after / before: %.4f\n", summary.mean_ratio);
+  }
+  text += "  helped: " + std::to_string(summary.helped) + "\n  hurt: " + std::to_string(summary.hurt) + "\n";
+  for (const ShaderPair& shader : summary.worst) {
+    text += "    " + shader.name + ": " +
+            change(shader.before.*summary.metric.member, shader.after.*summary.metric.member) + "\n";
+  }
+  return text;
+}
+
+std::string format_names(const std::string& heading, const std::vector<std::string>& names) {
+  std::string text = names.empty() ? "" : "\n" + heading + ": " + std::to_string(names.size()) + "\n";
+  for (const std::string& name : names) text += "    " + name + "\n";
+  return text;
+}
+
+void write_summary(JsonWriter& json, const Summary& summary) {
+  json.key(summary.metric.name).begin_object().field("shaders", summary.compared);
+  json.field("before", summary.before).field("after", summary.after).field("geometric_mean", summary.mean_ratio);
+  json.field("helped", summary.helped).field("hurt", summary.hurt).key("worst").begin_array();
+  for (const ShaderPair& shader : summary.worst) json.value(shader.name);
+  json.end().end();
+}
+
+void write_names(JsonWriter& json, std::string_view key, const std::vector<std::string>& names) {
+  json.key(key).begin_array();
+  for (const std::string& name : names) json.value(name);
+  json.end();
+}
+
+}  // namespace
+
+std::string format_text(const Comparison& comparison) {
+  std::string text = "shaders compared: " + std::to_string(comparison.shaders.size()) + "\n";
+  for (const Summary& summary : comparison.summaries) text += format_summary(summary, comparison.shaders.size());
+  return text + format_names("only in " + comparison.before_path, comparison.only_before) +
+         format_names("only in " + comparison.after_path, comparison.only_after);
+}
+
+std::string format_json(const Comparison& comparison) {
+  JsonWriter json;
+  json.begin_object().field("before", comparison.before_path).field("after", comparison.after_path);
+  json.key("totals").begin_object();
+  for (const Summary& summary : comparison.summaries) write_summary(json, summary);
+  json.end().key("shaders").begin_array();
+  for (const ShaderPair& shader : comparison.shaders) {
+    json.begin_object().field("name", shader.name);
+    for (const Metric& metric : metrics) {
+      json.key(metric.name).begin_object();
+      json.field("before", shader.before.*metric.member).field("after", shader.after.*metric.member).end();
+    }
+    json.end();
+  }
+  json.end();
+  write_names(json, "only_before", comparison.only_before);
+  write_names(json, "only_after", comparison.only_after);
+  write_names(json, "errors", comparison.errors);
+  return json.end().text();
+}
+
+std::string format_html(const Comparison& comparison) {
+  // The page draws itself from the JSON. With these written as escapes, no name can end its script element.
+  std::string data;
+  for (const char c : format_json(comparison)) {
+    data += c == '<' ? "\\u003c" : c == '>' ? "\\u003e" : c == '&' ? "\\u0026" : std::string(1, c);
+  }
+  constexpr std::string_view placeholder = "REPORT_DATA";
+  std::string page(report_page);
+  return page.replace(page.find(placeholder), placeholder.size(), data);
+}
+
+}  // namespace hone::tools
