@@ -1,2 +1,3 @@
 add_subdirectory(device)
 add_subdirectory(layer)
+add_subdirectory(script)

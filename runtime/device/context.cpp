@@ -39,6 +39,8 @@ Context::Context(const DeviceOptions& options)
 
   const Features features(physical(), options.also_enable);
   enabled_ = features.enabled();
+  // What the instance alone offers changes nothing about the device.
+  std::ranges::set_difference(info_.offered, features.offered(), std::inserter(enabled_, enabled_.end()));
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = queue_family_,

@@ -49,6 +49,8 @@ class Context {
   std::mutex queue_mutex_;
 };
 
+#define HONE_LOAD(context, function) (context).load<PFN_##function>(#function)
+
 // Orders all earlier commands before all later ones and before the host.
 void full_barrier(VkCommandBuffer commands);
 

@@ -124,8 +124,12 @@ def feature_tables(registry: Registry) -> str:
         structure_type = element.findall("member")[0].attrib["values"]
         extensions = " ".join(providers.get(name, []))
         text += table(f"Flag flags_of_{name}", registry.flag_rows(name))
-        rows.append(f'{{"{name}", {structure_type}, sizeof({name}), {since}, {merged}, "{extensions}", flags_of_{name}}}')
-    defaults = (n for n, e in registry.extensions.items() if e.get("type") == "device" and registry.enabled_by_default(n))
+        rows.append(
+            f'{{"{name}", {structure_type}, sizeof({name}), {since}, {merged}, "{extensions}", flags_of_{name}}}'
+        )
+    defaults = (
+        n for n, e in registry.extensions.items() if e.get("type") == "device" and registry.enabled_by_default(n)
+    )
     operations = registry.enumerants("VkSubgroupFeatureFlagBits")
     return (
         text
@@ -137,6 +141,9 @@ def feature_tables(registry: Registry) -> str:
 
 def alternatives(registry: Registry, requirement: Element) -> str:
     """The names, as Device::has() takes them, of which any one satisfies a SPIR-V capability or extension."""
+    if requirement.attrib["name"] == "SPV_KHR_subgroup_uniform_control_flow":
+        # Vulkan 1.3 accepts the extension, but its only execution mode still needs the feature.
+        return "shaderSubgroupUniformControlFlow"
     names = []
     for enable in requirement.iterfind("enable"):
         if "feature" in enable.attrib:
@@ -162,7 +169,8 @@ def spirv_tables(registry: Registry, grammar_path: str) -> str:
         for value, names in spellings.items()
     )
     extensions = (
-        f'{{"{e.attrib["name"]}", "{alternatives(registry, e)}", 0}}' for e in registry.root.iterfind("*/spirvextension")
+        f'{{"{e.attrib["name"]}", "{alternatives(registry, e)}", 0}}'
+        for e in registry.root.iterfind("*/spirvextension")
     )
     return table("Requirement capabilities", capabilities) + table("Requirement extensions", extensions)
 
@@ -172,7 +180,9 @@ def format_rows(registry: Registry) -> Iterator[str]:
     for element in registry.root.iterfind("formats/format"):
         name = element.attrib["name"]
         # The name is the authority on the order of components, and lists padding (X) too.
-        parts = re.fullmatch(r"VK_FORMAT_((?:(?:[RGBADSX]\d+_?)+_(?:[US](?:NORM|INT|SCALED|FLOAT)|SRGB)_?)+)(?:PACK\d+)?", name)
+        parts = re.fullmatch(
+            r"VK_FORMAT_((?:(?:[RGBADSX]\d+_?)+_(?:[US](?:NORM|INT|SCALED|FLOAT)|SRGB)_?)+)(?:PACK\d+)?", name
+        )
         if not parts or name not in declared or "chroma" in element.attrib:
             continue
         numeric = {c.attrib["name"]: c.attrib["numericFormat"].lower() for c in element.iterfind("component")}

@@ -7,9 +7,8 @@ namespace hone::runtime {
 namespace {
 
 constexpr VkBufferUsageFlags common_buffer_usage =
-    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-    VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-    VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
 
 std::pair<std::uint32_t, std::uint32_t> slot_of(const Descriptor& descriptor) {
   return {descriptor.set, descriptor.binding};
@@ -96,6 +95,12 @@ MappedBuffer Objects::buffer(std::size_t size, VkBufferUsageFlags extra_usage) {
         is_core ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR")(device, &info);
   }
   return buffer;
+}
+
+MappedBuffer Objects::buffer(std::span<const std::byte> contents, VkBufferUsageFlags extra_usage) {
+  const MappedBuffer result = buffer(contents.size(), extra_usage);
+  std::ranges::copy(contents, result.bytes.begin());
+  return result;
 }
 
 std::vector<VkDescriptorSetLayout> Objects::set_layouts(const std::vector<Descriptor>& sorted) {

@@ -73,8 +73,9 @@ class Objects {
 
   // Prefers the device's own memory among the kinds with the `required` properties.
   VkDeviceMemory allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags required);
-  // Filled with zeros, and fit for transfers and for every kind of descriptor, vertex and index data.
+  // Filled with zeros, and fit for transfers and for uniform, storage, vertex and index data.
   MappedBuffer buffer(std::size_t size, VkBufferUsageFlags extra_usage = 0);
+  MappedBuffer buffer(std::span<const std::byte> contents, VkBufferUsageFlags extra_usage = 0);
   Bindings bindings(std::vector<Descriptor> descriptors, std::vector<std::byte> push_constants);
   // The result points into this object.
   VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv,

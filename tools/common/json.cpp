@@ -76,4 +76,6 @@ std::string JsonWriter::text() const {
   return document_->root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::string to_valid_utf8(std::string_view bytes) { return Json::parse(JsonWriter().value(bytes).text()); }
+
 }  // namespace hone::tools

@@ -53,4 +53,7 @@ class JsonWriter {
   std::unique_ptr<Document> document_;
 };
 
+// Bytes that are not UTF-8 become U+FFFD.
+std::string to_valid_utf8(std::string_view bytes);
+
 }  // namespace hone::tools

@@ -8,6 +8,8 @@
 namespace hone::tools {
 
 int run_compile(std::span<const std::string> arguments);
+int run_test(std::span<const std::string> arguments);
+int run_devices(std::span<const std::string> arguments);
 int run_exec(std::span<const std::string> arguments);
 int run_report(std::span<const std::string> arguments);
 

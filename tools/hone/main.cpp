@@ -18,6 +18,8 @@ struct Command {
 
 constexpr Command commands[] = {
     {"compile", run_compile, "Compile GLSL, SPIR-V or SPIR-V assembly to optimized SPIR-V"},
+    {"test", run_test, "Run AmberScript and VkScript shader tests on a Vulkan device"},
+    {"devices", run_devices, "List the Vulkan devices"},
     {"exec", run_exec, "Run a Vulkan program with its shaders rewritten by Hone"},
     {"report", run_report, "Compare two SPIR-V files or folders: totals, helped and hurt"},
 };

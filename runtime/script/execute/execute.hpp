@@ -1,0 +1,24 @@
+// Runs a script's commands on a device.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "runtime/device/device.hpp"
+#include "runtime/script/check.hpp"
+#include "runtime/script/execute/session.hpp"
+
+namespace hone::script {
+
+struct Failure {
+  std::uint32_t line = 0;
+  Mismatch mismatch;
+};
+
+// Stops at the first command that misses an expectation, that the driver fails, or to which the validation layer
+// objects. Throws ScriptError and Unsupported. `modules` has the code of each of the script's shaders.
+[[nodiscard]] std::optional<Failure> execute(const Script& script, std::span<const Module> modules,
+                                             runtime::Device& device, const Leniency& leniency);
+
+}  // namespace hone::script

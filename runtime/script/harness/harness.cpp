@@ -1,0 +1,131 @@
+#include "runtime/script/harness/harness.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "runtime/script/harness/investigation.hpp"
+#include "runtime/script/harness/worker.hpp"
+
+namespace hone::script {
+namespace {
+
+std::string to_field(const Leniency& leniency) {
+  return {leniency.literal_tolerances ? 'y' : 'n', leniency.unlisted_images ? 'y' : 'n'};
+}
+
+Leniency to_leniency(const std::string& field) { return {field.at(0) == 'y', field.at(1) == 'y'}; }
+
+Message to_message(const std::string& path, const Attempt& attempt) {
+  return {path, attempt.native ? "native" : "", attempt.writes_images ? "images" : "",
+          attempt.pass_budget ? std::to_string(*attempt.pass_budget) : "", to_field(attempt.leniency)};
+}
+
+Attempt to_attempt(const Message& message) {
+  Attempt attempt{.native = !message.at(1).empty(),
+                  .writes_images = !message.at(2).empty(),
+                  .leniency = to_leniency(message.at(4))};
+  if (!message[3].empty()) attempt.pass_budget = std::stoul(message[3]);
+  return attempt;
+}
+
+constexpr std::string TestResult::* text_fields[] = {&TestResult::message, &TestResult::guilty_pass,
+                                                     &TestResult::guilty_shader, &TestResult::actual_image,
+                                                     &TestResult::difference_image};
+
+Message to_message(const Outcome& outcome) {
+  Message message = {std::to_string(static_cast<int>(outcome.verdict)), std::to_string(static_cast<int>(outcome.fault)),
+                     std::to_string(outcome.line), to_field(outcome.would_help)};
+  for (const auto field : text_fields) message.push_back(outcome.*field);
+  return message;
+}
+
+Outcome to_outcome(const std::string& path, const Worker::Reply& reply) {
+  Outcome outcome{{.path = path, .seconds = reply.seconds}};
+  if (!reply.message.empty()) {
+    auto next = reply.message.begin();
+    outcome.verdict = static_cast<Verdict>(std::stoi(*next++));
+    outcome.fault = static_cast<Fault>(std::stoi(*next++));
+    outcome.line = std::stoul(*next++);
+    outcome.would_help = to_leniency(*next++);
+    for (const auto field : text_fields) outcome.*field = *next++;
+  }
+  if (!reply.accident.empty()) {
+    outcome.message = reply.accident + (reply.message.empty() ? " before anything ran on the device" : "");
+  }
+  return outcome;
+}
+
+// An empty request asks for the device's name, and gets that or an empty name and the error.
+Message serve(AttemptRunner& runner, const Message& request, const std::function<void(const Message&)>& note) {
+  if (!request.empty()) {
+    return to_message(
+        runner.run(request[0], to_attempt(request), [&](const Outcome& so_far) { note(to_message(so_far)); }));
+  }
+  try {
+    const runtime::DeviceInfo& info = runner.device().info();
+    return {info.name + ", " + info.driver + " (" + info.kind + ")"};
+  } catch (const runtime::DeviceError& error) {
+    return {"", error.what()};
+  }
+}
+
+std::string open_device(Worker& worker) {
+  constexpr std::chrono::seconds patience{120};
+  worker.send({}, patience);
+  Worker* const waited[] = {&worker};
+  std::optional<Worker::Reply> reply;
+  while (!(reply = worker.take_reply())) Worker::wait_for_any(waited);
+  if (!reply->accident.empty()) throw runtime::DeviceError("opening the device " + reply->accident);
+  if (reply->message.at(0).empty()) throw runtime::DeviceError(reply->message.at(1));
+  return reply->message[0];
+}
+
+// A worker, and the script that it is busy with.
+struct Lane {
+  Lane(const Worker::Handler& handler, const Settings& settings) : worker(handler), investigation(settings) {}
+
+  Worker worker;
+  Investigation investigation;
+  std::size_t script = 0;
+};
+
+}  // namespace
+
+Report run_tests(std::span<const std::string> paths, const Settings& settings,
+                 const std::function<void(const TestResult&)>& on_result) {
+  AttemptRunner runner(settings);  // each worker uses its own copy, and this process none
+  const Worker::Handler handler = [&](const Message& request, const auto& note) {
+    return serve(runner, request, note);
+  };
+  std::deque<Lane> lanes;
+  std::vector<Worker*> workers;
+  do {
+    workers.push_back(&lanes.emplace_back(handler, settings).worker);
+  } while (workers.size() < std::min<std::size_t>(settings.workers, paths.size()));
+
+  Report report{open_device(*workers[0]), std::vector<TestResult>(paths.size())};
+  for (std::size_t started = 0, finished = 0; finished < paths.size(); Worker::wait_for_any(workers)) {
+    for (Lane& lane : lanes) {
+      if (const std::optional<Worker::Reply> reply = lane.worker.take_reply()) {
+        const Outcome outcome = to_outcome(paths[lane.script], *reply);
+        // A wrong shader may have lost the device or, in software, written over the driver's memory.
+        if (outcome.verdict == Verdict::failed && outcome.fault == Fault::unknown) lane.worker.stop();
+        if (const std::optional<Attempt> next = lane.investigation.next(outcome)) {
+          lane.worker.send(to_message(outcome.path, *next), settings.timeout);
+        } else {
+          report.results[lane.script] = lane.investigation.result();
+          if (on_result) on_result(report.results[lane.script]);
+          ++finished;
+        }
+      }
+      if (!lane.worker.is_busy() && started < paths.size()) {
+        lane.script = started++;
+        lane.investigation = Investigation(settings);
+        lane.worker.send(to_message(paths[lane.script], lane.investigation.test()), settings.timeout);
+      }
+    }
+  }
+  return report;
+}
+
+}  // namespace hone::script

@@ -1,0 +1,63 @@
+// Runs many scripts in worker processes, and finds out whose fault each failure is. No Vulkan header is included.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hone/hone.hpp"
+#include "runtime/device/device.hpp"
+
+namespace hone::script {
+
+using Compiler = std::function<CompileResult(std::string_view source, std::string_view name, const CompileOptions&)>;
+
+struct Settings {
+  runtime::DeviceOptions device;
+  Options options;
+  Compiler compiler = compile;
+  bool native = false;  // leaves the compiler out
+  bool bisect = false;
+  std::uint32_t workers = 1;
+  std::chrono::duration<double> timeout{60};  // for each run of a script
+  std::string image_folder;                   // for the pictures of failures; none are written without it
+};
+
+enum class Verdict { passed, failed, unsupported };
+
+enum class Fault {
+  unknown,  // the script cannot run without Hone
+  script,   // it is malformed
+  hone,
+  driver,  // it fails without Hone too
+};
+
+struct TestResult {
+  std::string path;
+  Verdict verdict = Verdict::failed;
+  std::string message;     // the failure, or what is unsupported
+  std::uint32_t line = 0;  // 0 where there is none
+  Fault fault = Fault::unknown;
+  std::string guilty_pass;  // with Settings::bisect
+  std::string guilty_shader;
+  std::string bisect_note;  // where bisecting found no pass, why
+  std::string actual_image;
+  std::string difference_image;
+  double seconds = 0;
+};
+
+struct Report {
+  std::string device;
+  std::vector<TestResult> results;  // in the order of the paths
+};
+
+// Calls `on_result` as each script finishes. Throws runtime::DeviceError if no device can be opened. It forks, so
+// the calling process must have no other threads and no open device.
+Report run_tests(std::span<const std::string> paths, const Settings& settings,
+                 const std::function<void(const TestResult&)>& on_result = {});
+
+}  // namespace hone::script

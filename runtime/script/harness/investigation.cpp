@@ -1,0 +1,99 @@
+#include "runtime/script/harness/investigation.hpp"
+
+#include <filesystem>
+
+namespace hone::script {
+namespace {
+
+// For a failure that turned out to be none. Folders go too, once they are empty.
+void discard_images(const TestResult& result, const std::filesystem::path& folder) {
+  std::error_code not_empty;
+  for (std::filesystem::path path : {result.actual_image, result.difference_image}) {
+    while (path.native().size() >= folder.native().size() && std::filesystem::remove(path, not_empty))
+      path = path.parent_path();
+  }
+}
+
+}  // namespace
+
+std::optional<Attempt> Investigation::next(const Outcome& outcome) {
+  if (phase_ == Phase::bisect) return bisect(outcome);
+  if (phase_ == Phase::native) return judge_native(outcome);
+  result_ = outcome;
+  return judge_test();
+}
+
+std::optional<Attempt> Investigation::judge_test() {
+  if (result_.would_help.unlisted_images && !unsupported_) {
+    unsupported_ = result_;
+    leniency_.unlisted_images = true;
+    return test();
+  }
+  if (result_.verdict != Verdict::failed) return std::nullopt;
+  if (result_.fault != Fault::unknown) return blame(result_.fault);
+  if (settings_->native) return blame(Fault::driver);
+  phase_ = Phase::native;
+  return Attempt{.native = true, .leniency = leniency_};
+}
+
+// Hone may break an expectation that comes before one that the driver misses.
+bool Investigation::fails_later(const TestResult& outcome) const {
+  return outcome.fault == Fault::unknown && result_.line > 0 && outcome.line > result_.line;
+}
+
+std::optional<Attempt> Investigation::judge_native(const Outcome& outcome) {
+  if (outcome.verdict == Verdict::unsupported) return std::nullopt;
+
+  if (outcome.verdict == Verdict::passed || fails_later(outcome)) return blame(Fault::hone);
+  if (result_.would_help.literal_tolerances) {
+    discard_images(result_, settings_->image_folder);
+    leniency_.literal_tolerances = true;
+    phase_ = Phase::test;
+    return test();
+  }
+  return blame(outcome.fault == Fault::script ? Fault::script : Fault::driver);
+}
+
+std::optional<Attempt> Investigation::blame(Fault fault) {
+  result_.fault = fault;
+  if (fault == Fault::driver && unsupported_) {
+    discard_images(result_, settings_->image_folder);
+    result_ = *unsupported_;
+  }
+  if (fault != Fault::hone || !settings_->bisect) return std::nullopt;
+  phase_ = Phase::bisect;
+  return Attempt{.pass_budget = budget_, .leniency = leniency_};
+}
+
+// The budget doubles until the script fails, and then the gap between good and bad is halved.
+std::optional<Attempt> Investigation::bisect(const TestResult& outcome) {
+  constexpr std::uint32_t first_budget = 16;
+  if (outcome.verdict == Verdict::failed && !fails_later(outcome)) {
+    bad_budget_ = budget_;
+    result_.guilty_pass = outcome.guilty_pass;
+    result_.guilty_shader = outcome.guilty_shader;
+  } else if (budget_ > 0 && outcome.guilty_pass.empty() && !bad_budget_) {
+    result_.bisect_note = "the failure did not happen again";
+    return std::nullopt;
+  } else {
+    good_budget_ = budget_;
+    last_good_pass_ = outcome.guilty_pass;
+  }
+
+  if (!bad_budget_) {
+    budget_ = budget_ ? budget_ * 2 : first_budget;
+  } else if (*bad_budget_ - good_budget_ > 1) {
+    budget_ = good_budget_ + (*bad_budget_ - good_budget_) / 2;
+  } else {
+    if (*bad_budget_ == 0) {
+      result_.bisect_note = "it fails with no optimization at all, so reading, lowering or writing is at fault";
+    } else if (result_.guilty_pass.empty()) {
+      result_.bisect_note = "Hone stops in pass number " + std::to_string(*bad_budget_) +
+                            (last_good_pass_.empty() ? "" : ", the one after " + last_good_pass_);
+    }
+    return std::nullopt;
+  }
+  return Attempt{.pass_budget = budget_, .leniency = leniency_};
+}
+
+}  // namespace hone::script

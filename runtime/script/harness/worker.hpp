@@ -1,0 +1,60 @@
+// A child process that answers requests, so that a crash or a hang costs one request.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace hone::script {
+
+// The fields hold no zero byte; very long ones are cut short.
+using Message = std::vector<std::string>;
+
+class Worker {
+ public:
+  // Runs in the child. It may send notes of its progress before it returns the answer.
+  using Handler = std::function<Message(const Message& request, const std::function<void(const Message&)>& note)>;
+
+  struct Reply {
+    Message message;       // the answer, or else the last note
+    std::string accident;  // why there is no answer
+    double seconds = 0;
+  };
+
+  explicit Worker(Handler handler) : handler_(std::move(handler)) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() { stop(); }
+
+  // Starts the process if there is none.
+  void send(const Message& request, std::chrono::duration<double> timeout);
+  // The next request then gets a new process. Returns the old one's wait status.
+  int stop();
+  [[nodiscard]] bool is_busy() const { return is_busy_; }
+
+  // Blocks until a busy worker has something to read or is out of time.
+  static void wait_for_any(std::span<Worker* const> workers);
+  // Does not block.
+  std::optional<Reply> take_reply();
+
+ private:
+  void start();
+  [[noreturn]] void serve();
+  [[nodiscard]] std::chrono::duration<double> elapsed() const { return std::chrono::steady_clock::now() - sent_; }
+  Reply finish(std::string accident);
+
+  Handler handler_;
+  pid_t process_ = -1;
+  int socket_ = -1;
+  bool is_busy_ = false;
+  std::chrono::steady_clock::time_point sent_;
+  std::chrono::duration<double> timeout_{};
+  Message latest_;
+};
+
+}  // namespace hone::script

@@ -1,0 +1,119 @@
+#include "runtime/script/shaders.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <spirv/unified1/spirv.hpp>
+
+#include "frontend/source/assembly.hpp"
+#include "frontend/source/glsl.hpp"
+#include "frontend/source/text.hpp"
+#include "frontend/source/validator.hpp"
+#include "runtime/script/clamp_indices.hpp"
+
+namespace hone::script {
+namespace {
+
+using source::Words;
+
+std::optional<std::size_t> find_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability) {
+  constexpr std::uint32_t declaration = 2 << spv::WordCountShift | spv::OpCapability;
+  for (std::size_t at = source::header_words; at + 1 < spirv.size() && spirv[at] == declaration; at += 2) {
+    if (spirv[at + 1] == capability) return at;
+  }
+  return std::nullopt;
+}
+
+class Translator {
+ public:
+  Translator(const Shader& shader, const std::string& script_path)
+      : shader_(shader),
+        path_(shader.file.empty() ? script_path
+                                  : std::filesystem::path(script_path).replace_filename(shader.file).string()) {}
+
+  [[nodiscard]] Words run() const {
+    if (shader_.language == Language::binary) return validated(source::words_from_bytes(shader_.source));
+    const std::string text = source::decode_text(shader_.source);
+    if (shader_.spirv_minor) return validated(from_text(text, *shader_.spirv_minor));
+
+    std::vector<ScriptError> errors;
+    for (std::uint32_t minor = 0; minor <= source::newest_spirv_minor; ++minor) {
+      try {
+        return validated(from_text(text, minor));
+      } catch (const ScriptError& error) {
+        errors.push_back(error);
+      }
+    }
+    // What is wrong with the shader, rather than with a version, comes up most often.
+    throw ScriptError(*std::ranges::max_element(errors, {}, [&](const ScriptError& error) {
+      return std::ranges::count(errors, std::string_view(error.what()), &ScriptError::what);
+    }));
+  }
+
+  // `line` counts within the source, and is 0 where unknown.
+  [[nodiscard]] ScriptError error(const std::string& message, std::uint32_t line = 0,
+                                  const std::string& file = {}) const {
+    const bool is_inline = shader_.file.empty() && (file.empty() || file == path_);
+    const std::string place =
+        is_inline || line == 0 ? "" : (file.empty() ? path_ : file) + ":" + std::to_string(line) + ": ";
+    return {shader_.line + (is_inline ? line : 0), "shader " + shader_.name + ": " + place + message};
+  }
+
+ private:
+  [[nodiscard]] Words from_text(const std::string& text, std::uint32_t spirv_minor) const {
+    CompileOptions options;
+    options.spirv_minor = spirv_minor;
+    CompileResult result;
+    if (shader_.language == Language::glsl) {
+      options.stage = shader_.stage->stage;
+      result = source::compile_glsl(text, path_, options);
+    } else {
+      result.spirv = source::assemble(text, path_, options, result.diagnostics).value_or(Words());
+    }
+    const auto first = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+    if (first != result.diagnostics.end()) throw error(first->message, first->location.line, first->location.file);
+    return std::move(result.spirv);
+  }
+
+  [[nodiscard]] Words validated(Words spirv) const {
+    const std::optional<source::Violation> violation = source::validate(spirv, std::nullopt);
+    if (!violation) return spirv;
+    if (violation->is_outside_grammar) throw Unsupported("a newer SPIRV-Tools (" + violation->message + ")");
+    const bool has_lines = shader_.language == Language::assembly;
+    throw error("invalid SPIR-V: " + violation->message,
+                has_lines ? source::line_of_instruction(shader_.source, violation->instruction) : 0);
+  }
+
+  const Shader& shader_;
+  std::string path_;
+};
+
+}  // namespace
+
+Words translate(const Shader& shader, const std::string& script_path) {
+  const Translator translator(shader, script_path);
+  try {
+    return shader.clamps_indices ? clamp_indices(translator.run()) : translator.run();
+  } catch (const std::invalid_argument& error) {
+    throw translator.error(error.what());
+  }
+}
+
+bool declares_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability) {
+  return find_capability(spirv, capability).has_value();
+}
+
+Words without_capability(Words spirv, std::uint32_t capability) {
+  while (const auto at = find_capability(spirv, capability)) spirv.erase(spirv.begin() + *at, spirv.begin() + *at + 2);
+  return spirv;
+}
+
+bool has_entry_point(std::span<const std::uint32_t> spirv, VkShaderStageFlagBits stage, std::string_view name) {
+  const std::uint32_t model = std::ranges::find(stage_names, stage, &StageName::bit)->execution_model;
+  for (std::size_t at = source::header_words; at < spirv.size(); at += spirv[at] >> spv::WordCountShift) {
+    if ((spirv[at] & spv::OpCodeMask) != spv::OpEntryPoint) continue;
+    if (spirv[at + 1] == model && name == reinterpret_cast<const char*>(&spirv[at + 3])) return true;
+  }
+  return false;
+}
+
+}  // namespace hone::script

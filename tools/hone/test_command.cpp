@@ -1,0 +1,164 @@
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "tools/common/files.hpp"
+#include "tools/common/optimizer_flags.hpp"
+#include "tools/common/terminal.hpp"
+#include "tools/hone/commands.hpp"
+#include "tools/hone/test_report.hpp"
+
+namespace hone::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view help_before_optimizer = R"(Usage: hone test [options] [FILE|FOLDER...]
+
+Runs AmberScript and VkScript tests on a Vulkan device, with every shader compiled by Hone first. Folders are searched
+for .amber and .vkscript files. With no file or folder, it runs Hone's own conformance suite.
+
+)";
+
+constexpr std::string_view help_after_optimizer = R"(  --native                  Leave Hone out
+  --device NAME|INDEX       See `hone devices`; by default a real GPU is preferred
+  --validate                Fail on errors from the Vulkan validation layer
+  --filter PATTERN          Run only scripts whose path contains it; * and ? are wildcards; may be repeated
+  -jN                       Use N worker processes (by default, one for each core, up to 8)
+  --timeout SECONDS         For each script (60 by default)
+  --bisect                  Where Hone is at fault, find the first pass that changes the result
+  --images DIR              Where to write the PNG files of failures (hone-failures by default)
+  --junit FILE, --json FILE Also write the results to a file
+)";
+
+// Each worker opens the device, which costs memory on the GPU too.
+constexpr std::uint32_t most_default_workers = 8;
+
+struct Request {
+  script::Settings settings{.workers = std::clamp(std::thread::hardware_concurrency(), 1U, most_default_workers),
+                            .image_folder = "hone-failures"};
+  std::vector<std::string> places;
+  std::vector<std::string> filters;
+  std::string junit_file;
+  std::string json_file;
+  bool wants_help = false;
+};
+
+std::chrono::duration<double> parse_seconds(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end != '\0' || !(seconds > 0))
+    throw UsageError("--timeout needs a number of seconds above zero, not '" + text + "'");
+  return std::chrono::duration<double>(seconds);
+}
+
+Request parse(Arguments arguments) {
+  Request request;
+  script::Settings& settings = request.settings;
+  bool configures_hone = false;
+  while (!arguments.empty()) {
+    if (arguments.flag("--native", settings.native) || arguments.flag("--bisect", settings.bisect) ||
+        arguments.flag("--validate", settings.device.validate) || arguments.flag("--help", request.wants_help) ||
+        arguments.flag("-h", request.wants_help)) {
+      continue;
+    }
+    if (parse_optimizer_flag(arguments, settings.options)) {
+      configures_hone = true;
+    } else if (const auto device = arguments.value("--device")) {
+      settings.device.selector = *device;
+    } else if (const auto filter = arguments.value("--filter")) {
+      request.filters.push_back("*" + *filter + "*");
+    } else if (const auto workers = arguments.joined_value("-j")) {
+      settings.workers = parse_number(*workers, "-j");
+      if (settings.workers == 0) throw UsageError("-j needs at least 1 worker");
+    } else if (const auto seconds = arguments.value("--timeout")) {
+      settings.timeout = parse_seconds(*seconds);
+    } else if (const auto folder = arguments.value("--images")) {
+      settings.image_folder = *folder;
+    } else if (const auto junit = arguments.value("--junit")) {
+      request.junit_file = *junit;
+    } else if (const auto json = arguments.value("--json")) {
+      request.json_file = *json;
+    } else if (arguments.flag("--")) {
+      while (!arguments.empty()) request.places.push_back(arguments.take());
+    } else {
+      request.places.push_back(arguments.operand());
+    }
+  }
+  if (settings.native && (configures_hone || settings.bisect)) {
+    throw UsageError("--native leaves Hone out, so it goes with neither Hone's options nor --bisect");
+  }
+  if (!request.json_file.empty() && request.json_file == request.junit_file) {
+    throw UsageError("--json and --junit need different files");
+  }
+  return request;
+}
+
+// The build folder has the layout of an installation.
+std::string own_suite() {
+  return (fs::read_symlink("/proc/self/exe").parent_path() / "../share/hone/conformance").lexically_normal().string();
+}
+
+// Each once, in the order of the places and then of their paths.
+std::vector<std::string> find_scripts(const Request& request) {
+  std::vector<std::string> scripts;
+  for (const std::string& place : request.places) {
+    if (!fs::exists(place)) throw std::runtime_error("there is no file or folder '" + place + "'");
+    if (!fs::is_directory(place)) {
+      scripts.push_back(place);
+      continue;
+    }
+    std::set<std::string> found;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(place)) {
+      const fs::path extension = entry.path().extension();
+      if ((extension == ".amber" || extension == ".vkscript") && !entry.is_directory())
+        found.insert(entry.path().string());
+    }
+    scripts.insert(scripts.end(), found.begin(), found.end());
+  }
+  if (scripts.empty()) throw std::runtime_error("no .amber or .vkscript file was found");
+
+  std::set<fs::path> seen;
+  std::erase_if(scripts, [&](const std::string& path) {
+    const auto matches = [&](const std::string& filter) { return fnmatch(filter.c_str(), path.c_str(), 0) == 0; };
+    return !seen.insert(fs::absolute(path).lexically_normal()).second ||
+           (!request.filters.empty() && std::ranges::none_of(request.filters, matches));
+  });
+  if (scripts.empty()) throw std::runtime_error("no script matches --filter");
+  return scripts;
+}
+
+}  // namespace
+
+int run_test(std::span<const std::string> arguments) {
+  Request request = parse(Arguments(arguments));
+  if (request.wants_help) {
+    write_output("-", std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
+    return 0;
+  }
+  if (request.places.empty()) request.places = {own_suite()};
+  const std::vector<std::string> scripts = find_scripts(request);
+
+  const auto start = std::chrono::steady_clock::now();
+  ProgressLine progress(scripts.size());
+  const script::Report report = script::run_tests(scripts, request.settings, [&](const script::TestResult& result) {
+    if (const std::string text = format_result(result); !text.empty()) {
+      progress.clear();
+      write_output("-", text);
+    }
+    progress.advance(result.path);
+  });
+  progress.clear();
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  write_output("-", format_summary(report, seconds));
+  if (!request.junit_file.empty()) write_output(request.junit_file, format_junit(report, seconds));
+  if (!request.json_file.empty()) write_output(request.json_file, format_json(report, seconds));
+  return count_results(report, script::Verdict::failed) == 0 ? 0 : exit_failure;
+}
+
+}  // namespace hone::tools
