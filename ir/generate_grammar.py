@@ -37,6 +37,7 @@ NEWER_OPCODES = {
     "GroupNonUniformQuadAnyKHR": 5111,
     "AbortKHR": 5121,
     "MemberDecorateIdEXT": 5127,
+    "ConstantSizeOfEXT": 5129,
     "TypeVectorIdEXT": 5288,
     "TypeTensorLayoutNV": 5370,
     "TypeTensorViewNV": 5371,
