@@ -1,0 +1,118 @@
+// What has no faithful 32-bit form.
+#include "passes/int64/steps.hpp"
+
+namespace hone::passes::int64 {
+namespace {
+
+constexpr auto capability_64bit_indexing = static_cast<ir::Capability>(5426);
+
+bool is_long_vector(Type type) { return type.is(Op::TypeVectorIdEXT) || type.components() > 4; }
+
+// What a type is called if it cannot be lowered, else null.
+const char* unlowerable_kind(Type type) {
+  if (type.operand_count() == 0 || type.is_literal(0) || !is_wide(Type(type.operand(0)))) return nullptr;
+  switch (type.op()) {
+    case Op::TypeImage: return "64-bit images";
+    case Op::TypeTensorARM: return "64-bit tensors";
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV: return "64-bit cooperative matrices";
+    default: return is_long_vector(type) ? "64-bit long vectors and cooperative vectors" : nullptr;
+  }
+}
+
+bool points_at_wide_vectors(Type type) {
+  if (!type.is(Op::TypePointer)) return false;
+  for (type = type.pointee(); type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray);) type = type.element();
+  return is_wide_vector(type);
+}
+
+// What an instruction does with types that could otherwise be lowered, else null.
+const char* unlowerable_use(Instruction instruction) {
+  bool has_wide = false;
+  bool has_long_vector = false;
+  bool has_vector_memory = false;
+  const auto consider = [&](Value value) {
+    const Type type = value.type();
+    if (!type || value.is(Op::Function)) return;
+    has_wide |= is_wide(type);
+    has_long_vector |= is_long_vector(type);
+    has_vector_memory |= points_at_wide_vectors(type);
+  };
+  consider(instruction);
+  instruction.for_each_operand(consider);
+  if (!has_wide && !has_vector_memory) return nullptr;
+
+  const std::string_view name = ir::name_of(instruction.op());
+  if (name.starts_with("Cooperative") && has_vector_memory)
+    return "cooperative matrices and vectors in memory of 64-bit vectors";
+  if (!has_wide) return nullptr;
+  if (name.starts_with("Atomic")) return "64-bit atomics";
+  if (name.starts_with("Tensor")) return "64-bit tensor coordinates and sizes";
+  if (name.ends_with("ArrayLength") || name.ends_with("ArrayLengthKHR") || name.starts_with("CooperativeVector"))
+    return "64-bit buffer indices and lengths";
+  if (name.find("AccessChain") != std::string_view::npos &&
+      instruction.module().has_capability(capability_64bit_indexing) &&
+      instruction.type().storage_class() == ir::StorageClass::StorageBuffer)
+    return "64-bit buffer indices and lengths";
+  return has_long_vector && instruction.is(Op::Bitcast) ? "bitcasts between long vectors and 64-bit integers" : nullptr;
+}
+
+// Loads, stores and declarations say less about what a shader does than the instructions that they feed.
+bool is_telling(Instruction instruction) {
+  return !instruction.is_variable() && !instruction.is(Op::Load) && !instruction.is(Op::Store) &&
+         !instruction.is(Op::AccessChain) && !ir::is_debug(instruction.op());
+}
+
+}  // namespace
+
+void refuse(Instruction instruction, const std::string& reason) {
+  throw ir::error_at(instruction,
+                     std::string("cannot lower Int64 in Op") + ir::name_of(instruction.op()) + ": " + reason);
+}
+
+std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<bool(Type)>& matches) {
+  std::optional<TypeUse> found;
+  ir::IdMap<std::uint8_t> seen(module);
+  std::vector<Type> stack;
+  const auto push = [&](Instruction value) {
+    const Type type = ir::opcode_info(value.op()).declares_type ? Type(value) : value.type();
+    if (!type || seen[type]) return;
+    seen[type] = 1;
+    stack.push_back(type);
+  };
+  const auto search = [&](Instruction user) {
+    if (found || user.is_erased()) return;
+    push(user);
+    user.for_each_operand(push);
+    while (!stack.empty() && !found) {
+      const Type type = stack.back();
+      stack.pop_back();
+      if (matches(type)) found = {user, type};
+      type.for_each_operand(push);
+    }
+  };
+  const std::vector<ir::Function> functions = module.functions();
+  for (const bool wants_telling : {true, false})
+    for (const ir::Function function : functions)
+      function.for_each_instruction([&](Instruction instruction) {
+        if (is_telling(instruction) == wants_telling) search(instruction);
+      });
+  for (const ir::Function function : functions) search(function);
+  for (const ir::Id id : module.globals)
+    if (module[id].is_variable()) search(module[id]);
+  return found;
+}
+
+void refuse_unlowerable(ir::Module& module) {
+  const auto refuse_kind = [](Instruction instruction, const std::string& kind) {
+    refuse(instruction, kind + " have no 32-bit equivalent");
+  };
+  if (const auto use = find_type_use(module, [](Type type) { return unlowerable_kind(type) != nullptr; }))
+    refuse_kind(use->user, unlowerable_kind(use->type));
+  for (const ir::Function function : module.functions())
+    function.for_each_instruction([&](Instruction instruction) {
+      if (const char* kind = unlowerable_use(instruction)) refuse_kind(instruction, kind);
+    });
+}
+
+}  // namespace hone::passes::int64

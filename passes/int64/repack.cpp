@@ -1,0 +1,275 @@
+// Gives uniform blocks and stage interfaces their packed types, and converts at each load and store. Pointers into
+// these storage classes cannot be passed or stored, so every access is in sight.
+#include "ir/control_flow.hpp"
+#include "ir/deref.hpp"
+#include "ir/pass.hpp"
+#include "passes/int64/packed_types.hpp"
+
+namespace hone::passes::int64 {
+namespace {
+
+using ir::Decoration;
+using ir::StorageClass;
+using spv::ExecutionModel;
+
+Type innermost(Type type) {
+  while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
+  return type;
+}
+
+// Whether the variable's outermost array counts vertices or primitives, and so takes no Locations.
+bool is_per_vertex(Value variable, ExecutionModel stage) {
+  const bool is_input = variable.type().storage_class() == StorageClass::Input;
+  if (variable.has_decoration(Decoration::Patch) || variable.has_decoration(Decoration::PerTaskNV)) return false;
+  if (stage == ExecutionModel::Fragment) return variable.has_decoration(Decoration::PerVertexKHR);
+  if (stage == ExecutionModel::TessellationEvaluation || stage == ExecutionModel::Geometry) return is_input;
+  return stage == ExecutionModel::TessellationControl || stage == ExecutionModel::MeshEXT ||
+         stage == ExecutionModel::MeshNV;
+}
+
+void note_vertex_attribute(Value variable, Result& result) {
+  const Type element = innermost(variable.type().pointee());
+  if (!is_wide(element)) return;
+  constexpr std::array old_formats{"R64", "R64G64", "R64G64B64", "R64G64B64A64"};
+  constexpr std::array new_formats{"R32G32_UINT", "R32G32B32A32_UINT"};
+  const Word count = element.components();
+  const std::string name = variable.name();
+  std::string note = "the vertex attribute " + (name.empty() ? "" : "'" + name + "' ") + "at Location " +
+                     std::to_string(variable.decoration(Decoration::Location).value_or(0)) + " must change from " +
+                     old_formats.at(count - 1) + (element.is_signed() ? "_SINT" : "_UINT") + " to " +
+                     new_formats[count > 1];
+  if (count > 2) note += std::string(", with ") + new_formats[count > 3] + " 16 bytes further on at the next Location";
+  add_note(result, note + (element == variable.type().pointee() ? "" : ", in each element"));
+}
+
+// What a pointer of the original module points at.
+struct Place {
+  struct Path {
+    Value variable;
+    Values indices;
+  };
+
+  Type type;
+  std::array<Path, 2> halves;  // the same until they have parted
+  bool has_parted = false;
+  Value component;  // of `type`, which is then a vector
+  ir::Flags flags = 0;
+
+  void append(Value first, Value second) {
+    halves[0].indices.push_back(first);
+    halves[1].indices.push_back(second);
+    has_parted |= first != second;
+  }
+};
+
+class Repacker {
+ public:
+  explicit Repacker(WordBuilder& builder)
+      : builder_(builder), module_(builder.module), types_(module_), place_index_(module_) {}
+
+  void run(Result& result) {
+    for (const ir::Id id : std::vector(module_.globals))
+      if (const Value variable(&module_, id); variable.is(Op::Variable)) repack_variable(variable, result);
+    if (places_.empty()) return;
+    ir::for_each_instruction(module_, ir::Preserves::control_flow,
+                             [&](ir::Builder&, Instruction instruction) { return rewrite(instruction); });
+    for (const Value pointer : stale_pointers_) pointer.erase();
+  }
+
+ private:
+  void repack_variable(Value variable, Result& result) {
+    const StorageClass storage = variable.type().storage_class();
+    const Type type = variable.type().pointee();
+    const bool is_uniform = storage == StorageClass::Uniform && innermost(type).has_decoration(Decoration::Block);
+    if (!is_uniform && storage != StorageClass::Input && storage != StorageClass::Output) return;
+    ExecutionModel stage = ExecutionModel::GLCompute;
+    for (const ir::EntryPoint& entry : module_.entry_points)
+      if (std::ranges::count(entry.interface, variable.id())) stage = entry.model;
+    const bool is_attribute = storage == StorageClass::Input && stage == ExecutionModel::Vertex;
+    if (is_attribute) note_vertex_attribute(variable, result);
+    if (!types_.needs_packing(type)) return;
+
+    move_initializer_to_code(variable);
+    Place place{type, {{{variable}, {variable}}}};
+    // A vector of two halves starts at component 0, and its new type may not say so.
+    if (innermost(type).components() > 2)
+      variable.filter_annotations([](Instruction annotation) {
+        return !annotation.is(Op::Decorate) || annotation.literal(0) != static_cast<Word>(Decoration::Component);
+      });
+    if (is_wide_triple(type.is(Op::TypeArray) && is_per_vertex(variable, stage) ? type.element() : type)) {
+      place.halves[1].variable = add_second_half(variable);
+      place.has_parted = true;
+      variable.set_type(module_.pointer_type(storage, types_.half_type(type, 0)));
+    } else {
+      const Slots slots = is_uniform ? Slots::uniform : is_attribute ? Slots::vertex_input : Slots::interface;
+      variable.set_type(module_.pointer_type(storage, types_.packed(type, slots)));
+    }
+    part_halves(place);
+    track(variable, std::move(place));
+  }
+
+  Value add_second_half(Value variable) {
+    const Type type =
+        module_.pointer_type(variable.type().storage_class(), types_.half_type(variable.type().pointee(), 1));
+    const Value second = module_.create(Op::Variable, type.id(), variable.words(), 1);
+    copy_annotations_to_half(variable, second, 1);
+    module_.globals.push_back(second.id());
+    for (ir::EntryPoint& entry : module_.entry_points)
+      if (std::ranges::count(entry.interface, variable.id())) entry.interface.push_back(second.id());
+    return second;
+  }
+
+  void track(Value pointer, Place place) {
+    places_.push_back(std::move(place));
+    place_index_[pointer] = static_cast<std::uint32_t>(places_.size());
+  }
+
+  void part_halves(Place& place) {
+    if (is_wide(place.type) && place.type.components() > 2 && !place.has_parted)
+      place.append(module_.uint_constant(0), module_.uint_constant(1));
+  }
+
+  Place step(Place place, Value index) {
+    if (is_wide_vector(place.type)) {
+      place.component = index;
+      return place;
+    }
+    const auto member = static_cast<Word>(index.bits().value_or(0));
+    const Type child = place.type.element(member);
+    if (place.type.is(Op::TypeStruct)) {
+      const Word first = PackedTypes::member_index(place.type, member);
+      place.append(module_.uint_constant(first), module_.uint_constant(first + is_wide_triple(child)));
+    } else {
+      place.append(index, index);
+    }
+    place.type = child;
+    part_halves(place);
+    return place;
+  }
+
+  Value pointer_to(const Place& place, Word half, Value word = {}) {
+    Values indices = place.halves[half].indices;
+    if (word) indices.push_back(word);
+    const Value pointer = builder_.access_chain(place.halves[half].variable, indices);
+    if (!indices.empty()) pointer.set_flags(place.flags);
+    return pointer;
+  }
+
+  bool rewrite(Instruction user) {
+    if (!user.operand_count() || user.is_literal(0) || !place_index_.get(user.operand(0))) return false;
+    Place place = places_[place_index_.get(user.operand(0)) - 1];
+    builder_.stand_before(user);
+    user_ = user;
+    if (user.is(Op::Load) || user.is(Op::Store)) {
+      std::uint32_t at = user.is(Op::Load) ? 1 : 2;
+      access_ = MemoryAccess(user, at);
+      access_.alignment = 0;  // it does not hold for the pieces
+      if (user.is(Op::Load)) {
+        builder_.replace(user, load(place));
+      } else {
+        store(place, user.operand(1));
+        builder_.erase(user);
+      }
+    } else if (user.is(Op::ArrayLength)) {
+      user.set_operand(0, pointer_to(place, 0));
+      user.set_literal(1, PackedTypes::member_index(place.type, user.literal(1)));
+    } else if (ir::is_access_chain(user) || user.is(Op::CopyObject)) {
+      place.flags |= user.flags() & ir::flag::non_uniform;
+      for (std::uint32_t i = 1; i < user.operand_count(); ++i) place = step(std::move(place), user.operand(i));
+      if (types_.needs_packing(place.type)) {
+        track(user, std::move(place));
+        stale_pointers_.push_back(user);
+      } else {
+        builder_.replace(user, pointer_to(place, 0));
+      }
+    } else {
+      refuse(user, "it takes a pointer to 64-bit vectors in a uniform block or stage interface");
+    }
+    return true;
+  }
+
+  [[nodiscard]] Word length_of(Type aggregate) const {
+    if (aggregate.length() == 0)
+      refuse(user_,
+             "it copies an array of 64-bit vectors whose size is a specialization constant; freeze that with "
+             "--specialize ID=VALUE");
+    return aggregate.length();
+  }
+
+  Value load(const Place& place) {
+    const Type type = place.type;
+    if (!types_.needs_packing(type)) return access_.load(builder_, pointer_to(place, 0));
+    if (!type.is_vector()) {
+      Values parts;
+      for (Word i = 0; i < length_of(type); ++i) parts.push_back(load(step(place, module_.uint_constant(i))));
+      return builder_.construct(type, parts);
+    }
+    std::array<Value, 2> halves;
+    const auto load_lane = [&](Word lane) {
+      Value& half = halves.at(lane / 2);
+      if (!half) half = access_.load(builder_, pointer_to(place, lane / 2));
+      const auto word = [&](Word index) { return builder_.wrap(builder_.extract(half, lane % 2 * 2 + index)); };
+      return join({word(0), word(1)}, type.scalar());
+    };
+    if (const auto lane = place.component.bits(); lane && *lane < type.components())
+      return load_lane(static_cast<Word>(*lane));
+    const Value vector = from_lanes(builder_, type, load_lane);
+    return place.component ? builder_.compute(Op::VectorExtractDynamic, type.scalar(), {vector, place.component})
+                           : vector;
+  }
+
+  void store(const Place& place, Value value) {
+    const Type type = place.type;
+    if (place.component) return store_component(place, split(builder_, value));
+    if (!types_.needs_packing(type)) return access_.store(builder_, pointer_to(place, 0), value);
+    if (!type.is_vector()) {
+      for (Word i = 0; i < length_of(type); ++i)
+        store(step(place, module_.uint_constant(i)), builder_.extract(value, i));
+      return;
+    }
+    for (Word half = 0; 2 * half < type.components(); ++half) {
+      Values words;
+      for (Word lane = 2 * half; lane < std::min(2 * half + 2, type.components()); ++lane) {
+        const Pair pair = split(builder_, builder_.extract(value, lane));
+        words.append(std::array{pair.low.value, pair.high.value});
+      }
+      const Value pointer = pointer_to(place, half);
+      access_.store(builder_, pointer, builder_.construct(pointer.type().pointee(), words));
+    }
+  }
+
+  // Other invocations may be writing the other components.
+  void store_component(const Place& place, Pair value) {
+    const Expr lane = split(builder_, place.component).low;
+    const Expr low_at = (lane & 1) << 1;
+    const Expr high_at = low_at | 1;
+    const auto store_in = [&](Word half) {
+      access_.store(builder_, pointer_to(place, half, low_at.value), value.low.value);
+      access_.store(builder_, pointer_to(place, half, high_at.value), value.high.value);
+    };
+    if (place.type.components() == 2) return store_in(0);
+    if (const auto known = lane.value.bits()) return store_in(*known >= 2);
+    const ir::Diamond diamond = ir::insert_diamond(builder_, compare(Op::ULessThan, lane, 2).value);
+    const ir::Cursor after = builder_.cursor;
+    builder_.cursor = ir::Cursor::before_exit(diamond.if_true);
+    store_in(0);
+    builder_.cursor = ir::Cursor::before_exit(diamond.if_false);
+    store_in(1);
+    builder_.cursor = after;
+  }
+
+  WordBuilder& builder_;
+  ir::Module& module_;
+  PackedTypes types_;
+  std::vector<Place> places_;
+  ir::IdMap<std::uint32_t> place_index_;  // from 1
+  std::vector<Value> stale_pointers_;
+  Instruction user_;  // the load or store in hand
+  MemoryAccess access_;
+};
+
+}  // namespace
+
+void repack_vectors(WordBuilder& builder, Result& result) { Repacker(builder).run(result); }
+
+}  // namespace hone::passes::int64
