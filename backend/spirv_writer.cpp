@@ -146,13 +146,15 @@ class Writer {
     const std::size_t first = stack_.size();
     if (declaration.type() && entries_.get(declaration.type()).state == State::unseen)
       stack_.push_back(declaration.type());
-    declaration.for_each_operand([&](Instruction operand) {
+    const auto need = [&](Instruction operand) {
       const Entry entry = entries_.get(operand);
       if (entry.state == State::written || !is_declaration(operand)) return;
       if (entry.is_listed && entries_.get(declaration).is_listed) return;
       if (is_type && operand.has_flag(flag::forward_pointer)) return announce(Type(operand));
       if (entry.state == State::unseen) stack_.push_back(operand);
-    });
+    };
+    declaration.for_each_operand(need);
+    for (const Instruction annotation : declaration.annotations()) annotation.for_each_operand(need);
     std::reverse(stack_.begin() + static_cast<std::ptrdiff_t>(first), stack_.end());
   }
 

@@ -12,8 +12,15 @@ add_custom_command(
           ${HONE_GENERATED_DIR}/ir
   DEPENDS ir/generate_grammar.py ${HONE_SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json)
 
+set(rule_tables ${HONE_GENERATED_DIR}/passes/algebraic_rules.inc)
+add_custom_command(
+  OUTPUT ${rule_tables}
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/passes/simplify/generate_rules.py
+          ${PROJECT_SOURCE_DIR}/passes/simplify/algebraic.rules ${rule_tables}
+  DEPENDS passes/simplify/generate_rules.py passes/simplify/algebraic.rules)
+
 file(GLOB core_sources CONFIGURE_DEPENDS ir/*.cpp frontend/*.cpp passes/*.cpp passes/*/*.cpp backend/*.cpp)
-add_library(hone_core STATIC api/optimize.cpp ${core_sources} ${grammar_files})
+add_library(hone_core STATIC api/optimize.cpp ${core_sources} ${grammar_files} ${rule_tables})
 add_library(hone::core ALIAS hone_core)
 hone_target(hone_core)
 target_compile_features(hone_core PUBLIC cxx_std_20)

@@ -13,7 +13,7 @@ constexpr std::size_t header_words = 5;
 // Four times the nesting of structs that SPIR-V guarantees. It bounds every recursion over types and constants.
 constexpr std::uint32_t max_type_depth = 1023;
 
-enum class ExtendedSet : std::uint8_t { unknown, glsl, shader_debug, opencl_debug, ids_only };
+enum class ExtendedSet : std::uint8_t { unknown, glsl, shader_debug, opencl_debug, early_debug, ids_only };
 
 Flags flag_for(Decoration decoration) {
   switch (decoration) {
@@ -129,6 +129,7 @@ class Reader {
 
   void append(Instruction instruction) {
     instruction.record().location = current_location();
+    module_.input_size += !is_debug(instruction.op());
     Id before = 0;
     if (instruction.is(Op::Phi) || instruction.is_variable()) {
       // Debug instructions may come between these in SPIR-V, but not in the IR.
@@ -178,24 +179,12 @@ class Reader {
       depths_[declared] = static_cast<std::uint16_t>(depth);
     }
     if (declared.is_variable()) declared.record().location = current_location();
-    if (is_shared(declared)) {
+    if (is_shareable(declared)) {
       const Instruction first = module_.intern(declared);
       if (first != declared && !declared.has_flag(flag::forward_pointer)) return declared.replace_with(first);
       declared.set_flags(declared.flags() & (flag::decorated | flag::forward_pointer));
     }
     module_.globals.push_back(declared.id());
-  }
-
-  // Whether an equal declaration may stand in for this one.
-  static bool is_shared(Instruction declared) {
-    if (!declared.is_constant() && (!opcode_info(declared.op()).declares_type || declared.is(Op::TypeStruct)))
-      return false;
-    for (const Instruction annotation : declared.annotations()) {
-      const bool is_stride =
-          annotation.is(Op::Decorate) && annotation.literal(0) == static_cast<Word>(Decoration::ArrayStride);
-      if (!annotation.is(Op::Name) && !is_stride) return false;
-    }
-    return true;
   }
 
   bool read_structure(Op op) {
@@ -297,6 +286,8 @@ class Reader {
           decoration == Decoration::FPFastMathMode ? flag::pack_fast_math(words.back()) : flag_for(decoration);
       if (op == Op::Decorate && flags) return target.set_flags(target.flags() | flags);
     }
+    // A group may repeat what its target already has.
+    if (!groups_.empty() && op == Op::Decorate && target.has_decoration(static_cast<Decoration>(words[0]))) return;
     target.annotate(op, words, literals);
   }
 
@@ -316,8 +307,8 @@ class Reader {
         if (step == 2) copy.push_back(words[i + 1]);
         copy.append(annotation.words());
         const Op member_op = annotation.is(Op::DecorateString) ? Op::MemberDecorateString : Op::MemberDecorate;
-        target.annotate(step == 1 ? annotation.op() : member_op, copy,
-                        step == 1 ? annotation.record().literals : literals_from(0));
+        annotate(target, step == 1 ? annotation.op() : member_op, copy,
+                 step == 1 ? annotation.record().literals : literals_from(0));
       }
     }
   }
@@ -357,6 +348,7 @@ class Reader {
     if (name.starts_with("NonSemantic.") || name.starts_with("SPV_AMD_")) set = ExtendedSet::ids_only;
     if (is_debug_info_set(name))
       set = name.starts_with("OpenCL") ? ExtendedSet::opencl_debug : ExtendedSet::shader_debug;
+    if (name == "DebugInfo") set = ExtendedSet::early_debug;
     if (name == "GLSL.std.450") set = ExtendedSet::glsl;
   }
 
@@ -374,8 +366,9 @@ class Reader {
       decoder_.decode(op, words.subspan(2));
       return append(define(op));
     }
-    decoder_.decode_with_mask(words,
-                              2 | (set == ExtendedSet::opencl_debug ? opencl_debug_literal_mask(number) << 2 : 0));
+    const bool has_literals = set == ExtendedSet::opencl_debug || set == ExtendedSet::early_debug;
+    decoder_.decode_with_mask(
+        words, 2 | (has_literals ? debug_literal_mask(set == ExtendedSet::opencl_debug, number) << 2 : 0));
     if (set == ExtendedSet::ids_only) return add(op);
     const auto debug_op = static_cast<DebugOp>(number);
     switch (debug_op) {

@@ -1,5 +1,6 @@
 #include "ir/control_flow.hpp"
 
+#include <unordered_set>
 #include <utility>
 
 #include "ir/memory.hpp"
@@ -23,6 +24,27 @@ void move_tail(Instruction first, Block to) {
   const Block from = first.block();
   for (Instruction next = first; next;) move_to(std::exchange(next, next.next()), Cursor::after_block(to));
   to.for_each_successor([&](Block successor) { rename_incoming(successor, from, to); });
+}
+
+// Needs no analysis, since those may be stale.
+Block find_back_edge(Block header) {
+  std::vector<Block> pending{header};
+  std::unordered_set<Id> seen{header.id(), header.merge().id()};
+  while (!pending.empty()) {
+    const Block block = pending.back();
+    pending.pop_back();
+    bool goes_back = false;
+    const auto visit = [&](Block next) {
+      if (seen.insert(next.id()).second) pending.push_back(next);
+    };
+    if (block.merge()) visit(block.merge());
+    block.for_each_successor([&](Block successor) {
+      goes_back |= successor == header;
+      visit(successor);
+    });
+    if (goes_back) return block;
+  }
+  throw InvalidModule("a loop has no back edge");
 }
 
 // Leaves a block that never runs with nothing but the edges that the rules of structure need.
@@ -102,13 +124,13 @@ Block split_loop_header(Block header) {
   const Instruction exit = rest.terminator();
   if (merge.operand(1) == header) {
     // A loop that is its own continue target gets a separate one, so that the rest may grow into a body.
+    const Block old_latch = find_back_edge(header);
     const Block latch = module.add_block(header.function());
-    const bool is_single_block = std::ranges::count(exit.words(), header.id()) != 0;
-    if (!is_single_block) throw UnsupportedModule("a loop of several blocks is its own continue target");
-    move_tail(exit, latch);
-    Builder(module, Cursor::after_block(rest)).branch(latch);
+    move_tail(old_latch.terminator(), latch);
+    Builder(module, Cursor::after_block(old_latch)).branch(latch);
     merge.set_operand(1, latch);
-  } else if (exit.is(Op::BranchConditional)) {
+  }
+  if (exit.block() == rest && exit.is(Op::BranchConditional)) {
     const auto leaves = [&](Instruction target) { return target == merge.operand(0) || target == merge.operand(1); };
     if (!leaves(exit.operand(1)) && !leaves(exit.operand(2)) && exit.operand(1) != exit.operand(2)) {
       // Only a loop's header may branch two ways inside it without a merge of its own.

@@ -17,7 +17,7 @@ constexpr std::array<std::uint16_t, opcode_count> opcode_traits = [] {
   set(alu | commutative, {IAdd, FAdd, IMul, FMul, LogicalEqual, LogicalNotEqual, LogicalOr, LogicalAnd, IEqual,
       INotEqual, FOrdEqual, FUnordEqual, FOrdNotEqual, FUnordNotEqual, BitwiseOr, BitwiseXor, BitwiseAnd, GlslUMin,
       GlslSMin, GlslUMax, GlslSMax});
-  set(alu, {ConvertFToU, ConvertFToS, ConvertSToF, ConvertUToF, UConvert, SConvert, FConvert, QuantizeToF16, SNegate,
+  set(alu, { ConvertSToF, ConvertUToF, UConvert, SConvert, FConvert, QuantizeToF16, SNegate,
       FNegate, ISub, FSub, FDiv, FRem, FMod, FmaKHR, VectorTimesScalar, IsNan, IsInf, LogicalNot, Select, UGreaterThan,
       SGreaterThan, UGreaterThanEqual, SGreaterThanEqual, ULessThan, SLessThan, ULessThanEqual, SLessThanEqual,
       FOrdLessThan, FUnordLessThan, FOrdGreaterThan, FUnordGreaterThan, FOrdLessThanEqual, FUnordLessThanEqual,
@@ -28,8 +28,8 @@ constexpr std::array<std::uint16_t, opcode_count> opcode_traits = [] {
       GlslAtan2, GlslPow, GlslExp, GlslLog, GlslExp2, GlslLog2, GlslSqrt, GlslInverseSqrt, GlslFMin, GlslFMax,
       GlslFClamp, GlslUClamp, GlslSClamp, GlslFMix, GlslStep, GlslSmoothStep, GlslFma, GlslLdexp, GlslFindILsb,
       GlslFindSMsb, GlslFindUMsb, GlslNMin, GlslNMax, GlslNClamp});
-  // Division by zero is undefined behaviour.
-  set(pure | componentwise, {UDiv, SDiv, UMod, SRem, SMod});
+  // Dividing by zero, or converting a float that is out of range, is undefined behaviour.
+  set(pure | componentwise, {ConvertFToU, ConvertFToS, UDiv, SDiv, UMod, SRem, SMod});
   set(pure | speculatable | commutative, {Dot, IAddCarry, UMulExtended, SMulExtended});
   set(pure | speculatable, {VectorShuffle, CompositeConstruct, CompositeConstructReplicateEXT, CompositeExtract,
       CompositeInsert, CopyObject, CopyLogical, Transpose, Bitcast, ConvertPtrToU, ConvertUToPtr, MatrixTimesScalar,

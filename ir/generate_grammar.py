@@ -117,6 +117,11 @@ def literal_mask(instruction: Json) -> int:
     return sum(literal[min(bit, len(literal) - 1)] << bit for bit in range(32))
 
 
+def literal_masks(grammar: Json) -> list[str]:
+    masks = {instruction["opcode"]: literal_mask(instruction) for instruction in grammar["instructions"]}
+    return [f"{masks.get(number, 0)}u" for number in range(max(masks) + 1)]
+
+
 def array(element: str, name: str, rows: list[str]) -> str:
     return f"constexpr {element} {name}[] = {{\n" + "".join(f"  {row},\n" for row in rows) + "};\n"
 
@@ -150,7 +155,6 @@ def main(grammars: Path, output: Path) -> None:
     rows = ['{"", {0, 0}, false, false, false}'] + [tables.opcode_row(*entry) for entry in described.values()]
     row_of = {number: row for row, number in enumerate(described, 1)}
     enums, enumerants = tables.enum_rows()
-    debug = {i["opcode"]: literal_mask(i) for i in load("extinst.opencl.debuginfo.100")["instructions"]}
 
     output.mkdir(parents=True, exist_ok=True)
     (output / "opcodes.hpp").write_text(
@@ -166,7 +170,8 @@ def main(grammars: Path, output: Path) -> None:
         + array("std::uint16_t", "opcode_rows", [str(row_of.get(number, 0)) for number in range(count)])
         + array("EnumInfo", "enum_table", enums)
         + array("Enumerant", "enumerant_table", enumerants)
-        + array("std::uint32_t", "opencl_debug_masks", [f"{debug.get(n, 0)}u" for n in range(max(debug) + 1)])
+        + array("std::uint32_t", "opencl_debug_masks", literal_masks(load("extinst.opencl.debuginfo.100")))
+        + array("std::uint32_t", "early_debug_masks", literal_masks(load("extinst.debuginfo")))
     )
 
 

@@ -30,8 +30,10 @@ const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value) {
   return found != enumerants.end() && found->value == value ? &*found : nullptr;
 }
 
-std::uint32_t opencl_debug_literal_mask(std::uint32_t instruction) {
-  return instruction < std::size(opencl_debug_masks) ? opencl_debug_masks[instruction] : 0;
+std::uint32_t debug_literal_mask(bool is_opencl, std::uint32_t instruction) {
+  using Masks = std::span<const std::uint32_t>;
+  const Masks masks = is_opencl ? Masks(opencl_debug_masks) : Masks(early_debug_masks);
+  return instruction < masks.size() ? masks[instruction] : 0;
 }
 
 }  // namespace hone::ir

@@ -55,8 +55,8 @@ std::span<const OperandSpec> operand_specs(TableRange range);
 const char* enum_name(std::uint8_t enum_index);
 // Null for a value outside the grammar.
 const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value);
-// Bit i is set where operand i of an OpenCL.DebugInfo.100 instruction is not an id.
-std::uint32_t opencl_debug_literal_mask(std::uint32_t instruction);
+// Bit i is set where operand i of an instruction of OpenCL.DebugInfo.100, or else of DebugInfo, is not an id.
+std::uint32_t debug_literal_mask(bool is_opencl, std::uint32_t instruction);
 
 inline const char* name_of(Op op) { return opcode_info(op).name; }
 constexpr bool is_debug(Op op) { return static_cast<std::uint32_t>(op) >= first_debug_opcode; }

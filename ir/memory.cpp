@@ -4,7 +4,6 @@ namespace hone::ir {
 namespace {
 
 using spv::BuiltIn;
-using spv::MemoryAccessMask;
 
 Word memory_operands(Instruction access) {
   const std::uint32_t position = access.is(Op::Store) ? 2 : 1;
@@ -83,9 +82,7 @@ bool is_invocation_private(Value pointer) {
 }
 
 bool is_ordered_access(Instruction access) {
-  constexpr auto hints =
-      static_cast<Word>(MemoryAccessMask::Aligned) | static_cast<Word>(MemoryAccessMask::Nontemporal);
-  if (memory_operands(access) & ~hints) return true;
+  if (memory_operands(access) & ~memory_access_hints) return true;
   const Value pointer = access.operand(0);
   Module& module = access.module();
   if (pointer.type().storage_class() == StorageClass::Input) return !is_read_only(pointer);

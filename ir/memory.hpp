@@ -5,6 +5,10 @@
 
 namespace hone::ir {
 
+// The memory operands that do not change what an access means.
+constexpr Word memory_access_hints =
+    static_cast<Word>(spv::MemoryAccessMask::Aligned) | static_cast<Word>(spv::MemoryAccessMask::Nontemporal);
+
 // Nothing changes it while the shader runs.
 bool is_read_only(Value pointer);
 // Function or Private memory, which no other invocation sees.

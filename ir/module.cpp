@@ -87,7 +87,7 @@ std::vector<Function> Module::functions() {
 }
 
 bool is_debug_info_set(std::string_view name) {
-  return name.starts_with("NonSemantic.Shader.DebugInfo.") || name == "OpenCL.DebugInfo.100";
+  return name.starts_with("NonSemantic.Shader.DebugInfo.") || name == "OpenCL.DebugInfo.100" || name == "DebugInfo";
 }
 
 bool is_debug_info(Instruction instruction) {

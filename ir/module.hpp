@@ -121,6 +121,9 @@ class Module {
   std::vector<Id> function_ids;
   std::vector<SourceLocation> locations;
   FloatRules float_rules;
+  // In instructions, for budgets that span many runs of a pass.
+  std::uint64_t input_size = 0;
+  std::uint64_t unrolled_size = 0;
   bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
 
  private:
@@ -152,7 +155,7 @@ class Module {
 };
 
 // Numbers of the debug information instructions that Hone understands, the same in
-// NonSemantic.Shader.DebugInfo.100 and OpenCL.DebugInfo.100.
+// NonSemantic.Shader.DebugInfo.100, OpenCL.DebugInfo.100 and DebugInfo.
 enum class DebugOp : Word {
   InfoNone = 0,
   Scope = 23,
@@ -170,6 +173,9 @@ bool is_debug_info_set(std::string_view name);
 bool is_debug_info(Instruction instruction);
 // An error about `instruction`, with its source line if the module says.
 CompileError error_at(Instruction instruction, const std::string& message);
+
+// Whether this is a type or constant for which an equal one may stand in.
+bool is_shareable(Instruction declared);
 
 // A string as SPIR-V's literal words.
 Words encode_string(std::string_view text);

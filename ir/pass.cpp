@@ -32,10 +32,14 @@ std::vector<Value> index_variables(Module& module, std::initializer_list<Storage
   return variables;
 }
 
-void count_uses(Function function, IdMap<std::uint32_t>& counts) {
+std::size_t count_uses(Function function, IdMap<std::uint32_t>& counts) {
+  std::size_t size = 0;
   function.for_each_instruction([&](Instruction user) {
-    if (!is_debug(user.op())) user.for_each_operand([&](Value operand) { ++counts[operand]; });
+    if (is_debug(user.op())) return;
+    user.for_each_operand([&](Value operand) { ++counts[operand]; });
+    ++size;
   });
+  return size;
 }
 
 }  // namespace hone::ir

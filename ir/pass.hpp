@@ -92,6 +92,7 @@ std::vector<Value> index_variables(Module& module, std::initializer_list<Storage
 inline std::uint32_t variable_index(Value variable) { return variable.record().index; }
 
 // How often each value is an operand in `function`, added to `counts`. Debug uses do not count.
-void count_uses(Function function, IdMap<std::uint32_t>& counts);
+// Gives the size of the function.
+std::size_t count_uses(Function function, IdMap<std::uint32_t>& counts);
 
 }  // namespace hone::ir

@@ -111,6 +111,17 @@ Instruction Module::intern(Instruction candidate) {
   return {this, slot.id};
 }
 
+bool is_shareable(Instruction declared) {
+  if (!declared.is_constant() && (!opcode_info(declared.op()).declares_type || declared.is(Op::TypeStruct)))
+    return false;
+  for (const Instruction annotation : declared.annotations()) {
+    const bool is_stride =
+        annotation.is(Op::Decorate) && annotation.literal(0) == static_cast<Word>(Decoration::ArrayStride);
+    if (!annotation.is(Op::Name) && !is_stride) return false;
+  }
+  return true;
+}
+
 Type Module::void_type() { return Type(intern(Op::TypeVoid, 0, {})); }
 Type Module::bool_type() { return Type(intern(Op::TypeBool, 0, {})); }
 

@@ -77,7 +77,8 @@ class StructureChecker {
       if (is_target || (is_debug(op) && operand.is_erased())) return;
       require(is_usable(operand, block) && (operand.block() != block || seen_in_.get(operand) == block.id()),
               instruction, "an operand's definition does not dominate its use");
-      require(!is_known(op) || is_debug(op) || operand.type(), instruction, "an operand is not a value");
+      // Some instructions of extensions take a type.
+      require(op > Op::PtrDiff || op == Op::ExtInst || operand.type(), instruction, "an operand is not a value");
     });
     seen_in_[instruction] = block.id();
   }
@@ -140,7 +141,7 @@ void check_types(Instruction instruction, Function function) {
   switch (instruction.op()) {
     case Op::Load: holds = type_of(0).is_pointer() && matches_pointee(type); break;
     case Op::Store: holds = type_of(0).is_pointer() && matches_pointee(type_of(1)); break;
-    case Op::Select: holds = type_of(0).scalar().is_bool() && type_of(1) == type && type_of(2) == type; break;
+    case Op::Select: holds = type_of(1) == type && type_of(2) == type; break;
     case Op::BranchConditional: holds = type_of(0).is_bool(); break;
     case Op::ReturnValue: holds = type_of(0) == function.type(); break;
     case Op::CompositeInsert: holds = type_of(1) == type; break;

@@ -1,10 +1,96 @@
 #include "passes/pipelines.hpp"
+
+#include "passes/pass_runner.hpp"
+
 namespace hone::passes {
-std::vector<std::string_view> pass_names() { return {}; }
-std::vector<std::string_view> lowering_names() { return {"int64"}; }
-void check_options(const Options&) {}
-void run_pipeline(ir::Module&, const Options& options, Result&) {
-  if (options.level != OptimizationLevel::none || !options.lower.empty())
-    throw ir::UnsupportedModule("this build has no passes");
+namespace {
+
+// Each round unrolls one level of a nest.
+constexpr int max_unroll_rounds = 8;
+constexpr int max_clean_up_rounds = 4;
+
+void promote_variables(PassRunner& run) {
+  run("opt_split_aggregates");
+  run("lower_vars_to_ssa");
 }
+
+// Folded branches leave phis to simplify, and folded indices leave variables to promote.
+void clean_up(PassRunner& run) {
+  promote_variables(run);
+  for (int round = 0; round < max_clean_up_rounds; ++round) {
+    run("opt_simplify");
+    run("opt_dead_code");
+    bool again = run("opt_dead_control_flow");
+    again |= run("opt_constant_data");
+    again |= run("opt_split_aggregates");
+    again |= run("lower_vars_to_ssa");
+    if (!again) break;
+  }
+}
+
+void optimize(PassRunner& run, ir::Module& module) {
+  run("opt_dead_globals");
+  if (module.functions().size() > module.entry_points.size()) {
+    // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
+    promote_variables(run);
+    run("opt_inline");
+    run("opt_dead_globals");
+  }
+  run("lower_private_to_local");
+  clean_up(run);
+  for (int round = 0; round < max_unroll_rounds && run("opt_loop_unroll"); ++round) {
+    run("opt_dead_control_flow");
+    clean_up(run);
+  }
+  if (run("opt_if_to_select")) clean_up(run);
+}
+
+void finish(PassRunner& run) {
+  run("opt_compact_branches");
+  run("opt_dead_globals");
+}
+
+}  // namespace
+
+std::vector<std::string_view> pass_names() {
+  std::vector<std::string_view> names;
+  for (const Pass& pass : all_passes()) names.push_back(pass.name);
+  return names;
+}
+
+std::vector<std::string_view> lowering_names() { return {"int64"}; }  // INT64: int64_lowering_names()
+
+void check_options(const Options& options) {
+  for (const std::string& name : options.passes.value_or(std::vector<std::string>())) find_pass(name);
+  for (const std::string& name : options.disabled_passes) find_pass(name);
+  for (const std::string& name : options.print_after)
+    if (name != "all") find_pass(name);
+  for (const std::string& name : options.lower)
+    if (std::ranges::count(lowering_names(), name) == 0)
+      throw ir::CompileError("there is no lowering named '" + name + "'");
+}
+
+void run_pipeline(ir::Module& module, const Options& options, Result& result) {
+  if (options.strict_float) module.float_rules = {.exact = true, .fold_inexact = false, .fold_denormals = false};
+  if (options.strip_debug) strip_debug(module);
+  if (options.entry_point) select_entry_point(module, *options.entry_point);
+  if (!options.specializations.empty() || options.specialize_all)
+    specialize(module, options.specializations, options.specialize_all);
+
+  PassRunner run(module, options, result);
+  const bool optimizes = !options.passes && options.level != OptimizationLevel::none;
+  if (optimizes) optimize(run, module);
+  if (options.passes)
+    for (const std::string& name : *options.passes) run(name);
+  if (!options.lower.empty()) {
+    const bool lowered = run.require("lower_int64", [&]() -> bool {
+      throw ir::CompileError("this build cannot lower");  // INT64: return lower_int64(module, options.lower, result);
+    });
+    if (lowered && optimizes) optimize(run, module);
+  }
+  if (optimizes) finish(run);
+  if (options.strip_unused_interface) opt_dead_globals(module, true);
+  if (localize_sampled_images(module) && optimizes) run("opt_dead_code");
+}
+
 }  // namespace hone::passes

@@ -1,0 +1,89 @@
+// Flattens a selection whose arms are short and harmless: both run, and selects take the place of the phis.
+#include "ir/control_flow.hpp"
+#include "ir/memory.hpp"
+#include "ir/pass.hpp"
+#include "passes/passes.hpp"
+
+namespace hone::passes {
+namespace {
+
+using namespace ir;
+
+// About what the branch, its merge and the divergence cost.
+constexpr std::uint32_t max_cost = 8;
+constexpr std::uint32_t max_cost_when_asked = 64;
+constexpr std::uint32_t never = 1 << 16;
+
+std::uint32_t cost_of(Instruction instruction) {
+  const Op op = instruction.op();
+  if (is_debug(op)) return 0;
+  if (!can_speculate(instruction)) return never;
+  if (is_access_chain(instruction) || op == Op::Bitcast || (op >= Op::VectorShuffle && op <= Op::CopyObject)) return 0;
+  const bool is_transcendental = op >= Op::GlslSin && op <= Op::GlslMatrixInverse;
+  const bool is_geometric =
+      (op >= Op::GlslLength && op <= Op::GlslRefract) || (op >= Op::MatrixTimesScalar && op <= Op::OuterProduct);
+  return is_transcendental || is_geometric || (op >= Op::UDiv && op <= Op::FMod) ? 4 : 1;
+}
+
+std::uint32_t cost_of_arm(Block arm, Block merge) {
+  if (arm == merge) return 0;
+  if (arm.merge_instruction() || !arm.terminator().is(Op::Branch) || arm.terminator().operand(0) != merge) return never;
+  std::uint32_t cost = 0;
+  for (const Instruction instruction : arm.instructions())
+    if (instruction != arm.terminator() && (cost += cost_of(instruction)) >= never) break;
+  return cost;
+}
+
+bool flatten(Block header, Goal goal) {
+  const Instruction branch = header.terminator();
+  const Word control = header.merge_instruction().literal(1);
+  if (!branch.is(Op::BranchConditional) || (control & static_cast<Word>(spv::SelectionControlMask::DontFlatten)))
+    return false;
+  const Block merge = header.merge();
+  const std::array arms{Block(branch.operand(1)), Block(branch.operand(2))};
+  if (arms[0] == arms[1] || merge.is_loop_header()) return false;
+  std::uint32_t cost = cost_of_arm(arms[0], merge) + cost_of_arm(arms[1], merge);
+  merge.for_each_phi([&](Value phi) {
+    const Type scalar = phi.type().scalar();
+    if (!scalar.is_bool() && !scalar.is_int() && !scalar.is_float()) cost += never;
+  });
+  const bool is_asked = control & static_cast<Word>(spv::SelectionControlMask::Flatten);
+  if (cost > (is_asked ? max_cost_when_asked : goal == Goal::size ? 2 * max_cost : max_cost)) return false;
+
+  Builder builder(header.merge_instruction());
+  for (const Block arm : arms) {
+    // What a debug instruction says of a variable would no longer be conditional.
+    while (arm != merge && arm.first() != arm.terminator())
+      is_debug(arm.first().op()) ? arm.first().erase() : move_to(arm.first(), builder.cursor);
+  }
+  merge.for_each_phi([&](Value phi) {
+    const auto from = [&](Block arm) { return incoming(phi, arm == merge ? header : arm); };
+    builder.flags = phi.flags() & (flag::relaxed_precision | flag::non_uniform);
+    phi.replace_with(builder.select(branch.operand(0), from(arms[0]), from(arms[1])));
+  });
+  fold_branch(header, merge);
+  for (const Block arm : arms)
+    if (arm != merge) erase_block(arm);
+  join_blocks(header, merge);
+  return true;
+}
+
+}  // namespace
+
+bool opt_if_to_select(Module& module, Goal goal) {
+  return for_each_function(module, Preserves::nothing, [&](Function function) {
+    const BlockOrder& order = block_order(function);
+    const Nesting& nest = nesting(function);
+    bool progress = false;
+    // By merge block, so that inner selections come first.
+    for (const Block merge : order.blocks()) {
+      const Block header = nest.header_of_merge(merge);
+      if (!header || !order.is_reachable(merge) || nest.is_continue_target(merge)) continue;
+      const Block joined(header.current());
+      progress |= !joined.is_loop_header() && flatten(joined, goal);
+    }
+    return progress;
+  });
+}
+
+}  // namespace hone::passes

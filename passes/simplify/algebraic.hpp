@@ -1,0 +1,47 @@
+// The tables that algebraic.rules is compiled into.
+#pragma once
+
+#include "passes/simplify/rewriter.hpp"
+
+namespace hone::passes {
+
+enum class TermKind : std::uint8_t { operation, unshared_operation, variable, constant, integer, real, boolean };
+
+// Terms are stored in preorder.
+struct Term {
+  TermKind kind;
+  std::uint8_t operands;
+  std::uint8_t size;  // terms in this subtree
+  ir::Op op;
+  std::int16_t value;  // a variable's number, or a literal
+
+  [[nodiscard]] constexpr bool is_operation() const { return kind <= TermKind::unshared_operation; }
+  [[nodiscard]] constexpr bool is_variable() const { return kind == TermKind::variable || kind == TermKind::constant; }
+  [[nodiscard]] constexpr const Term& operand(std::uint32_t index) const {
+    const Term* term = this + 1;
+    while (index-- > 0) term += term->size;
+    return *term;
+  }
+};
+
+// Variables are numbered in this order.
+constexpr std::string_view rule_variables = "abcpqxyz";
+
+struct Rule {
+  std::uint16_t pattern;
+  std::uint16_t replacement;
+  bool is_inexact;
+  // Must hold for each component of the two constants that `arguments` names.
+  bool (*condition)(std::uint64_t first, std::uint64_t second, std::uint32_t width);
+  std::array<std::uint8_t, 2> arguments;
+  const char* text;
+};
+
+// Combining these floats cannot overflow, and neither is the kind of constant that is added to round a value.
+bool moderate(std::uint64_t a, std::uint64_t b, std::uint32_t width);
+
+std::span<const Term> rule_terms();
+std::span<const Rule> algebraic_rules();
+ir::Value apply_rule(Rewriter& rewriter, const Rule& rule, ir::Instruction instruction);
+
+}  // namespace hone::passes

@@ -1,0 +1,37 @@
+// What the rewrites of opt_simplify share. Each looks at one instruction and gives the value that replaces it,
+// built just before it, or null.
+#pragma once
+
+#include "ir/builder.hpp"
+
+namespace hone::passes {
+
+struct Rewriter {
+  explicit Rewriter(ir::Module& target) : module(target), builder(target), uses(target) {}
+
+  // An estimate: good for deciding whether a rewrite pays, never whether it is right.
+  [[nodiscard]] bool has_one_use(ir::Value value) const { return uses.get(value) <= 1; }
+
+  ir::Module& module;
+  ir::Builder builder;
+  ir::IdMap<std::uint32_t> uses;
+};
+
+// Whether an operation must give the very bits that it would as written.
+inline bool is_exact(ir::Instruction instruction) {
+  return instruction.module().float_rules.exact || instruction.has_flag(ir::flag::no_contraction | ir::flag::fast_math);
+}
+
+// Whether a rewrite of `outer` may take `inner` apart.
+inline bool is_transparent(ir::Value inner, ir::Value outer) {
+  using namespace ir::flag;
+  return !inner.has_flag(decorated | non_uniform) && !((inner.flags() ^ outer.flags()) & relaxed_precision);
+}
+
+ir::Value apply_algebraic_rules(Rewriter& rewriter, ir::Instruction instruction);
+ir::Value simplify_composite(Rewriter& rewriter, ir::Instruction instruction);
+ir::Value simplify_vector(Rewriter& rewriter, ir::Instruction instruction);
+ir::Value simplify_conversion(Rewriter& rewriter, ir::Instruction instruction);
+ir::Value simplify_arithmetic(Rewriter& rewriter, ir::Instruction instruction);
+
+}  // namespace hone::passes

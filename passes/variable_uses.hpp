@@ -1,0 +1,60 @@
+// Finds what is done with variables.
+#pragma once
+
+#include "ir/analysis.hpp"
+#include "ir/memory.hpp"
+
+namespace hone::passes {
+
+// One use of a variable, or of an access chain that starts from it.
+struct VariableUse {
+  enum class Kind : std::uint8_t { load, store, chain, debug, other };
+
+  ir::Value variable;
+  ir::Instruction user;
+  std::uint32_t operand = 0;
+  Kind kind = Kind::other;
+
+  [[nodiscard]] ir::Value pointer() const { return user.operand(operand); }
+  [[nodiscard]] bool is_whole() const { return pointer() == variable; }
+};
+
+// visit(const VariableUse&) for each use, in block order, of a variable that passes wanted(Value).
+// A load or store that must happen as written counts as `other`.
+template <class Wanted, class Visit>
+void for_each_variable_use(ir::Function function, Wanted wanted, Visit visit) {
+  using namespace ir;
+  using Kind = VariableUse::Kind;
+  for (const Block block : block_order(function).blocks()) {
+    for (const Instruction user : block.instructions()) {
+      const Op op = user.op();
+      if (has_trait(op, trait::componentwise) && op != Op::Select) continue;
+      for (std::uint32_t i = 0; i < user.operand_count(); ++i) {
+        if (user.is_literal(i)) continue;
+        const Value root = root_of(user.operand(i));
+        if (!root.is(Op::Variable) || !wanted(root)) continue;
+        Kind kind = is_debug(op) ? Kind::debug : Kind::other;
+        if (i == 0 && is_access_chain(user)) kind = Kind::chain;
+        if (i == 0 && (op == Op::Load || op == Op::Store) && !is_ordered_access(user))
+          kind = op == Op::Load ? Kind::load : Kind::store;
+        visit(VariableUse{root, user, i, kind});
+      }
+    }
+  }
+}
+
+inline bool is_local(ir::Value variable) { return static_cast<bool>(variable.block()); }
+inline ir::Value initializer_of(ir::Value variable) {
+  return variable.operand_count() > 1 ? variable.operand(1) : variable.module()[0];
+}
+
+// `value`, or a copy of it that is NonUniform if `original` is: the mark must not get lost with the original.
+inline ir::Value keep_non_uniform(ir::Builder& builder, ir::Value original, ir::Value value) {
+  using namespace ir;
+  if (!original.has_flag(flag::non_uniform) || value.has_flag(flag::non_uniform) || value.is_constant()) return value;
+  const Value copy = builder.emit(Op::CopyObject, value.type(), std::array{value.id()});
+  copy.set_flags(flag::non_uniform);
+  return copy;
+}
+
+}  // namespace hone::passes
