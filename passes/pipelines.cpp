@@ -1,5 +1,6 @@
 #include "passes/pipelines.hpp"
 
+#include "passes/int64/lower_int64.hpp"
 #include "passes/pass_runner.hpp"
 
 namespace hone::passes {
@@ -58,7 +59,7 @@ std::vector<std::string_view> pass_names() {
   return names;
 }
 
-std::vector<std::string_view> lowering_names() { return {"int64"}; }  // INT64: int64_lowering_names()
+std::vector<std::string_view> lowering_names() { return int64_lowering_names(); }
 
 void check_options(const Options& options) {
   for (const std::string& name : options.passes.value_or(std::vector<std::string>())) find_pass(name);
@@ -83,9 +84,7 @@ void run_pipeline(ir::Module& module, const Options& options, Result& result) {
   if (options.passes)
     for (const std::string& name : *options.passes) run(name);
   if (!options.lower.empty()) {
-    const bool lowered = run.require("lower_int64", [&]() -> bool {
-      throw ir::CompileError("this build cannot lower");  // INT64: return lower_int64(module, options.lower, result);
-    });
+    const bool lowered = run.require("lower_int64", [&] { return lower_int64(module, options.lower, result); });
     if (lowered && optimizes) optimize(run, module);
   }
   if (optimizes) finish(run);
