@@ -110,7 +110,7 @@ class Compilation {
   [[nodiscard]] bool is_well_formed() const {
     Options read_only;
     read_only.level = OptimizationLevel::none;
-    return optimize(input_, read_only).ok();
+    return source::is_whole(input_) && optimize(input_, read_only).ok();
   }
 
   void optimize_and_check() {

@@ -8,11 +8,18 @@ namespace hone::source {
 namespace {
 
 constexpr std::uint32_t magic_number = 0x07230203;
+constexpr std::uint32_t function_end = 1 << 16 | 56;  // the whole instruction
 
 }  // namespace
 
 bool is_binary(std::string_view bytes) {
   return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+bool is_whole(std::span<const std::uint32_t> spirv) {
+  std::size_t at = header_words;
+  while (at + 1 < spirv.size() && spirv[at] >> 16 != 0) at += spirv[at] >> 16;
+  return at + 1 == spirv.size() && spirv[at] == function_end;
 }
 
 Words words_from_bytes(std::string_view bytes) {

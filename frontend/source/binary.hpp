@@ -19,6 +19,9 @@ bool is_binary(std::string_view bytes);
 // In the host's byte order. Throws std::invalid_argument where the bytes cannot be a module.
 Words words_from_bytes(std::string_view bytes);
 
+// What can be checked without a grammar: the instructions fill the words exactly, and the last ends a function.
+bool is_whole(std::span<const std::uint32_t> spirv);
+
 inline std::string_view as_bytes(std::span<const std::uint32_t> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
 }

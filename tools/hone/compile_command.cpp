@@ -28,7 +28,8 @@ Input:
   --target-env=vulkan1.N    By default vulkan1.0 for GLSL; SPIR-V follows its own version
   --target-spv=spv1.N       By default the newest that the target guarantees
   --batch FILE              Each line holds the arguments of one `hone compile`, with shell quoting
-  glslc's -std=, -flimit=, -fauto-* and -f*-binding-base flags work too.
+
+glslc's -std=, -flimit=, -fauto-* and -f*-binding-base flags work too.
 
 Optimization:
 )";

@@ -15,7 +15,7 @@ std::string formatted(const char* format, double number) {
 
 // "120 -> 90 (-25.00%)"
 std::string change(std::uint64_t before, std::uint64_t after) {
-  const std::string counts = std::to_string(before) + " -> " + std::to_string(after);
+  std::string counts = std::to_string(before) + " -> " + std::to_string(after);
   if (before == 0) return counts;
   return counts + formatted(" (%+.2f%%)", (static_cast<double>(after) / static_cast<double>(before) - 1) * 100);
 }

@@ -1,0 +1,1 @@
+hone_add_test(api_test SOURCES api_test.cpp LIBRARIES hone::hone Threads::Threads)

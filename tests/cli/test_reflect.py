@@ -1,0 +1,83 @@
+"""`hone compile --reflect`."""
+
+import unittest
+
+from cli_support import ProgramTest, assembly, fragment
+
+COMPUTE = """#version 450
+#extension GL_EXT_nonuniform_qualifier : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(local_size_x_id = 9, local_size_x = 8, local_size_y = 4) in;
+layout(constant_id = 0) const bool on = true;
+layout(constant_id = 1) const int64_t offset = -5000000000l;
+layout(constant_id = 2) const float16_t half_scale = -1.5hf;
+layout(constant_id = 3) const int16_t small = -2s;
+layout(push_constant) uniform Push { layout(offset = 16, row_major) mat2x3 turn; } push;
+layout(set = 1, binding = 0) uniform Settings { vec3 direction; float weights[3]; };
+layout(set = 1, binding = 1) buffer Data { uint count; uvec2 items[]; } data[6];
+layout(binding = 0) uniform sampler2D combined;
+layout(binding = 1) uniform texture2D textures[];
+layout(binding = 2) uniform sampler plain;
+layout(binding = 3, r32f) uniform image2D storage;
+layout(binding = 4) uniform samplerBuffer texels;
+layout(binding = 5, r32f) uniform imageBuffer storage_texels;
+void main() {
+  data[0].count = uint(on) + uint(offset) + uint(half_scale) + uint(small) + uint(push.turn[0].x);
+  data[0].items[0] = uvec2(textureSize(sampler2D(textures[data[0].count], plain), 0));
+}
+"""
+
+
+class Reflection(ProgramTest):
+    def test_compute_shader(self) -> None:
+        self.write("a.comp", COMPUTE)
+        found = self.reflect("a.comp")
+        self.assertEqual(
+            found["entry_points"],
+            [{"name": "main", "stage": "compute", "workgroup_size": [8, 4, 1], "workgroup_size_ids": [9, None, None]}],
+        )
+        bindings = {binding["name"]: binding for binding in found["bindings"]}
+        self.assertEqual(
+            {name: (b["set"], b["binding"], b["descriptor_type"], b["count"]) for name, b in bindings.items()},
+            {
+                "Settings": (1, 0, "uniform_buffer", 1),
+                "data": (1, 1, "storage_buffer", 6),
+                "combined": (0, 0, "combined_image_sampler", 1),
+                "textures": (0, 1, "sampled_image", 0),
+                "plain": (0, 2, "sampler", 1),
+                "storage": (0, 3, "storage_image", 1),
+                "texels": (0, 4, "uniform_texel_buffer", 1),
+                "storage_texels": (0, 5, "storage_texel_buffer", 1),
+            },
+        )
+        self.assertEqual((bindings["Settings"]["size"], bindings["data"]["size"]), (64, 8))
+        self.assertEqual(
+            bindings["data"]["members"][1],
+            {"name": "items", "offset": 8, "type": "uint32x2", "array": [0], "array_stride": 8},
+        )
+        (push,) = found["push_constants"]
+        self.assertEqual(
+            (push["size"], push["members"][0]["type"], push["members"][0]["row_major"]), (40, "float32x2x3", True)
+        )
+        self.assertEqual(
+            {constant["id"]: (constant["type"], constant["default"]) for constant in found["specialization_constants"]},
+            {0: ("bool", True), 1: ("int64", -5000000000), 2: ("float16", -1.5), 3: ("int16", -2), 9: ("uint32", 8)},
+        )
+
+    def test_inputs_and_outputs_leave_built_ins_out(self) -> None:
+        self.write("a.frag", fragment("uv, gl_FragCoord.xy", "layout(location = 2) in vec2 uv;"))
+        found = self.reflect("a.frag")
+        self.assertEqual(found["inputs"], [{"name": "uv", "type": "float32x2", "location": 2, "entry_points": [0]}])
+        self.assertEqual(
+            found["outputs"], [{"name": "colour", "type": "float32x4", "location": 0, "entry_points": [0]}]
+        )
+
+    def test_names_stay_text(self) -> None:
+        annotations = 'OpName %c "a\\"b\\\\c\n?"\nOpDecorate %c SpecId 1'
+        text = assembly(annotations=annotations, declarations="%c = OpSpecConstant %uint 3")
+        self.write("a", text.encode().replace(b"?", b"\xff"))
+        self.assertEqual(self.reflect("a")["specialization_constants"][0]["name"], 'a"b\\c\n\ufffd')
+
+
+if __name__ == "__main__":
+    unittest.main()

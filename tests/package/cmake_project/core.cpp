@@ -1,0 +1,12 @@
+// Optimizes the module on standard input with the core alone.
+
+#include <cstdio>
+#include <hone/core.hpp>
+
+int main() {
+  std::vector<std::uint32_t> words(1 << 20);
+  words.resize(std::fread(words.data(), sizeof(std::uint32_t), words.size(), stdin));
+  const hone::Result result = hone::optimize(words);
+  if (result.status != hone::Status::success) return 1;
+  std::printf("%08x\n", result.spirv[0]);
+}
