@@ -24,7 +24,9 @@ for .amber and .vkscript files. With no file or folder, it runs Hone's own confo
 
 )";
 
-constexpr std::string_view help_after_optimizer = R"(  --native                  Leave Hone out
+constexpr std::string_view help_after_optimizer = R"(  --passes=NAME,...         Run exactly these passes
+  --verify-each             Verify the IR after every pass
+  --native                  Leave Hone out
   --device NAME|INDEX       See `hone devices`; by default a real GPU is preferred
   --validate                Fail on errors from the Vulkan validation layer
   --filter PATTERN          Run only scripts whose path contains it; * and ? are wildcards; may be repeated
@@ -66,7 +68,7 @@ Request parse(Arguments arguments) {
         arguments.flag("-h", request.wants_help)) {
       continue;
     }
-    if (parse_optimizer_flag(arguments, settings.options)) {
+    if (parse_optimizer_flag(arguments, settings.options) || parse_pass_debugging_flag(arguments, settings.options)) {
       configures_hone = true;
     } else if (const auto device = arguments.value("--device")) {
       settings.device.selector = *device;
@@ -91,6 +93,9 @@ Request parse(Arguments arguments) {
   }
   if (settings.native && (configures_hone || settings.bisect)) {
     throw UsageError("--native leaves Hone out, so it goes with neither Hone's options nor --bisect");
+  }
+  if (!settings.options.print_after.empty() || settings.options.record_passes) {
+    throw UsageError("--print-after and --time-passes belong to hone compile");
   }
   if (!request.json_file.empty() && request.json_file == request.junit_file) {
     throw UsageError("--json and --junit need different files");

@@ -71,7 +71,9 @@ class Optimizer {
   }
 
  private:
-  void spend_budget(const Result& output, const Shader& shader) {
+  void spend_budget(Result& output, const Shader& shader) {
+    // Lowering runs whatever the limit, and does not count toward it.
+    std::erase_if(output.passes, [](const PassRecord& pass) { return pass.name == "lower_int64"; });
     std::uint32_t& budget = *options_.pass_limit;
     if (budget > 0 && output.passes.size() >= budget) {
       result_.guilty_pass = output.passes[budget - 1].name;
