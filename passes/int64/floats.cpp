@@ -66,11 +66,11 @@ Pair from_float(Expr real, bool is_signed) {
   // Each step is exact: it scales by a power of two or keeps some of the significand's bits.
   const Expr size = is_signed ? builder.exact(Op::GlslFAbs, type, {real}) : real;
   const Expr scaled = builder.exact(Op::FMul, type, {size, builder.real(type, 0x1p-32)});
-  const Expr high = builder.exact(Op::GlslTrunc, type, {scaled});
-  const Expr low =
-      builder.exact(Op::FSub, type, {size, builder.exact(Op::FMul, type, {high, builder.real(type, 0x1p32)})});
-  const Pair words{builder.exact(Op::ConvertFToU, builder.uint, {low}),
-                   builder.exact(Op::ConvertFToU, builder.uint, {high})};
+  const Expr high = builder.exact(Op::ConvertFToU, builder.uint, {scaled});
+  const Expr truncated = builder.exact(Op::ConvertUToF, type, {high});
+  const Expr upper_part = builder.exact(Op::FMul, type, {truncated, builder.real(type, 0x1p32)});
+  const Expr lower_part = builder.exact(Op::FSub, type, {size, upper_part});
+  const Pair words{builder.exact(Op::ConvertFToU, builder.uint, {lower_part}), high};
   if (!is_signed) return words;
   return negate_if(words, select(compare(Op::FOrdLessThan, real, builder.real(type, 0)), ~0U, 0));
 }

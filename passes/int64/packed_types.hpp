@@ -20,13 +20,13 @@ class PackedTypes {
 
   bool needs_packing(Type type) { return contents_.has_vector(type); }
   Type packed(Type type, Slots slots);
+  Type packed_vector(Word components, Slots slots);
   // The type of one half of a three-component vector, or an array of them.
   Type half_type(Type type, Word half);
   // Where a member of the original struct starts in the packed one.
   static Word member_index(Type original, Word member);
 
  private:
-  Type packed_vector(Word components, Slots slots);
   Type packed_struct(Type original, Slots slots);
 
   ir::Module& module_;

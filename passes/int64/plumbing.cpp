@@ -11,6 +11,10 @@ bool is_whole_pair(Type type) { return type.is_pointer() || type.width() == 64; 
 Value lower_bitcast(WordBuilder& builder, Instruction cast) {
   const Value source = cast.operand(0);
   const Type type = cast.type();
+  // The validator allows bitcasts of a pointer to storage-only types only if the pointer is declared ahead.
+  for (const Type pointer : {type, source.type()})
+    if (pointer.is(Op::TypePointer) && pointer.pointee().is(Op::TypeStruct) && !pointer.pointee().is_plain_data())
+      pointer.set_flags(pointer.flags() | ir::flag::forward_pointer);
   if (type.is_pointer()) {
     // In place, since a pointer may be decorated.
     cast.rewrite(Op::Bitcast, std::array{join(split(builder, source), builder.uvec2).id()});

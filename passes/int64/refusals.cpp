@@ -6,7 +6,9 @@ namespace {
 
 constexpr auto capability_64bit_indexing = static_cast<ir::Capability>(5426);
 
-bool is_long_vector(Type type) { return type.is(Op::TypeVectorIdEXT) || type.components() > 4; }
+bool is_long_vector(Type type) {
+  return type.is(Op::TypeVectorIdEXT) || (type.is_vector() && type.components() - 2 > 2);
+}
 
 // What a type is called if it cannot be lowered, else null.
 const char* unlowerable_kind(Type type) {

@@ -12,9 +12,16 @@ using ir::Decoration;
 using ir::StorageClass;
 using spv::ExecutionModel;
 
+// Such a copy is unrolled. Real uniform blocks are far smaller.
+constexpr std::uint32_t max_copied_scalars = 1U << 18;
+
 Type innermost(Type type) {
   while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
   return type;
+}
+
+bool is_untyped_uniform(Value pointer) {
+  return pointer.type().is(Op::TypeUntypedPointerKHR) && pointer.type().storage_class() == StorageClass::Uniform;
 }
 
 // Whether the variable's outermost array counts vertices or primitives, and so takes no Locations.
@@ -45,14 +52,15 @@ void note_vertex_attribute(Value variable, Result& result) {
 // What a pointer of the original module points at.
 struct Place {
   struct Path {
-    Value variable;
+    Value root;
     Values indices;
   };
 
   Type type;
   std::array<Path, 2> halves;  // the same until they have parted
   bool has_parted = false;
-  Value component;  // of `type`, which is then a vector
+  Type untyped_base;  // the packed type that the paths index, where they start from an untyped pointer
+  Value component;    // of `type`, which is then a vector
   ir::Flags flags = 0;
 
   void append(Value first, Value second) {
@@ -68,9 +76,12 @@ class Repacker {
       : builder_(builder), module_(builder.module), types_(module_), place_index_(module_) {}
 
   void run(Result& result) {
-    for (const ir::Id id : std::vector(module_.globals))
-      if (const Value variable(&module_, id); variable.is(Op::Variable)) repack_variable(variable, result);
-    if (places_.empty()) return;
+    for (const ir::Id id : std::vector(module_.globals)) {
+      const Value global(&module_, id);
+      if (global.is(Op::Variable)) repack_variable(global, result);
+      if (global.is(Op::UntypedVariableKHR) && is_untyped_uniform(global) && global.operand_count() > 1)
+        global.set_operand(1, types_.packed(Type(global.operand(1)), Slots::uniform));
+    }
     ir::for_each_instruction(module_, ir::Preserves::control_flow,
                              [&](ir::Builder&, Instruction instruction) { return rewrite(instruction); });
     for (const Value pointer : stale_pointers_) pointer.erase();
@@ -97,7 +108,7 @@ class Repacker {
         return !annotation.is(Op::Decorate) || annotation.literal(0) != static_cast<Word>(Decoration::Component);
       });
     if (is_wide_triple(type.is(Op::TypeArray) && is_per_vertex(variable, stage) ? type.element() : type)) {
-      place.halves[1].variable = add_second_half(variable);
+      place.halves[1].root = add_second_half(variable);
       place.has_parted = true;
       variable.set_type(module_.pointer_type(storage, types_.half_type(type, 0)));
     } else {
@@ -148,18 +159,64 @@ class Repacker {
   }
 
   Value pointer_to(const Place& place, Word half, Value word = {}) {
+    const Value root = place.halves[half].root;
     Values indices = place.halves[half].indices;
     if (word) indices.push_back(word);
-    const Value pointer = builder_.access_chain(place.halves[half].variable, indices);
-    if (!indices.empty()) pointer.set_flags(place.flags);
+    if (indices.empty()) return root;
+    const Value pointer =
+        place.untyped_base ? untyped_chain(place.untyped_base, root, indices) : builder_.access_chain(root, indices);
+    pointer.set_flags(place.flags);
     return pointer;
   }
 
+  Value untyped_chain(Type base, Value root, std::span<const Value> indices) {
+    ir::Words operands{base.id(), root.id()};
+    for (const Value index : indices) operands.push_back(index.id());
+    return builder_.emit(Op::UntypedAccessChainKHR, root.type(), operands);
+  }
+
+  Place untyped_place(Type type, Value pointer) {
+    Place place{.type = type,
+                .halves = {{{pointer}, {pointer}}},
+                .untyped_base = types_.packed(type, Slots::uniform),
+                .flags = static_cast<ir::Flags>((pointer.flags() | user_.flags()) & ir::flag::non_uniform)};
+    part_halves(place);
+    return place;
+  }
+
+  // Packing moves no byte, and an untyped pointer is only an address: each instruction is rewritten on its own.
+  bool rewrite_untyped_chain(Instruction chain) {
+    if (!is_untyped_uniform(chain) || !types_.needs_packing(Type(chain.operand(0)))) return false;
+    builder_.stand_before(chain);
+    Place place = untyped_place(Type(chain.operand(0)), chain.operand(1));
+    for (std::uint32_t i = 2; i < chain.operand_count(); ++i) place = step(std::move(place), chain.operand(i));
+    Value pointer = pointer_to(place, 0);
+    if (place.component) {
+      const Expr lane = split(builder_, place.component).low;
+      const std::array half_and_word{(lane >> 1).value, ((lane & 1) << 1).value};
+      pointer = untyped_chain(types_.packed_vector(4, Slots::uniform), pointer, half_and_word);
+      pointer.set_flags(place.flags);
+    }
+    builder_.replace(chain, pointer);
+    return true;
+  }
+
+  std::optional<Place> place_used_by(Instruction user) {
+    if (!user.operand_count() || user.is_literal(0)) return {};
+    if (const std::uint32_t index = place_index_.get(user.operand(0))) return places_[index - 1];
+    if (user.is(Op::Load) && is_untyped_uniform(user.operand(0)) && types_.needs_packing(user.type()))
+      return untyped_place(user.type(), user.operand(0));
+    return {};
+  }
+
   bool rewrite(Instruction user) {
-    if (!user.operand_count() || user.is_literal(0) || !place_index_.get(user.operand(0))) return false;
-    Place place = places_[place_index_.get(user.operand(0)) - 1];
-    builder_.stand_before(user);
     user_ = user;
+    if (user.is(Op::UntypedAccessChainKHR) || user.is(Op::UntypedInBoundsAccessChainKHR))
+      return rewrite_untyped_chain(user);
+    std::optional<Place> used = place_used_by(user);
+    if (!used) return false;
+    Place& place = *used;
+    builder_.stand_before(user);
     if (user.is(Op::Load) || user.is(Op::Store)) {
       std::uint32_t at = user.is(Op::Load) ? 1 : 2;
       access_ = MemoryAccess(user, at);
@@ -193,12 +250,23 @@ class Repacker {
       refuse(user_,
              "it copies an array of 64-bit vectors whose size is a specialization constant; freeze that with "
              "--specialize ID=VALUE");
+    if (aggregate.scalar_count() > max_copied_scalars) refuse(user_, "it copies too many 64-bit vectors at once");
     return aggregate.length();
+  }
+
+  Value load_half(const Place& place, Word half) {
+    const Value value = access_.load(builder_, pointer_to(place, half));
+    if (!place.untyped_base) return value;
+    Type type = place.untyped_base;
+    for (const Value index : place.halves[half].indices)
+      type = type.element(static_cast<Word>(index.bits().value_or(0)));
+    value.set_type(type);
+    return value;
   }
 
   Value load(const Place& place) {
     const Type type = place.type;
-    if (!types_.needs_packing(type)) return access_.load(builder_, pointer_to(place, 0));
+    if (!types_.needs_packing(type)) return load_half(place, 0);
     if (!type.is_vector()) {
       Values parts;
       for (Word i = 0; i < length_of(type); ++i) parts.push_back(load(step(place, module_.uint_constant(i))));
@@ -207,7 +275,7 @@ class Repacker {
     std::array<Value, 2> halves;
     const auto load_lane = [&](Word lane) {
       Value& half = halves.at(lane / 2);
-      if (!half) half = access_.load(builder_, pointer_to(place, lane / 2));
+      if (!half) half = load_half(place, lane / 2);
       const auto word = [&](Word index) { return builder_.wrap(builder_.extract(half, lane % 2 * 2 + index)); };
       return join({word(0), word(1)}, type.scalar());
     };

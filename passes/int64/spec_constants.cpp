@@ -8,25 +8,39 @@ namespace {
 
 using ir::Decoration;
 
-// Whether SPIR-V wants a constant as this operand.
+// The operands after an image instruction's mask follow the order of its bits.
+bool is_constant_offset(Instruction image_access, std::uint32_t index) {
+  using enum spv::ImageOperandsMask;
+  std::uint32_t mask_at = 0;
+  while (mask_at < index && !image_access.is_literal(mask_at)) ++mask_at;
+  if (mask_at == index) return false;
+  const auto has = [&](spv::ImageOperandsMask bit) {
+    return (image_access.literal(mask_at) & static_cast<Word>(bit)) != 0;
+  };
+  return (has(ConstOffset) || has(ConstOffsets)) && index == mask_at + 1 + has(Bias) + has(Lod) + 2 * has(Grad);
+}
+
+// Whether SPIR-V wants a constant as this operand: scopes, semantics, cluster sizes and the like.
 bool must_be_constant(Instruction user, std::uint32_t index) {
   using enum Op;
   const std::string_view name = ir::name_of(user.op());
-  const bool is_last = index + 1 == user.operand_count();
   // clang-format off
   switch (user.op()) {
     case ControlBarrier: case MemoryBarrier: case ReadClockKHR: case EmitStreamVertex: case EndStreamPrimitive:
       return true;
-    case ImageGather: case ImageSparseGather: return index == 2;
-    case GroupNonUniformQuadSwap: return is_last;
+    case ImageGather: case ImageSparseGather: return index == 2 || is_constant_offset(user, index);
+    case AtomicCompareExchange: return index >= 1 && index <= 3;
+    case GroupNonUniformQuadSwap: return index != 1;
     case GroupNonUniformBroadcast: case GroupNonUniformQuadBroadcast:
-      return is_last && !user.module().version_at_least(5);
-    case GroupNonUniformRotateKHR: return index == 3;
-    default:
-      return name.starts_with("GroupNonUniform") && index == 3 &&
-             user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
+      return index == 0 || (index == 2 && !user.module().version_at_least(5));
+    case GroupNonUniformRotateKHR: return index == 0 || index == 3;
+    default: break;
   }
   // clang-format on
+  if (name.starts_with("Image")) return is_constant_offset(user, index);
+  if (name.starts_with("Atomic")) return index == 1 || index == 2;
+  return name.starts_with("GroupNonUniform") && index == 3 &&
+         user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
 }
 
 class SpecConstantLowering {
