@@ -41,12 +41,6 @@ bool is_extended(Instruction instruction) {
   return instruction.is(Op::ExtInst) || instruction.is(Op::ExtInstWithForwardRefsKHR);
 }
 
-// Whether a module-scope declaration is written although nothing uses it.
-bool stands_alone(Instruction global) {
-  if (global.is_erased() || opcode_info(global.op()).declares_type) return false;
-  return !(global.is_constant() || global.is_spec_constant()) || global.has_flag(flag::decorated);
-}
-
 // A debug instruction is dropped with the thing that it describes.
 bool describes_nothing(Instruction debug) {
   bool result =

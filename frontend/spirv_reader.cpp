@@ -129,6 +129,7 @@ class Reader {
 
   void append(Instruction instruction) {
     instruction.record().location = current_location();
+    module_.float_rules.tests_finiteness |= instruction.is(Op::IsNan) || instruction.is(Op::IsInf);
     module_.input_size += !is_debug(instruction.op());
     Id before = 0;
     if (instruction.is(Op::Phi) || instruction.is_variable()) {

@@ -21,25 +21,26 @@ BlockOrder::BlockOrder(Function function) {
   blocks_.reserve(count);
 
   // Reverse postorder. Visiting the merge first and the continue target next puts them last.
-  struct Step {
-    Block block;
-    bool finished;
-  };
-  std::vector<Step> stack;
+  constexpr Id finished = 1U << 31;
+  Module& module = function.module();
+  std::vector<Id> stack;
   stack.reserve(count + 4);
   const auto push = [&](Block block) {
-    if (!block.is(Op::Label) || block.function() != function)
+    if (!block.is(Op::Label) || block.function() != function) [[unlikely]]
       throw InvalidModule("a branch or merge names something that is not a block of its function");
-    if (block.index() == unvisited) stack.push_back({block, false});
+    const Id id = block.id();
+    if (block.index() == unvisited) stack.push_back(id);
   };
   push(function.entry());
   while (!stack.empty()) {
-    const auto [block, finished] = stack.back();
-    stack.pop_back();
-    if (finished) blocks_.push_back(block);
-    if (block.index() != unvisited) continue;
+    const Block block(Instruction(&module, stack.back() & ~finished));
+    if (block.index() != unvisited) {
+      if (stack.back() & finished) blocks_.push_back(block);
+      stack.pop_back();
+      continue;
+    }
     block.record().index = 0;
-    stack.push_back({block, true});
+    stack.back() |= finished;
     block.for_each_successor(push);
     if (const Instruction merge = block.merge_instruction()) {
       if (merge.is(Op::LoopMerge)) push(Block(merge.operand(1)));

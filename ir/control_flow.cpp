@@ -99,6 +99,15 @@ void rename_incoming(Block block, Block from, Block to) {
   });
 }
 
+Block taken_target(Instruction exit, Value selector) {
+  const auto bits = selector.bits();
+  if (!bits) return {};
+  if (exit.is(Op::BranchConditional)) return Block(exit.operand(*bits ? 1 : 2));
+  for (std::uint32_t i = 2; i < exit.operand_count(); i += 2)
+    if (exit.operand(i).bits() == bits) return Block(exit.operand(i + 1));
+  return Block(exit.operand(1));
+}
+
 void retarget(Block block, Block from, Block to) {
   block.terminator().map_operands([&](Instruction operand) -> Instruction { return operand == from ? to : operand; });
 }
@@ -239,8 +248,11 @@ bool remove_unreachable_blocks(Function function) {
     if (const Instruction merge = block.merge_instruction())
       merge.for_each_operand([&](Instruction target) { needed[Block(target).index()] = true; });
   }
+  // Erasing a block that was not in the order leaves the analyses as they are.
+  bool is_order_stale = changed;
   for (const Block block : function.blocks()) {
     if (order.contains(block) && needed[block.index()]) continue;
+    is_order_stale |= order.contains(block);
     erase_block(block);
     changed = true;
   }
@@ -258,7 +270,7 @@ bool remove_unreachable_blocks(Function function) {
     if (header.first().is(Op::Phi) && !incoming(header.first(), latch)) add_undefined_incoming(header, latch);
     remove_incoming(header.merge(), latch);
   }
-  invalidate(function);
+  if (is_order_stale) invalidate(function);
   return true;
 }
 

@@ -14,6 +14,9 @@ void add_undefined_incoming(Block block, Block predecessor);
 void remove_incoming(Block block, Block predecessor);
 void rename_incoming(Block block, Block from, Block to);
 
+// Where a conditional branch or a switch goes if it tests `selector`; null unless that is a constant.
+Block taken_target(Instruction exit, Value selector);
+
 // Points the terminator's edges to `from` at `to`. Phis are the caller's business.
 void retarget(Block block, Block from, Block to);
 // Replaces the terminator by a branch, and drops the phi entries of the edges that go. A selection's merge

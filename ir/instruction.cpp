@@ -121,19 +121,6 @@ void Instruction::set_annotations(std::span<const Id> newest_first) const {
   }
 }
 
-std::optional<std::uint64_t> Instruction::bits() const {
-  switch (op()) {
-    case Op::ConstantTrue: return 1;
-    case Op::ConstantFalse: return 0;
-    case Op::Constant: {
-      if (operand_count() == 2) return literal(0) | std::uint64_t{literal(1)} << 32;
-      const std::uint32_t width = type().width();
-      return width < 32 ? literal(0) & ((1U << width) - 1) : literal(0);
-    }
-    default: return {};
-  }
-}
-
 std::optional<std::uint64_t> Instruction::splat_bits() const {
   if (!is(Op::ConstantComposite) && !is(Op::ConstantCompositeReplicateEXT)) return bits();
   if (!type().is_vector()) return {};

@@ -95,6 +95,19 @@ inline std::uint32_t Type::width() const {
   return component.is_bool() ? 1 : 0;
 }
 
+inline std::optional<std::uint64_t> Instruction::bits() const {
+  switch (op()) {
+    case Op::ConstantTrue: return 1;
+    case Op::ConstantFalse: return 0;
+    case Op::Constant: {
+      if (operand_count() == 2) return literal(0) | std::uint64_t{literal(1)} << 32;
+      const std::uint32_t width = type().width();
+      return width < 32 ? literal(0) & ((1U << width) - 1) : literal(0);
+    }
+    default: return {};
+  }
+}
+
 inline Function Block::function() const { return Function(handle(record().parent)); }
 inline Instruction Block::first() const { return handle(record().first_child); }
 inline Instruction Block::terminator() const { return handle(record().last_child); }

@@ -86,6 +86,11 @@ std::vector<Function> Module::functions() {
   return result;
 }
 
+bool stands_alone(Instruction global) {
+  if (global.is_erased() || opcode_info(global.op()).declares_type) return false;
+  return !(global.is_constant() || global.is_spec_constant()) || global.has_flag(flag::decorated);
+}
+
 bool is_debug_info_set(std::string_view name) {
   return name.starts_with("NonSemantic.Shader.DebugInfo.") || name == "OpenCL.DebugInfo.100" || name == "DebugInfo";
 }

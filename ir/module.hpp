@@ -49,6 +49,7 @@ struct FloatRules {
   bool exact = false;        // no rewrite that can change a result's bits
   bool fold_inexact = true;  // constants may be folded although the result is rounded or approximated
   bool fold_denormals = true;
+  bool tests_finiteness = false;  // the module has OpIsNan or OpIsInf
 };
 
 struct FunctionAnalyses;
@@ -174,6 +175,8 @@ bool is_debug_info(Instruction instruction);
 // An error about `instruction`, with its source line if the module says.
 CompileError error_at(Instruction instruction, const std::string& message);
 
+// Whether a module-scope declaration is written although nothing uses it.
+bool stands_alone(Instruction global);
 // Whether this is a type or constant for which an equal one may stand in.
 bool is_shareable(Instruction declared);
 

@@ -15,15 +15,8 @@ constexpr int max_rounds = 6;
 // The only successor that can be taken; null if that is not known.
 Block known_target(Block block) {
   const Instruction exit = block.terminator();
-  if (exit.is(Op::BranchConditional)) {
-    if (exit.operand(1) == exit.operand(2)) return Block(exit.operand(1));
-    if (const auto condition = exit.operand(0).bits()) return Block(exit.operand(*condition ? 1 : 2));
-  } else if (exit.is(Op::Switch) && exit.operand(0).bits()) {
-    for (std::uint32_t i = 2; i < exit.operand_count(); i += 2)
-      if (exit.operand(i).bits() == exit.operand(0).bits()) return Block(exit.operand(i + 1));
-    return Block(exit.operand(1));
-  }
-  return {};
+  if (exit.is(Op::BranchConditional) && exit.operand(1) == exit.operand(2)) return Block(exit.operand(1));
+  return exit.is(Op::BranchConditional) || exit.is(Op::Switch) ? taken_target(exit, exit.operand(0)) : Block();
 }
 
 class BranchFolder {

@@ -154,41 +154,60 @@ class Inliner {
 
   void splice(Instruction call) {
     const Function callee(call.operand(0));
-    const Function caller = call.block().function();
     Builder builder(call);
-    const Block after = split_block(builder);
     copies_.reset();
     for (std::uint32_t i = 0; i < callee.parameter_count(); ++i)
       copies_.map(callee.parameter(i), keep_non_uniform(builder, callee.parameter(i), call.operand(i + 1)));
-    const std::span<const Block> blocks = block_order(callee).blocks();
-    copies_.clone(blocks, caller);
-    const Instruction enter = builder.branch(Block(copies_[callee.entry()]));
-
     InlinedScopes scopes(call, copies_);
-    Value result;
-    for (const Block original : blocks) {
-      const Block block(copies_[original]);
-      for (Instruction next = block.first(); next;) {
-        const Instruction copy = std::exchange(next, next.next());
-        scopes.apply(copy);
-        if (copy.is(Op::DebugFunctionDefinition)) copy.erase();
-        if (copy.is_variable()) hoist(copy, enter);
-        if (copy.is(Op::ReturnValue)) result = copy.operand(0);
-        if (copy.is(Op::Return) || copy.is(Op::ReturnValue)) copy.rewrite(Op::Branch, std::array{after.id()});
-      }
-    }
+    const Instruction exit = callee.entry().terminator();
+    const Value result = exit.is(Op::Return) || exit.is(Op::ReturnValue) ? copy_straight_code(callee, builder, scopes)
+                                                                         : copy_blocks(callee, builder, scopes);
     if (call.type().is(Op::TypeVoid)) return call.erase();
     builder.stand_before(call);
     call.replace_with(result ? keep_non_uniform(builder, call, result) : module_.undef(call.type()));
   }
 
-  // The initializer takes effect at each call, but the caller's variables start only once.
-  static void hoist(Value variable, Instruction enter) {
-    move_to(variable, Cursor::before_block(enter.block().function().entry()));
-    const std::uint32_t initializer = variable.is(Op::Variable) ? 1 : 2;
-    if (variable.operand_count() <= initializer) return;
-    Builder(enter).store(variable, variable.operand(initializer));
-    variable.record().count = initializer;
+  // These two give the value returned, if there is one.
+  Value copy_straight_code(Function callee, Builder& builder, InlinedScopes& scopes) {
+    const Instruction exit = callee.entry().terminator();
+    for (const Instruction original : callee.entry().instructions()) {
+      if (original == exit) break;
+      const Instruction copy = builder.insert(module_.clone(original));
+      copy.map_operands([&](Value operand) { return copies_[operand]; });
+      copies_.map(original, copy);
+      adopt(copy, builder.cursor.next(), scopes);
+    }
+    return exit.is(Op::ReturnValue) ? copies_[exit.operand(0)] : Value();
+  }
+
+  Value copy_blocks(Function callee, Builder& builder, InlinedScopes& scopes) {
+    const Block after = split_block(builder);
+    const std::span<const Block> blocks = block_order(callee).blocks();
+    copies_.clone(blocks, after.function());
+    const Instruction enter = builder.branch(Block(copies_[callee.entry()]));
+    Value result;
+    for (const Block original : blocks) {
+      for (Instruction next = Block(copies_[original]).first(); next;) {
+        const Instruction copy = std::exchange(next, next.next());
+        adopt(copy, enter, scopes);
+        if (copy.is(Op::ReturnValue)) result = copy.operand(0);
+        if (copy.is(Op::Return) || copy.is(Op::ReturnValue)) copy.rewrite(Op::Branch, std::array{after.id()});
+      }
+    }
+    return result;
+  }
+
+  // `start` is in the caller, and runs before any copy that uses a variable.
+  static void adopt(Instruction copy, Instruction start, InlinedScopes& scopes) {
+    scopes.apply(copy);
+    if (copy.is(Op::DebugFunctionDefinition)) copy.erase();
+    if (!copy.is_variable()) return;
+    move_to(copy, Cursor::before_block(start.block().function().entry()));
+    // The initializer takes effect at each call, but the caller's variables start only once.
+    const std::uint32_t initializer = copy.is(Op::Variable) ? 1 : 2;
+    if (copy.operand_count() <= initializer) return;
+    Builder(start).store(copy, copy.operand(initializer));
+    copy.record().count = initializer;
   }
 
   Module& module_;

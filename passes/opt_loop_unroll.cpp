@@ -14,6 +14,7 @@ using namespace ir;
 
 // Limits on the instructions that one loop may become.
 constexpr std::uint32_t limit_when_asked = 32768;
+constexpr std::uint32_t limit_to_repeat_loops = 256;
 constexpr std::uint32_t limit_to_free_an_array = 256;
 constexpr std::uint32_t limit_otherwise = 32;
 constexpr std::uint32_t max_trips = 1024;
@@ -22,6 +23,28 @@ constexpr std::uint64_t base_budget = 1 << 17;
 constexpr std::uint64_t budget_factor = 16;
 // The counter, its test, the branches and the merge.
 constexpr std::uint32_t loop_overhead = 7;
+
+bool depends_on_phi_of(Value value, Block header, int depth) {
+  if (value.is(Op::Phi) || depth == 0) return value.is(Op::Phi) && value.block() == header;
+  bool depends = false;
+  if (is_pure(value.op()))
+    value.for_each_operand([&](Value operand) { depends |= depends_on_phi_of(operand, header, depth - 1); });
+  return depends;
+}
+
+// Whether unrolling `outer` may make the trip count of `inner` known.
+bool bounds_depend_on(Block inner, Block outer) {
+  constexpr int depth = 3;
+  const Instruction test = inner.terminator();
+  if (!test.is(Op::BranchConditional) || !is_pure(test.operand(0).op())) return false;
+  bool may_become_known = true;
+  test.operand(0).for_each_operand([&](Value operand) {
+    if (operand.is(Op::Phi) && operand.block() == inner)
+      operand = incoming(operand, block_order(inner.function()).predecessors(inner)[0]);
+    may_become_known &= operand.is_constant() || depends_on_phi_of(operand, outer, depth);
+  });
+  return may_become_known;
+}
 
 struct Plan {
   Block header;
@@ -79,7 +102,9 @@ class Unroller {
     std::uint64_t size = 0;
     bool indexes_local = false;
     bool can_spill = true;
+    bool repeats_loops = false;
     for (const Block block : plan.blocks) {
+      repeats_loops |= block != header && block.is_loop_header() && !bounds_depend_on(block, header);
       for (const Instruction instruction : block.instructions()) {
         size += !is_debug(instruction.op());
         if (is_access_chain(instruction) && root_of(instruction).is(Op::Variable) && is_local(root_of(instruction)))
@@ -92,7 +117,9 @@ class Unroller {
     std::uint64_t limit = size;
     if (goal_ == Goal::speed && !plan.has_breaks)
       limit = std::max<std::uint64_t>(size, indexes_local ? limit_to_free_an_array : limit_otherwise);
-    if (is_asked) limit = limit_when_asked;
+    // Copies of a loop that stays a loop gain little, and the driver still sees the hint.
+    if (repeats_loops) limit = size;
+    if (is_asked) limit = repeats_loops ? limit_to_repeat_loops : limit_when_asked;
     const std::uint64_t added = trips->count * size;
     if (!can_spill || unrolled > limit ||
         module_.unrolled_size + added > base_budget + budget_factor * module_.input_size)

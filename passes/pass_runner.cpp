@@ -35,6 +35,12 @@ constexpr std::array passes{
          }},
     Pass{"opt_if_to_select", with_goal<opt_if_to_select>},
     Pass{"opt_loop_unroll", with_goal<opt_loop_unroll>},
+    Pass{"opt_loop_invariants", plain<opt_loop_invariants>},
+    Pass{"opt_conditional_constants", plain<opt_conditional_constants>},
+    Pass{"opt_dead_stores", plain<opt_dead_stores>},
+    Pass{"opt_dead_components", plain<opt_dead_components>},
+    Pass{"opt_parameters", plain<opt_parameters>},
+    Pass{"opt_capabilities", plain<opt_capabilities>},
     Pass{"opt_compact_branches", plain<opt_compact_branches>},
 };
 

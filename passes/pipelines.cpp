@@ -10,45 +10,53 @@ namespace {
 constexpr int max_unroll_rounds = 8;
 constexpr int max_clean_up_rounds = 4;
 
-void promote_variables(PassRunner& run) {
-  run("opt_split_aggregates");
-  run("lower_vars_to_ssa");
+bool promote_variables(PassRunner& run) {
+  const bool split = run("opt_split_aggregates");
+  return run("lower_vars_to_ssa") || split;
 }
 
 // Folded branches leave phis to simplify, and folded indices leave variables to promote.
 void clean_up(PassRunner& run) {
-  promote_variables(run);
   for (int round = 0; round < max_clean_up_rounds; ++round) {
     run("opt_simplify");
+    bool again = run("opt_constant_data");
     run("opt_dead_code");
-    bool again = run("opt_dead_control_flow");
-    again |= run("opt_constant_data");
-    again |= run("opt_split_aggregates");
-    again |= run("lower_vars_to_ssa");
-    if (!again) break;
+    again |= promote_variables(run);
+    if (!run("opt_dead_control_flow") && !again) break;
   }
 }
 
-void optimize(PassRunner& run, ir::Module& module) {
-  run("opt_dead_globals");
-  if (module.functions().size() > module.entry_points.size()) {
+void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
+  const auto has_callees = [&] { return module.functions().size() > module.entry_points.size(); };
+  if (has_callees()) run("opt_dead_globals");
+  if (has_callees()) {
     // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
+    run("opt_parameters");
     promote_variables(run);
-    run("opt_inline");
-    run("opt_dead_globals");
+    if (level == OptimizationLevel::size) clean_up(run);
+    if (run("opt_inline")) run("opt_dead_globals");
   }
   run("lower_private_to_local");
+  promote_variables(run);
   clean_up(run);
+  if (has_callees() && run("opt_parameters")) clean_up(run);
+  if (run("opt_conditional_constants")) clean_up(run);
   for (int round = 0; round < max_unroll_rounds && run("opt_loop_unroll"); ++round) {
     run("opt_dead_control_flow");
     clean_up(run);
   }
-  if (run("opt_if_to_select")) clean_up(run);
+  bool changed = run("opt_if_to_select");
+  changed |= run("opt_loop_invariants");
+  if (changed) run("opt_simplify");
+  changed |= run("opt_dead_stores");
+  changed |= run("opt_dead_components");
+  if (changed && run("opt_dead_code")) run("opt_dead_control_flow");
 }
 
 void finish(PassRunner& run) {
   run("opt_compact_branches");
   run("opt_dead_globals");
+  run("opt_capabilities");
 }
 
 }  // namespace
@@ -80,12 +88,12 @@ void run_pipeline(ir::Module& module, const Options& options, Result& result) {
 
   PassRunner run(module, options, result);
   const bool optimizes = !options.passes && options.level != OptimizationLevel::none;
-  if (optimizes) optimize(run, module);
+  if (optimizes) optimize(run, module, options.level);
   if (options.passes)
     for (const std::string& name : *options.passes) run(name);
   if (!options.lower.empty()) {
     const bool lowered = run.require("lower_int64", [&] { return lower_int64(module, options.lower, result); });
-    if (lowered && optimizes) optimize(run, module);
+    if (lowered && optimizes) optimize(run, module, options.level);
   }
   if (optimizes) finish(run);
   if (options.strip_unused_interface) opt_dead_globals(module, true);

@@ -28,7 +28,8 @@ void for_each_variable_use(ir::Function function, Wanted wanted, Visit visit) {
   for (const Block block : block_order(function).blocks()) {
     for (const Instruction user : block.instructions()) {
       const Op op = user.op();
-      if (has_trait(op, trait::componentwise) && op != Op::Select) continue;
+      if (has_trait(op, trait::componentwise) ? op != Op::Select : op == Op::CompositeExtract || op == Op::Branch)
+        continue;
       for (std::uint32_t i = 0; i < user.operand_count(); ++i) {
         if (user.is_literal(i)) continue;
         const Value root = root_of(user.operand(i));

@@ -30,22 +30,65 @@ bool keeps_shifted_bits(std::uint64_t mask, std::uint64_t shift, std::uint32_t w
 
 #include "passes/algebraic_rules.inc"
 
-// What an instruction's operands must be for a rule to be worth trying: an opcode, Constant for any constant, or Nop.
-constexpr Op key_of(const Term& term) {
-  return term.is_operation() ? term.op : term.kind == TermKind::variable ? Op::Nop : Op::Constant;
+constexpr std::uint32_t max_terms = 16;
+constexpr std::uint32_t max_flips = max_terms / 2;
+static_assert(std::ranges::all_of(term_table, [](const Term& term) { return term.size <= max_terms; }));
+
+// A sketch of an operand, which rules most rules out before they are matched. A pattern's sketch has the bits that a
+// value's must have.
+using Sketch = std::uint64_t;
+constexpr Sketch is_constant = 1;
+constexpr Sketch has_constant_operand = 2;
+constexpr Sketch is_unshared = 4;
+constexpr Sketch literal_sketch(int value) { return is_constant | (value >= -1 && value <= 1 ? 8 << (value + 1) : 0); }
+constexpr Sketch operation_sketch(Op op) { return Sketch{64} << static_cast<unsigned>(op) % 57; }
+
+constexpr Sketch sketch_of(const Term& term) {
+  if (term.is_variable()) return term.kind == TermKind::constant ? is_constant : 0;
+  if (!term.is_operation()) return literal_sketch(term.value);
+  Sketch sketch = operation_sketch(term.op) | (term.kind == TermKind::unshared_operation ? is_unshared : 0);
+  for (std::uint32_t i = 0; i < term.operands; ++i)
+    if (sketch_of(term.operand(i)) & is_constant) sketch |= has_constant_operand;
+  return sketch;
+}
+
+Sketch sketch_of(const Rewriter& rewriter, Value value) {
+  if (!value.is_constant()) {
+    Sketch sketch = operation_sketch(value.op()) | (rewriter.has_one_use(value) ? is_unshared : 0);
+    if (has_trait(value.op(), trait::componentwise))
+      value.for_each_operand([&](Value operand) { sketch |= operand.is_constant() ? has_constant_operand : 0; });
+    return sketch;
+  }
+  const auto bits = value.splat_bits();
+  if (!bits) return is_constant;
+  const Type scalar = value.type().scalar();
+  if (scalar.is_float()) {
+    const double number = decode_float(*bits, scalar.width());
+    return literal_sketch(number == 0 ? 0 : number == 1 ? 1 : number == -1 ? -1 : 2);
+  }
+  return literal_sketch(*bits <= 1 ? static_cast<int>(*bits) : *bits == low_bits(scalar.width()) ? -1 : 2);
 }
 
 struct RuleIndex {
-  std::array<std::uint16_t, opcode_count> first{};                  // one more than the index
-  std::array<std::array<Op, 3>, std::size(rule_table) + 1> keys{};  // of the root and its first two operands
+  struct Entry {
+    Op op = Op::Nop;
+    bool repeats_operand = false;
+    Sketch first = 0;
+    Sketch second = 0;
+  };
+  std::array<std::uint16_t, opcode_count> first{};  // one more than the index
+  std::array<Entry, std::size(rule_table) + 1> entries{};
 };
 
 constexpr RuleIndex rule_index = [] {
   RuleIndex index;
   for (std::size_t i = std::size(rule_table); i-- > 0;) {
     const Term& root = term_table[rule_table[i].pattern];
+    const Term& left = root.operand(0);
+    const Term& right = root.operand(root.operands > 1 ? 1 : 0);
     index.first[static_cast<std::size_t>(root.op)] = static_cast<std::uint16_t>(i + 1);
-    index.keys[i] = {root.op, key_of(root.operand(0)), root.operands > 1 ? key_of(root.operand(1)) : Op::Nop};
+    index.entries[i] = {root.op, left.is_variable() && right.is_variable() && left.value == right.value,
+                        sketch_of(left), sketch_of(right)};
   }
   return index;
 }();
@@ -56,16 +99,14 @@ class Match {
  public:
   Match(Rewriter& rewriter, const Rule& rule, Instruction root) : rewriter_(rewriter), rule_(rule), root_(root) {}
 
-  // Each bit of flips_ swaps the operands of one commutative operation.
+  // Each bit of flips_, from the top, swaps the operands of the next commutative operation met. A failure rules out
+  // every setting of the bits that it did not reach.
   bool find() {
-    const Term& pattern = term_table[rule_.pattern];
-    std::uint32_t commutative = 0;
-    for (const Term& term : std::span(&pattern, pattern.size)) commutative += has_trait(term.op, trait::commutative);
-    for (std::uint32_t flips = 0; flips < 1U << commutative; ++flips) {
+    for (flips_ = 0; flips_ < 1U << max_flips; flips_ = ((flips_ >> unread_flips_) + 1) << unread_flips_) {
       bound_.fill(0);
-      width_ = 0;
-      flips_ = flips;
-      if (match(pattern, root_) && holds()) return true;
+      matched_count_ = 0;
+      unread_flips_ = max_flips;
+      if (match(term_table[rule_.pattern], root_) && has_one_shape() && holds()) return true;
     }
     return false;
   }
@@ -99,20 +140,26 @@ class Match {
     return rewriter_.module[bound_[variable->value]].type();
   }
 
-  bool has_rule_shape(Type type) {
-    if (type.components() != root_.type().components()) return false;
-    if (type.scalar().is_bool()) return true;
-    if (!width_) width_ = type.width();
-    return type.width() == width_ && (type.scalar().is_int() || type.scalar().is_float());
+  [[nodiscard]] bool has_one_shape() const {
+    const std::uint32_t components = root_.type().components();
+    std::uint32_t width = 0;
+    return std::ranges::all_of(std::span(matched_types_).first(matched_count_), [&](Id id) {
+      const Type type(rewriter_.module[id]);
+      if (type.components() != components) return false;
+      if (type.scalar().is_bool()) return true;
+      if (!width) width = type.width();
+      return type.width() == width && (type.scalar().is_int() || type.scalar().is_float());
+    });
   }
 
   bool match(const Term& term, Value value) {
+    matched_types_[matched_count_++] = value.record().type;
     if (term.is_operation()) return match_operation(term, value);
     if (term.is_variable()) {
       Id& bound = bound_[term.value];
       if (bound) return bound == value.id();
       bound = value.id();
-      return (term.kind == TermKind::variable || value.is_constant()) && has_rule_shape(value.type());
+      return term.kind == TermKind::variable || value.is_constant();
     }
     const auto bits = value.splat_bits();
     if (!bits) return false;
@@ -120,18 +167,14 @@ class Match {
     const bool is_kind = term.kind == TermKind::real      ? scalar.is_float()
                          : term.kind == TermKind::integer ? scalar.is_int()
                                                           : scalar.is_bool();
-    return is_kind && *bits == literal_bits(term, scalar.width()) && has_rule_shape(value.type());
+    return is_kind && *bits == literal_bits(term, scalar.width());
   }
 
   bool match_operation(const Term& term, Value value) {
-    if (!value.is(term.op) || (rule_.is_inexact && is_exact(value)) || !has_rule_shape(value.type())) return false;
+    if (!value.is(term.op) || (rule_.is_inexact && is_exact(value))) return false;
     if (value != root_ && !is_transparent(value, root_)) return false;
     if (term.kind == TermKind::unshared_operation && !rewriter_.has_one_use(value)) return false;
-    std::uint32_t flip = 0;
-    if (has_trait(term.op, trait::commutative)) {
-      flip = flips_ & 1;
-      flips_ >>= 1;
-    }
+    const std::uint32_t flip = has_trait(term.op, trait::commutative) ? flips_ >> --unread_flips_ & 1 : 0;
     for (std::uint32_t i = 0; i < term.operands; ++i)
       if (!match(term.operand(i), value.operand(i ^ flip))) return false;
     return true;
@@ -151,8 +194,10 @@ class Match {
   const Rule& rule_;
   Instruction root_;
   std::array<Id, rule_variables.size()> bound_{};
-  std::uint32_t width_ = 0;
+  std::array<Id, max_terms> matched_types_;
+  std::uint32_t matched_count_ = 0;
   std::uint32_t flips_ = 0;
+  std::uint32_t unread_flips_ = 0;
 };
 
 }  // namespace
@@ -169,6 +214,7 @@ std::span<const Term> rule_terms() { return term_table; }
 std::span<const Rule> algebraic_rules() { return rule_table; }
 
 Value apply_rule(Rewriter& rewriter, const Rule& rule, Instruction instruction) {
+  if (rule.assumes_finite && rewriter.module.float_rules.tests_finiteness) return {};
   Match match(rewriter, rule, instruction);
   return match.find() ? match.build(term_table[rule.replacement], instruction.type()) : Value();
 }
@@ -179,18 +225,14 @@ Value apply_algebraic_rules(Rewriter& rewriter, Instruction instruction) {
   if (at-- == 0) return {};
   const Value left = instruction.operand(0);
   const Value right = instruction.operand(instruction.operand_count() > 1 ? 1 : 0);
-  const Op first = left.is_constant() ? Op::Constant : left.op();
-  const Op second = right.is_constant() ? Op::Constant : right.op();
+  const Sketch first = sketch_of(rewriter, left);
+  const Sketch second = left == right ? first : sketch_of(rewriter, right);
   const bool commutes = has_trait(op, trait::commutative);
-  for (; rule_index.keys[at][0] == op; ++at) {
-    const std::array<Op, 3>& keys = rule_index.keys[at];
-    const auto fits = [&](Op a, Op b) {
-      return (keys[1] == Op::Nop || keys[1] == a) && (keys[2] == Op::Nop || keys[2] == b);
-    };
-    if (!fits(first, second) && !(commutes && fits(second, first))) continue;
-    // A rule on two bare variables that are the same one is common enough to rule out here.
-    const Term& root = term_table[rule_table[at].pattern];
-    if (root.size == 3 && keys[1] == Op::Nop && keys[2] == Op::Nop && left != right) continue;
+  for (; rule_index.entries[at].op == op; ++at) {
+    const RuleIndex::Entry& entry = rule_index.entries[at];
+    const auto fits = [&](Sketch a, Sketch b) { return !((entry.first & ~a) | (entry.second & ~b)); };
+    if ((!fits(first, second) && !(commutes && fits(second, first))) || (entry.repeats_operand && left != right))
+      continue;
     if (const Value replacement = apply_rule(rewriter, rule_table[at], instruction)) return replacement;
   }
   return {};

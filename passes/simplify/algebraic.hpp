@@ -31,6 +31,7 @@ struct Rule {
   std::uint16_t pattern;
   std::uint16_t replacement;
   bool is_inexact;
+  bool assumes_finite;
   // Must hold for each component of the two constants that `arguments` names.
   bool (*condition)(std::uint64_t first, std::uint64_t second, std::uint32_t width);
   std::array<std::uint8_t, 2> arguments;

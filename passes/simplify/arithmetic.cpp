@@ -32,6 +32,16 @@ Value simplify_select(Rewriter& rewriter, Instruction select) {
   return {};
 }
 
+// As the rules for (FAdd x (FMul y 0.0)), where the zero is a scalar.
+Value skip_zero_term(Instruction sum) {
+  if (is_exact(sum) || sum.module().float_rules.tests_finiteness) return {};
+  for (const std::uint32_t i : {0, 1}) {
+    const Value term = sum.operand(i);
+    if (term.is(Op::VectorTimesScalar) && term.operand(1).bits() == 0 && !is_exact(term)) return sum.operand(1 - i);
+  }
+  return {};
+}
+
 Value simplify_scaling(Rewriter& rewriter, Instruction scaled) {
   const Value vector = scaled.operand(0);
   const Value factor = scaled.operand(1);
@@ -54,6 +64,7 @@ Value simplify_arithmetic(Rewriter& rewriter, Instruction instruction) {
     case Op::Select: return simplify_select(rewriter, instruction);
     case Op::VectorTimesScalar:
     case Op::MatrixTimesScalar: return simplify_scaling(rewriter, instruction);
+    case Op::FAdd: return skip_zero_term(instruction);
     case Op::FMul:
       for (const std::uint32_t i : {0, 1})
         if (const Value scalar = repeated_scalar(instruction.operand(i)); scalar && scalar.type().is_float())

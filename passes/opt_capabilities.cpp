@@ -1,0 +1,126 @@
+// Drops the capabilities, and their extensions, whose types or instructions are gone. Only those whose every use is
+// known here are considered: one that a decoration or an operand can need always stays.
+#include <bitset>
+#include <utility>
+
+#include "passes/passes.hpp"
+
+namespace hone::passes {
+namespace {
+
+using namespace ir;
+
+enum Needs : std::uint8_t { opcodes = 0, int8 = 1, int16 = 2, int64 = 4, float8 = 8, float16 = 16, float64 = 32 };
+
+struct Removable {
+  Capability capability;
+  std::uint8_t types = opcodes;
+  Op first = Op::Nop;  // a range of opcodes
+  Op last = Op::Nop;
+  const char* extension = nullptr;
+};
+
+constexpr const char* storage16 = "SPV_KHR_16bit_storage";
+constexpr const char* storage8 = "SPV_KHR_8bit_storage";
+constexpr const char* dot_product = "SPV_KHR_integer_dot_product";
+
+constexpr Removable removables[] = {
+    {Capability::Int8, int8},
+    {Capability::Int16, int16},
+    {Capability::Int64, int64},
+    {Capability::Int64Atomics, int64},
+    {Capability::Float16, float16},
+    {Capability::Float64, float64},
+    {Capability::StorageBuffer16BitAccess, int16 | float16, {}, {}, storage16},
+    {Capability::UniformAndStorageBuffer16BitAccess, int16 | float16, {}, {}, storage16},
+    {Capability::StoragePushConstant16, int16 | float16, {}, {}, storage16},
+    {Capability::StorageInputOutput16, int16 | float16, {}, {}, storage16},
+    {Capability::StorageBuffer8BitAccess, int8 | float8, {}, {}, storage8},
+    {Capability::UniformAndStorageBuffer8BitAccess, int8 | float8, {}, {}, storage8},
+    {Capability::StoragePushConstant8, int8 | float8, {}, {}, storage8},
+    {Capability::ImageQuery, opcodes, Op::ImageQueryFormat, Op::ImageQuerySamples},
+    {Capability::DerivativeControl, opcodes, Op::DPdxFine, Op::FwidthCoarse},
+    {Capability::SparseResidency, opcodes, Op::ImageSparseSampleImplicitLod, Op::ImageSparseRead},
+    {Capability::GroupNonUniformVote, opcodes, Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual},
+    {Capability::GroupNonUniformShuffle, opcodes, Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor},
+    {Capability::GroupNonUniformShuffleRelative, opcodes, Op::GroupNonUniformShuffleUp, Op::GroupNonUniformShuffleDown},
+    {Capability::GroupNonUniformArithmetic, opcodes, Op::GroupNonUniformBallotBitCount, Op::GroupNonUniformLogicalXor},
+    {Capability::GroupNonUniformQuad, opcodes, Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap},
+    {Capability::ShaderClockKHR, opcodes, Op::ReadClockKHR, Op::ReadClockKHR, "SPV_KHR_shader_clock"},
+    {Capability::DemoteToHelperInvocation, opcodes, Op::DemoteToHelperInvocation, Op::IsHelperInvocationEXT,
+     "SPV_EXT_demote_to_helper_invocation"},
+    {Capability::DotProduct, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
+    {Capability::DotProductInputAll, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
+    {Capability::DotProductInput4x8Bit, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
+    {Capability::DotProductInput4x8BitPacked, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
+};
+
+// What the writer will emit.
+class Contents {
+ public:
+  explicit Contents(Module& module) : is_seen_(module) {
+    for (const Id id : module.globals)
+      if (const Instruction global(&module, id); stands_alone(global)) add(global);
+    for (const Id id : module.execution_modes) module[id].for_each_operand([&](Instruction operand) { add(operand); });
+    for (const Function function : module.functions()) {
+      add(function);
+      function.for_each_instruction([&](Instruction instruction) { scan(instruction); });
+    }
+    while (!pending_.empty()) {
+      const Instruction declaration = pending_.back();
+      pending_.pop_back();
+      scan(declaration);
+      for (const Instruction annotation : declaration.annotations()) scan(annotation);
+      const bool is_float = declaration.is(Op::TypeFloat);
+      if (!is_float && !declaration.is(Op::TypeInt)) continue;
+      const Word width = declaration.literal(0);
+      types_ |= (width <= 8 ? int8 : width == 16 ? int16 : width == 64 ? int64 : 0) << (is_float ? 3 : 0);
+    }
+  }
+
+  [[nodiscard]] bool needs(const Removable& removable) const {
+    if (removable.types) return types_ & removable.types;
+    for (auto op = static_cast<std::size_t>(removable.first); op <= static_cast<std::size_t>(removable.last); ++op)
+      if (opcodes_[op]) return true;
+    return false;
+  }
+
+ private:
+  void add(Instruction declaration) {
+    if (!std::exchange(is_seen_[declaration], true) && !declaration.block()) pending_.push_back(declaration);
+  }
+
+  void scan(Instruction instruction) {
+    is_seen_[instruction] = true;
+    opcodes_[static_cast<std::size_t>(instruction.op())] = true;
+    add(instruction.type());
+    instruction.for_each_operand([&](Instruction operand) { add(operand); });
+  }
+
+  IdMap<std::uint8_t> is_seen_;
+  std::vector<Instruction> pending_;
+  std::bitset<opcode_count> opcodes_;
+  std::uint8_t types_ = 0;
+};
+
+}  // namespace
+
+bool opt_capabilities(Module& module) {
+  const auto is_declared = [&](const Removable& removable) { return module.has_capability(removable.capability); };
+  if (std::ranges::none_of(removables, is_declared)) return false;
+  const Contents contents(module);
+  bool progress = false;
+  for (const Removable& removable : removables) {
+    if (!is_declared(removable) || contents.needs(removable)) continue;
+    std::erase(module.capabilities, removable.capability);
+    // The capability that it implied may still be needed.
+    if (removable.capability >= Capability::GroupNonUniformVote &&
+        removable.capability <= Capability::GroupNonUniformQuad)
+      module.add_capability(Capability::GroupNonUniform);
+    if (removable.extension) std::erase(module.extensions, removable.extension);
+    progress = true;
+  }
+  return progress;
+}
+
+}  // namespace hone::passes
