@@ -1,0 +1,12 @@
+add_library(hone_random STATIC check.cpp choices.cpp glsl_generator.cpp glsl_types.cpp interpreter.cpp
+                               interpreter_lanes.cpp run_shader.cpp soak.cpp spirv_generator.cpp)
+add_executable(hone-soak main.cpp)
+foreach(target hone_random hone-soak)
+  hone_target(${target})
+  target_compile_options(${target} PRIVATE -O0) # the time goes to the validator and the driver
+endforeach()
+set_source_files_properties(interpreter.cpp interpreter_lanes.cpp PROPERTIES COMPILE_OPTIONS -O1)
+target_link_libraries(hone_random PUBLIC hone_script hone_tools_common PRIVATE SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(hone-soak PRIVATE hone_random)
+
+hone_add_test(random_test SOURCES random_test.cpp LIBRARIES hone_random)

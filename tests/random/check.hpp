@@ -1,0 +1,45 @@
+// Checks one program: each way of optimizing it must give a valid module that computes what the original does.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/script/harness/worker.hpp"
+
+namespace hone::random {
+
+struct Finding {
+  // "mismatch", "refusal" (an error or an invalid module), "crash" or "hang" in Hone, "accident" while running
+  // Hone's output, or, with the original alone, "bad program", "bad driver" and "unsupported".
+  std::string kind;
+  std::string flags;  // those of `hone compile`, and --specialize-all
+  std::string detail;
+
+  [[nodiscard]] bool blames_hone() const { return !flags.empty(); }
+};
+
+// -O, -Os, their lowered and specialized forms where those differ, and pass orders drawn from the seed.
+std::vector<std::string> variants_for(const std::string& program, std::uint64_t seed);
+
+enum class Judge { device, interpreter };
+
+// Does the work in a child process, which a crash or a hang may take down.
+class Checker {
+ public:
+  explicit Checker(Judge judge);
+  ~Checker();
+
+  std::optional<Finding> check(const std::string& program, const std::vector<std::string>& variants);
+  // The first pass after which the program shows this finding.
+  std::string guilty_pass(const std::string& program, const Finding& finding);
+
+ private:
+  script::Worker::Reply ask(const std::string& program, const std::vector<std::string>& variants);
+
+  std::string scratch_path_;
+  script::Worker worker_;
+};
+
+}  // namespace hone::random

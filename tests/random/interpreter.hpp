@@ -1,0 +1,16 @@
+// A second judge beside the device: it runs the SPIR-V of random programs much sooner than lavapipe
+// compiles it, and notices undefined values and operations, which a driver tends to hide. It shares no code with Hone.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace hone::random {
+
+// As run_shader(), for a valid module. Gives nothing if it has subgroup operations. Throws std::runtime_error where
+// the behaviour is undefined or an instruction is unknown.
+std::optional<std::vector<std::uint32_t>> interpret(std::span<const std::uint32_t> spirv);
+
+}  // namespace hone::random

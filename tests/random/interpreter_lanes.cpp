@@ -1,0 +1,155 @@
+#include "tests/random/interpreter_lanes.hpp"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+namespace hone::random {
+namespace {
+
+using namespace spv;
+using Bits = std::optional<std::uint64_t>;  // absent where the result is undefined
+
+Bits bits_of(float value) { return Lane::of(value).bits; }
+
+Bits extended(std::uint32_t op, Lane a, Lane b, Lane c) {
+  const float x = a.as_float();
+  const float y = b.as_float();
+  const float z = c.as_float();
+  switch (op) {
+    case GLSLstd450RoundEven: return bits_of(std::nearbyint(x));
+    case GLSLstd450Trunc: return bits_of(std::trunc(x));
+    case GLSLstd450Floor: return bits_of(std::floor(x));
+    case GLSLstd450Ceil: return bits_of(std::ceil(x));
+    case GLSLstd450Fract: return bits_of(x - std::floor(x));
+    case GLSLstd450FAbs: return bits_of(std::abs(x));
+    case GLSLstd450FSign: return bits_of(static_cast<float>((x > 0) - (x < 0)));
+    case GLSLstd450FMin: return bits_of(std::min(x, y));
+    case GLSLstd450FMax: return bits_of(std::max(x, y));
+    case GLSLstd450FClamp: return y <= z ? bits_of(std::clamp(x, y, z)) : Bits();
+    case GLSLstd450FMix: return bits_of(x * (1 - z) + y * z);
+    case GLSLstd450Step: return bits_of(y < x ? 0 : 1);
+    case GLSLstd450Fma: return bits_of(std::fma(x, y, z));
+    case GLSLstd450SAbs: return a.as_signed() < 0 ? -a.bits : a.bits;
+    case GLSLstd450SSign: return a.as_signed() < 0 ? ~0ULL : a.bits != 0;
+    case GLSLstd450UMin: return std::min(a.bits, b.bits);
+    case GLSLstd450UMax: return std::max(a.bits, b.bits);
+    case GLSLstd450SMin: return std::min(a.as_signed(), b.as_signed());
+    case GLSLstd450SMax: return std::max(a.as_signed(), b.as_signed());
+    case GLSLstd450UClamp: return b.bits <= c.bits ? std::clamp(a.bits, b.bits, c.bits) : Bits();
+    case GLSLstd450SClamp:
+      return b.as_signed() <= c.as_signed() ? std::clamp(a.as_signed(), b.as_signed(), c.as_signed()) : Bits();
+    case GLSLstd450FindILsb: return a.bits ? std::countr_zero(a.bits) : -1;
+    case GLSLstd450FindUMsb: return 63 - std::countl_zero(a.bits);
+    case GLSLstd450FindSMsb: return 63 - std::countl_zero<std::uint64_t>(a.as_signed() ^ a.as_signed() >> 63);
+    default: throw std::runtime_error("the interpreter lacks extended instruction " + std::to_string(op));
+  }
+}
+
+Bits divide(std::uint32_t op, Lane a, Lane b) {
+  const bool is_signed = op != OpUDiv && op != OpUMod;
+  if (b.bits == 0 || (is_signed && b.as_signed() == -1 && a.bits == 1ULL << (a.width - 1)))
+    throw std::runtime_error("a division by zero or one that overflows");
+  if (!is_signed) return op == OpUDiv ? a.bits / b.bits : a.bits % b.bits;
+  if (op == OpSDiv) return a.as_signed() / b.as_signed();
+  // Vulkan leaves remainders of negative numbers undefined.
+  return a.as_signed() < 0 || b.as_signed() < 0 ? Bits() : a.bits % b.bits;
+}
+
+Bits bit_field(std::uint32_t op, Lane base, Lane insert, std::uint64_t offset, std::uint64_t count) {
+  if (offset + count > base.width) return {};
+  if (count == 0) return op == OpBitFieldInsert ? base.bits : 0;
+  const Lane field = Lane::of(base.bits >> offset, count);
+  if (op == OpBitFieldInsert) return base.bits ^ (field.bits ^ Lane::of(insert.bits, count).bits) << offset;
+  return op == OpBitFieldUExtract ? field.bits : field.as_signed();
+}
+
+Bits core(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lane d) {
+  const float x = a.as_float();
+  const float y = b.as_float();
+  const float range = std::ldexp(1.0F, static_cast<int>(width));
+  switch (op) {
+    case OpUConvert: return a.bits;
+    case OpSConvert: return a.as_signed();
+    case OpConvertFToU: return x > -1 && x < range ? static_cast<std::uint64_t>(x) : Bits();
+    case OpConvertFToS: return x >= -range / 2 && x < range / 2 ? static_cast<std::int64_t>(x) : Bits();
+    case OpConvertUToF: return bits_of(static_cast<float>(a.bits));
+    case OpConvertSToF: return bits_of(static_cast<float>(a.as_signed()));
+    case OpSNegate: return -a.bits;
+    case OpIAdd: return a.bits + b.bits;
+    case OpISub: return a.bits - b.bits;
+    case OpIMul: return a.bits * b.bits;
+    case OpUDiv:
+    case OpUMod:
+    case OpSDiv:
+    case OpSRem:
+    case OpSMod: return divide(op, a, b);
+    case OpFNegate: return bits_of(-x);
+    case OpFAdd: return bits_of(x + y);
+    case OpFSub: return bits_of(x - y);
+    case OpFMul:
+    case OpVectorTimesScalar:
+    case OpMatrixTimesScalar: return bits_of(x * y);
+    case OpFDiv: return bits_of(x / y);
+    case OpFMod: return bits_of(x - y * std::floor(x / y));
+    case OpShiftLeftLogical: return b.bits < width ? a.bits << b.bits : Bits();
+    case OpShiftRightLogical: return b.bits < width ? a.bits >> b.bits : Bits();
+    case OpShiftRightArithmetic: return b.bits < width ? a.as_signed() >> b.bits : Bits();
+    case OpBitwiseOr:
+    case OpLogicalOr: return a.bits | b.bits;
+    case OpBitwiseAnd:
+    case OpLogicalAnd: return a.bits & b.bits;
+    case OpBitwiseXor: return a.bits ^ b.bits;
+    case OpNot:
+    case OpLogicalNot: return ~a.bits;
+    case OpBitCount: return std::popcount(a.bits);
+    case OpBitReverse: {
+      std::uint64_t reversed = 0;
+      for (std::uint32_t i = 0; i < width; ++i) reversed = reversed << 1 | (a.bits >> i & 1);
+      return reversed;
+    }
+    case OpBitFieldInsert: return bit_field(op, a, b, c.bits, d.bits);
+    case OpBitFieldSExtract:
+    case OpBitFieldUExtract: return bit_field(op, a, {}, b.bits, c.bits);
+    case OpIEqual:
+    case OpLogicalEqual: return a.bits == b.bits;
+    case OpINotEqual:
+    case OpLogicalNotEqual: return a.bits != b.bits;
+    case OpULessThan: return a.bits < b.bits;
+    case OpULessThanEqual: return a.bits <= b.bits;
+    case OpUGreaterThan: return a.bits > b.bits;
+    case OpUGreaterThanEqual: return a.bits >= b.bits;
+    case OpSLessThan: return a.as_signed() < b.as_signed();
+    case OpSLessThanEqual: return a.as_signed() <= b.as_signed();
+    case OpSGreaterThan: return a.as_signed() > b.as_signed();
+    case OpSGreaterThanEqual: return a.as_signed() >= b.as_signed();
+    case OpFOrdEqual: return x == y;
+    case OpFOrdNotEqual: return x < y || x > y;
+    case OpFUnordNotEqual: return x != y;
+    case OpFOrdLessThan: return x < y;
+    case OpFOrdLessThanEqual: return x <= y;
+    case OpFOrdGreaterThan: return x > y;
+    case OpFOrdGreaterThanEqual: return x >= y;
+    default: throw std::runtime_error("the interpreter lacks opcode " + std::to_string(op));
+  }
+}
+
+}  // namespace
+
+Lane evaluate(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lane d) {
+  const Lane undefined{0, width, false};
+  if (op == OpSelect) return !a.is_defined ? undefined : a.bits ? b : c;
+  // One operand may settle the result, whatever the other is.
+  for (const Lane lane : {a, b})
+    if (lane.is_defined && ((op == OpLogicalAnd && !lane.bits) || (op == OpLogicalOr && lane.bits))) return lane;
+  for (const Lane lane : {a, b, c, d})
+    if (lane.width != 0 && !lane.is_defined) return undefined;
+  const Bits bits = op >= first_extended_op ? extended(op - first_extended_op, a, b, c) : core(op, width, a, b, c, d);
+  return bits ? Lane::of(*bits, width) : undefined;
+}
+
+}  // namespace hone::random
