@@ -168,7 +168,7 @@ class Writer {
     block_ = label.id;
     if (label.incoming.empty()) {
       reset_registers();
-      if (!needs_code && !choose_.one_in(3)) end_block("OpUnreachable");
+      if (!needs_code && context_.may_return && !choose_.one_in(3)) end_block("OpUnreachable");
       return;
     }
     registers_ = label.incoming.begin()->second;
@@ -356,7 +356,7 @@ class Writer {
     for (std::size_t i = 0; i < register_count(); ++i) lines_[first_phi + i] += phi(i, header);
     lines_[first_phi + register_count()] += "OpPhi %u %u0 " + entry + " " + next + " " + back;
     context_ = outer;
-    start(merge, !context_.may_return);
+    start(merge);
   }
 
   void call() {
