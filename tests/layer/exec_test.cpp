@@ -1,0 +1,121 @@
+// `hone exec`, and the layer as it is installed.
+
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "tests/layer/fixture.hpp"
+
+namespace hone::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Exec : public LayerTest {
+ protected:
+  Exec() {
+    for (const char* name : {"VK_HONE_LOG_FILE", "VK_HONE_SUMMARY", "VK_LAYER_PATH"}) set_variable(name, "");
+    set_variable("HONE", HONE_BINARY_DIR "/bin/hone");
+    set_variable("SAMPLE", HONE_LAYER_SAMPLE);
+  }
+
+  // Gives the wait status, and fills `output` and `errors`.
+  int shell(const std::string& command) {
+    const std::string line = "cd '" + folder.string() + "' && exec >output 2>errors && " + command;
+    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor): it is the shell under test
+    output = read_text(folder / "output");
+    errors = read_text(folder / "errors");
+    return status;
+  }
+
+  int exit_code(const std::string& command) {
+    const int status = shell(command);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+  std::string output, errors;
+};
+
+TEST_F(Exec, IsSilentByDefault) {
+  EXPECT_EQ(shell(R"("$HONE" exec --lower=int64 -- "$SAMPLE")"), 0);
+  EXPECT_EQ(output + errors, "");
+}
+
+TEST_F(Exec, PassesItsOptionsOnAndSummarizesAtExit) {
+  // The sample never destroys its instance.
+  EXPECT_EQ(
+      shell(
+          R"("$HONE" exec -Os --lower=int64 --summary --log-level info --log-file notes --dump-dir dump sh -c 'cd / && "$SAMPLE"')"),
+      0);
+  EXPECT_EQ(output + errors, "");
+  EXPECT_TRUE(
+      contains(read_text(folder / "notes"), "bytes, lowered\nhone: summary: 1 rewritten (0 specialized, 1 lowered"));
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "dump"), {}), 2);
+}
+
+TEST_F(Exec, EndsAsTheCommandDoes) {
+  EXPECT_EQ(exit_code(R"("$HONE" exec -- sh -c 'exit 42')"), 42);
+  EXPECT_EQ(WTERMSIG(shell(R"(exec "$HONE" exec -- sh -c 'kill -TERM $$')")), SIGTERM);
+  EXPECT_EQ(exit_code(R"("$HONE" exec -- ./missing)"), 127);
+  EXPECT_TRUE(contains(errors, "cannot run ./missing"));
+  EXPECT_EQ(exit_code(R"("$HONE" exec -- ./errors)"), 126);
+}
+
+TEST_F(Exec, RefusesBadOptions) {
+  for (const auto& [options, message] : {std::pair("--summary", "no command"),
+                                         {"--wat true", "unknown argument: '--wat'"},
+                                         {"--log-level=loud true", "'loud' is not one of"},
+                                         {"--lower=int128 true", "unknown lowering 'int128'"},
+                                         {"--replace-dir absent true", "absent is not a folder"}}) {
+    EXPECT_EQ(exit_code(std::string("\"$HONE\" exec ") + options), 2);
+    EXPECT_TRUE(contains(errors, message));
+  }
+  EXPECT_EQ(exit_code(R"(VK_LAYER_PATH=. "$HONE" exec --validate true)"), 1);
+  EXPECT_TRUE(contains(errors, "validation layer is not installed"));
+}
+
+TEST_F(Exec, KeepsTheUsersLayersPathsAndSettings) {
+  shell(R"(VK_INSTANCE_LAYERS=A:B VK_ADD_LAYER_PATH=/mine VK_HONE_OPTIMIZATION=size "$HONE" exec --summary env)");
+  EXPECT_TRUE(contains(output, "VK_INSTANCE_LAYERS=VK_LAYER_HONE_compiler:A:B\n"));
+  EXPECT_TRUE(contains(output, "explicit_layer.d:/mine\n"));
+  EXPECT_TRUE(contains(output, "VK_HONE_OPTIMIZATION=size\n"));
+  EXPECT_EQ(shell(R"(VK_LAYER_PATH=/mine "$HONE" exec --summary "$SAMPLE")"), 0);
+  EXPECT_TRUE(contains(errors, "1 rewritten"));
+}
+
+TEST_F(Exec, ValidationSeesWhatTheDriverGets) {
+  EXPECT_EQ(shell(R"("$HONE" exec --validate --lower=int64 --dump-dir dump "$SAMPLE")"), 0);
+  EXPECT_EQ(output + errors, "");
+
+  // Only a validation layer below Hone can object to a replacement.
+  const std::string hash = fs::directory_iterator(folder / "dump")->path().stem().stem();
+  write_bytes(folder / "replace" / (hash + ".spv"),
+              bytes_of(compile_shader("#version 460\nlayout(local_size_x = 1024, local_size_y = 2) in; void main() {}",
+                                      "too_large.comp")));
+  shell(R"("$HONE" exec --validate --replace-dir replace "$SAMPLE")");
+  EXPECT_TRUE(contains(output + errors, "VUID-RuntimeSpirv-x-06432"));
+}
+
+TEST_F(Exec, WorksFromAnInstallationThatHasMoved) {
+  ASSERT_EQ(shell("'" HONE_CMAKE "' --install '" HONE_BINARY_DIR "/runtime/layer' --prefix first && mkdir first/bin && "
+                  "cp \"$HONE\" first/bin && mv first second"),
+            0)
+      << errors;
+  EXPECT_EQ(shell(R"(VK_LOADER_DEBUG=layer second/bin/hone exec --summary "$SAMPLE")"), 0);
+  EXPECT_TRUE(contains(errors, "1 rewritten"));
+  EXPECT_TRUE(contains(errors, "second/share/vulkan/explicit_layer.d/../../../lib"));
+}
+
+TEST_F(Exec, LibraryExportsOneSymbolAndNeedsOnlyTheCLibrary) {
+  set_variable("LIBRARY", HONE_BINARY_DIR "/lib/libVkLayer_hone.so");
+  shell("'" HONE_NM "' --dynamic --defined-only \"$LIBRARY\" | cut -d ' ' -f 3");
+  EXPECT_EQ(output, "vkNegotiateLoaderLayerInterfaceVersion\n");
+  // ld.so is part of the C library.
+  shell("'" HONE_READELF
+        "' --dynamic \"$LIBRARY\" | grep NEEDED | grep -o '\\[[a-z+_]*' | grep -v -e ld -e san | sort");
+  EXPECT_EQ(output, "[libc\n[libm\n");
+}
+
+}  // namespace
+}  // namespace hone::testing

@@ -1,0 +1,201 @@
+#!/usr/bin/env python3
+"""Runs unmodified Vulkan programs with and without Hone's layer, and fails unless they give the same results."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+PIGLIT_GLSL_TESTS = 1000
+ZINK = {
+    "MESA_LOADER_DRIVER_OVERRIDE": "zink",
+    "LIBGL_ALWAYS_SOFTWARE": "1",
+    "PIGLIT_PLATFORM": "surfaceless_egl",
+    "MESA_SHADER_CACHE_DISABLE": "true",
+}
+
+
+class Mismatch(Exception):
+    """A program is missing, failed, or behaved differently under the layer."""
+
+
+@dataclass
+class Layered:
+    """Builds `hone exec` command lines, and adds up the summaries of the runs."""
+
+    hone: Path
+    options: Sequence[str] = ()
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def command(self, program: Sequence[str]) -> list[str]:
+        return [str(self.hone), "exec", "--summary", *self.options, "--", *program]
+
+    def add_summaries(self, log: str) -> None:
+        for summary in re.findall(r"^hone: summary: (.*)$", log, re.MULTILINE):
+            for number, what in re.findall(r"(\d+) ([a-z]+(?: [a-z]+)?)", summary):
+                self.counts[what] += int(number)
+
+    def report(self, name: str, outcome: str) -> None:
+        shown = ("rewritten", "specialized", "lowered", "passed through", "failed", "bytes in", "bytes out")
+        print(f"{name}: {outcome}; " + ", ".join(f"{self.counts[what]} {what}" for what in shown), flush=True)
+        if not self.counts["rewritten"] or self.counts["passed through"] or self.counts["failed"]:
+            raise Mismatch(f"{name}: the layer did not rewrite every shader")
+        if "--lower=int64" in self.options and not self.counts["lowered"]:
+            raise Mismatch(f"{name}: no shader used 64-bit integers")
+
+
+def require(program: str, package: str) -> str:
+    path = shutil.which(program)
+    if not path:
+        raise Mismatch(f"{program} is not installed; it comes with {package}")
+    return path
+
+
+def run(command: Sequence[str], environment: dict[str, str]) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise Mismatch(f"exit status {done.returncode} from {' '.join(command)}\n{done.stdout}{done.stderr}")
+    return done
+
+
+def check_vkcube(arguments: argparse.Namespace) -> None:
+    layered = Layered(arguments.hone, ["--validate"])
+    vkcube = [require("vkcube", "Debian's vulkan-tools"), "--c", "100"]
+    done = run([require("xvfb-run", "Debian's xvfb and xauth"), "-a", *layered.command(vkcube)], {})
+    log = done.stdout + done.stderr
+    if "Validation Error" in log:
+        raise Mismatch(f"vkcube: validation errors\n{log}")
+    layered.add_summaries(log)
+    layered.report("vkcube", "100 frames with no validation error")
+
+
+def check_ffmpeg(arguments: argparse.Namespace) -> None:
+    ffmpeg = [require(arguments.ffmpeg, "conda-forge's ffmpeg"), "-v", "error", "-y"]
+    environment = {"MESA_SHADER_CACHE_DISABLE": "true"}
+    if arguments.ffmpeg_drivers:
+        environment["VK_DRIVER_FILES"] = arguments.ffmpeg_drivers
+    source = ["-f", "lavfi", "-i", "testsrc2=size=256x256:rate=5:duration=1,format=yuv420p"]
+    on_device = [*ffmpeg, "-init_hw_device", "vulkan", *source]
+    checksum = ["-f", "md5", "-"]
+
+    layered = Layered(arguments.hone, ["--lower=int64"])
+    video = str(arguments.work / "ffv1.mkv")
+    encode = [*on_device, "-vf", "hwupload", "-c:v", "ffv1_vulkan", video]
+    layered.add_summaries(run(layered.command(encode), environment).stderr)
+    original = run([*ffmpeg, *source, *checksum], {}).stdout
+    if run([*ffmpeg, "-i", video, *checksum], {}).stdout != original:
+        raise Mismatch("ffv1_vulkan: the decoded frames differ from the source")
+    layered.report("ffv1_vulkan", f"lossless, {original.strip()}")
+
+    layered = Layered(arguments.hone, ["--lower=int64"])
+    denoise = [*on_device, "-vf", "hwupload,nlmeans_vulkan=s=10:r=5:t=1,hwdownload,format=yuv420p", *checksum]
+    expected = run(denoise, environment).stdout
+    done = run(layered.command(denoise), environment)
+    if done.stdout != expected or expected == original:
+        raise Mismatch(f"nlmeans_vulkan: {done.stdout.strip()} with the layer, {expected.strip()} without")
+    layered.add_summaries(done.stderr)
+    layered.report("nlmeans_vulkan", f"the same {expected.strip()}")
+
+
+def find_piglit() -> Path:
+    for runner in Path("/usr/lib").glob("*/piglit/bin/shader_runner"):
+        return runner.parents[1]
+    raise Mismatch("piglit is not installed; it comes with Debian's piglit")
+
+
+def piglit_tests(piglit: Path) -> dict[str, list[str]]:
+    """All the 64-bit integer execution tests, and an even sample of the GLSL ones."""
+
+    def matching(suite: str) -> list[str]:
+        found = piglit.glob(f"*tests/spec/{suite}/execution/**/*.shader_test")
+        return sorted(str(path.relative_to(piglit)) for path in found)
+
+    glsl = matching("glsl-[0-9]*")
+    sample = [glsl[index * len(glsl) // PIGLIT_GLSL_TESTS] for index in range(PIGLIT_GLSL_TESTS)]
+    return {"arb_gpu_shader_int64": matching("arb_gpu_shader_int64"), "glsl": sample}
+
+
+def run_piglit(piglit: Path, tests: Sequence[str], jobs: int, layered: Layered | None) -> dict[str, str]:
+    def run_one(test: str) -> str:
+        command = [str(piglit / "bin/shader_runner"), str(piglit / test), "-auto", "-fbo"]
+        if layered:
+            command = layered.command(command)
+        try:
+            done = subprocess.run(command, env=os.environ | ZINK, capture_output=True, timeout=300, check=False)
+        except subprocess.TimeoutExpired:
+            return 'PIGLIT: {"result": "timeout" }'
+        return (done.stdout + done.stderr).decode(errors="replace")
+
+    results = {}
+    with ThreadPoolExecutor(jobs) as pool:
+        for test, log in zip(tests, pool.map(run_one, tests), strict=True):
+            verdict = re.search(r'PIGLIT: {"result": "(\w+)"', log)
+            results[test] = verdict[1] if verdict else "crash"
+            if layered:
+                layered.add_summaries(log)
+    return results
+
+
+def piglit_baseline(piglit: Path, tests: Sequence[str], jobs: int, kept: Path) -> dict[str, str]:
+    """Results without the layer do not depend on Hone, so they are kept between runs."""
+    results: dict[str, str] = json.loads(kept.read_text()) if kept.exists() else {}
+    results |= run_piglit(piglit, [test for test in tests if test not in results], jobs, None)
+    kept.write_text(json.dumps(results, indent=0))
+    return results
+
+
+def check_piglit(arguments: argparse.Namespace) -> None:
+    piglit = find_piglit()
+    for suite, tests in piglit_tests(piglit).items():
+        baseline = piglit_baseline(piglit, tests, arguments.jobs, arguments.work / "piglit-baseline.json")
+        layered = Layered(arguments.hone, [] if suite == "glsl" else ["--lower=int64"])
+        results = run_piglit(piglit, tests, arguments.jobs, layered)
+        changed = [f"{test}: {baseline[test]} -> {now}" for test, now in results.items() if now != baseline[test]]
+        if changed:
+            raise Mismatch(f"piglit {suite}: {len(changed)} results changed\n" + "\n".join(changed))
+        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in Counter(results.values()).most_common())
+        layered.report(f"piglit {suite}", f"{len(tests)} results unchanged ({verdicts})")
+
+
+CHECKS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "vkcube": check_vkcube,
+    "ffmpeg": check_ffmpeg,
+    "piglit": check_piglit,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", nargs="*", help=f"any of {', '.join(CHECKS)}; all by default")
+    parser.add_argument("--hone", type=Path, required=True, help="the hone executable")
+    parser.add_argument("--work", type=Path, required=True, help="a folder for outputs and piglit's baseline")
+    parser.add_argument("--ffmpeg", default="ffmpeg", help="an ffmpeg built with Vulkan")
+    parser.add_argument("--ffmpeg-drivers", help="the folder of Vulkan driver manifests for ffmpeg")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="piglit tests to run at once")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.programs) - set(CHECKS):
+        parser.error(f"unknown program: {', '.join(sorted(unknown))}")
+    arguments.work.mkdir(parents=True, exist_ok=True)
+
+    status = 0
+    for name in arguments.programs or CHECKS:
+        try:
+            CHECKS[name](arguments)
+        except Mismatch as mismatch:
+            print(f"FAILED: {mismatch}", file=sys.stderr)
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

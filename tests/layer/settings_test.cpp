@@ -1,0 +1,146 @@
+// The settings, from each of their sources.
+
+#include <algorithm>
+
+#include "runtime/layer/settings.hpp"
+#include "tests/layer/fixture.hpp"
+
+namespace hone::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Settings : public LayerTest {
+ protected:
+  void start_plainly(const void* chain = nullptr) { start({hone_layer, probe_layer}, chain); }
+
+  bool optimizes() {
+    const Words code = fixed_shader();
+    return probe().modules.at(app->make_module(code)) != code;
+  }
+
+  // The hashes that have both their files, shortest first.
+  std::vector<std::string> dumped() {
+    std::vector<std::string> hashes;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder / "dump")) {
+      const fs::path& file = entry.path();
+      const std::string hash = file.stem().stem();
+      if (file.filename() == hash + ".in.spv" && fs::exists(folder / "dump" / (hash + ".out.spv")))
+        hashes.push_back(hash);
+    }
+    std::ranges::sort(hashes, {}, &std::string::size);
+    return hashes;
+  }
+};
+
+TEST_F(Settings, EnvironmentOverridesTheFileWhichOverridesTheApplication) {
+  const char* none = "none";
+  const VkBool32 yes = VK_TRUE;
+  const VkLayerSettingEXT entries[] = {{hone_layer, "optimization", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &none},
+                                       {hone_layer, "summary", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &yes},
+                                       {"VK_LAYER_other", "colour", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &none}};
+  const VkLayerSettingsCreateInfoEXT chain{VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, nullptr, 3, entries};
+  set_variable("VK_HONE_SUMMARY", "");
+  start_plainly(&chain);
+  EXPECT_FALSE(optimizes());
+  EXPECT_EQ(log(), "");
+  EXPECT_EQ(summary("passed through"), 1);
+
+  write_bytes(folder / "vk_layer_settings.txt",
+              "# As vkconfig writes it\nother.optimization = none\nhone_compiler.optimization = size # small\r\n");
+  start_plainly(&chain);
+  EXPECT_TRUE(optimizes());
+
+  set_variable("VK_HONE_OPTIMIZATION", "none");
+  start_plainly(&chain);
+  EXPECT_FALSE(optimizes());
+}
+
+TEST_F(Settings, BadValuesAreReportedAndIgnored) {
+  set_variable("VK_HONE_OPTIMIZATION", "ludicrous");
+  set_variable("VK_HONE_DISABLE_PASSES", "no_such_pass");
+  set_variable("VK_HONE_DUMP_DIR", folder / "log/below_a_file");
+  start_plainly();
+  EXPECT_TRUE(optimizes());
+  EXPECT_TRUE(contains(log(), "ignoring VK_HONE_OPTIMIZATION: 'ludicrous' is not one of: none, performance, size"));
+  EXPECT_TRUE(contains(log(), "'no_such_pass' is not one of"));
+  EXPECT_TRUE(contains(log(), "cannot write"));
+}
+
+TEST_F(Settings, DisabledPassesDoNotRun) {
+  const auto variables_left = [&] {
+    start_plainly();
+    return count_instructions(probe().modules.at(app->make_module(fixed_shader())), spv::OpVariable);
+  };
+  const int optimized = variables_left();
+  const std::vector<std::string_view> passes = pass_names();
+  set_variable("VK_HONE_DISABLE_PASSES", layer::join_list(std::vector<std::string>(passes.begin(), passes.end()), ","));
+  EXPECT_GT(variables_left(), optimized);
+}
+
+TEST_F(Settings, LevelNoneStillLowers) {
+  set_variable("VK_HONE_OPTIMIZATION", "none");
+  const Constants constants;
+  for (const bool hides_int64 : {false, true}) {
+    probe().hides_int64 = hides_int64;
+    start();
+    EXPECT_EQ(compute(app->make_module(specializable_shader("a.comp")), &constants.info), constants.expected(1));
+    EXPECT_EQ(summary("lowered"), hides_int64);
+  }
+}
+
+TEST_F(Settings, PartialLoweringKeepsTheFeature) {
+  set_variable("VK_HONE_LOWER", "int64-mul");
+  start();
+  constexpr std::uint64_t factor = 0x1234'5678'9abc'def1;
+  EXPECT_EQ(compute(app->make_module(fixed_shader(factor))), seed * factor + 1);
+  EXPECT_TRUE(declares_int64(probe().compiled.back()));
+  EXPECT_GT(count_instructions(probe().compiled.back(), spv::OpUMulExtended), 0);
+}
+
+TEST_F(Settings, DumpedShadersCanBeReplaced) {
+  const Words fixed = fixed_shader(), specializable = specializable_shader("a.comp");
+  const Constants first(11), second(12);
+  set_variable("VK_HONE_DUMP_DIR", folder / "dump");
+  start();
+  compute(app->make_module(fixed));
+  compute(app->make_module(specializable), &first.info);
+  const std::vector<std::string> hashes = dumped();
+  ASSERT_EQ(hashes.size(), 2U);
+  EXPECT_EQ(read_text(folder / "dump" / (hashes[0] + ".in.spv")), bytes_of(fixed));
+  EXPECT_EQ(read_text(folder / "dump" / (hashes[1] + ".in.spv")), bytes_of(specializable));
+  EXPECT_EQ(read_text(folder / "dump" / (hashes[1] + ".out.spv")), bytes_of(probe().compiled.back()));
+
+  // Replacements are lowered and specialized like any shader.
+  probe().hides_int64 = true;
+  const auto replace = [&](const std::string& hash, std::string_view code) {
+    write_bytes(folder / "replace" / (hash + ".spv"), code);
+    set_variable("VK_HONE_REPLACE_DIR", folder / "replace");
+    start();
+  };
+  replace(hashes[0], bytes_of(fixed_shader(5)));
+  EXPECT_EQ(compute(app->make_module(fixed)), seed * 5 + 1);
+  EXPECT_EQ(summary("replaced"), 1);
+
+  replace(hashes[1], bytes_of(fixed_shader(6)));
+  EXPECT_EQ(compute(app->make_module(specializable), &first.info), seed * 6 + 1);
+  EXPECT_EQ(compute(app->make_module(specializable), &second.info), second.expected(1));
+
+  replace(hashes[1].substr(0, 16), bytes_of(specializable_shader("b.comp", "void main() { memory[1] = factor; }")));
+  EXPECT_EQ(compute(app->make_module(specializable), &second.info), second.factor);
+
+  replace(hashes[0], "not SPIR-V at all!!!");
+  EXPECT_EQ(compute(app->make_module(fixed)), seed * default_factor + 1);
+  EXPECT_TRUE(contains(log(), hashes[0] + ".spv: it is not a readable SPIR-V shader"));
+}
+
+TEST_F(Settings, ManifestDescribesEachOne) {
+  const std::string manifest = read_text(HONE_BINARY_DIR "/share/vulkan/explicit_layer.d/VkLayer_hone.json");
+  for (const std::string_view key : layer::setting_keys()) {
+    EXPECT_TRUE(contains(manifest, "\"key\": \"" + std::string(key) + "\""));
+    EXPECT_TRUE(contains(manifest, "\"env\": \"" + layer::environment_variable(key) + "\""));
+  }
+}
+
+}  // namespace
+}  // namespace hone::testing
