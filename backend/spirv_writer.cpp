@@ -136,7 +136,12 @@ class Writer {
     entries_[declaration].state = State::open;
     const bool is_type = opcode_info(declaration.op()).declares_type;
     open_types_ += is_type;
+    // The validator allows bitcasts of pointers to storage-only types only if they are declared ahead.
+    if (declaration.has_flag(flag::forward_pointer) && declaration.is(Op::TypePointer) &&
+        !Type(declaration).pointee().is_plain_data())
+      announce(Type(declaration));
     if (is_extended(declaration)) forget_erased_operands(declaration);
+    if (declaration.is_variable()) spell_null_initializer(declaration);
     const std::size_t first = stack_.size();
     if (declaration.type() && entries_.get(declaration.type()).state == State::unseen)
       stack_.push_back(declaration.type());
@@ -156,6 +161,14 @@ class Writer {
     if (std::exchange(entries_[pointer].is_announced, true)) return;
     declarations_.instruction(Op::TypeForwardPointer, {number(pointer), pointer.literal(0)});
     if (entries_[pointer].state == State::unseen) announced_.push_back(pointer);
+  }
+
+  // The IR spells out a scalar or vector of zeros, but Workgroup memory takes only OpConstantNull.
+  void spell_null_initializer(Value variable) {
+    const std::uint32_t position = variable.is(Op::Variable) ? 1 : 2;
+    if (variable.type().storage_class() != StorageClass::Workgroup || variable.operand_count() <= position) return;
+    if (variable.operand(position).splat_bits() == 0)
+      variable.set_operand(position, module_.intern(Op::ConstantNull, variable.operand(position).type().id(), {}));
   }
 
   // Debug information may describe variables and functions that were optimized away.

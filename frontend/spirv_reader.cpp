@@ -48,12 +48,14 @@ class Reader {
       return (*name ? std::string("Op") + name : "the instruction") + " at word " + std::to_string(at) + ": ";
     };
     try {
+      // Framing comes first: a cut-off module is an error, even if it also has something unknown.
       for (; at < words_.size(); at += words_[at] >> 16) {
         const std::size_t length = words_[at] >> 16;
         if (length == 0) throw InvalidModule("its word count is 0");
         if (length > words_.size() - at) throw InvalidModule("the module ends inside it");
-        read_instruction(words_[at] & 0xffff, words_.subspan(at + 1, length - 1));
       }
+      for (at = header_words; at < words_.size(); at += words_[at] >> 16)
+        read_instruction(words_[at] & 0xffff, words_.subspan(at + 1, (words_[at] >> 16) - 1));
     } catch (const InvalidModule& error) {
       throw InvalidModule(place() + error.what());
     } catch (const UnsupportedModule& error) {
@@ -66,6 +68,8 @@ class Reader {
   void finish() {
     if (function_) throw InvalidModule("the module ends inside a function");
     if (!has_memory_model_) throw InvalidModule("the module has no OpMemoryModel");
+    if (module_.entry_points.empty() && !module_.has_capability(Capability::Linkage))
+      throw InvalidModule("the module has no entry point");
     for (Id id = 1; id < module_.bound(); ++id)
       if (module_[id].is_erased() && module_[id].id() == id)
         throw InvalidModule("id " + std::to_string(ids_.input_id(id)) + " is used but never defined");

@@ -53,6 +53,12 @@ NEWER_OPCODES = {
     "TensorLayoutSetBlockSizeNV": 5384,
 }
 
+# Enumerants that the pinned glslang emits and the newest packaged grammar lacks.
+NEWER_ENUMERANTS: dict[str, Json] = {
+    "Capability": {"enumerant": "CooperativeMatrixDecodeVectorNV", "value": 5447},
+    "TensorAddressingOperands": {"enumerant": "DecodeVectorFunc", "value": 4, "parameters": [{"kind": "IdRef"}]},
+}
+
 DEBUG_OPCODES = ["DebugDeclare", "DebugValue", "DebugFunctionDefinition"]
 
 SPECIAL_KINDS = {
@@ -103,6 +109,8 @@ class Tables:
             by_value: dict[int, Json] = {}
             for enumerant in self.kinds[name]["enumerants"]:
                 by_value.setdefault(int(str(enumerant["value"]), 0), enumerant)
+            if name in NEWER_ENUMERANTS:
+                by_value.setdefault(NEWER_ENUMERANTS[name]["value"], NEWER_ENUMERANTS[name])
             enums.append(f'{{"{name}", {{{len(enumerants)}, {len(by_value)}}}}}')
             enumerants += [
                 f'{{{value}u, "{e["enumerant"]}", {self.add_operands(e.get("parameters", []))}}}'

@@ -15,6 +15,16 @@ bool runs_each_iteration(Block block, Block loop, const Nesting& nest) {
   return block == loop || nest.construct(block) == loop;
 }
 
+// A header runs whenever its loop is entered, so what it computes needs only to be repeatable.
+bool can_run_just_before(Instruction instruction, Block header, const Dominance& tree) {
+  if (instruction.block() != header || !tree.parent(header).terminator().is(Op::Branch) ||
+      nesting(header.function()).repeating_loop(tree.parent(header)) != nesting(header.function()).loop(header))
+    return false;
+  if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
+  if (instruction.is(Op::Load)) return is_read_only(instruction.operand(0)) && !is_ordered_access(instruction);
+  return !is_convergent(instruction.op()) && !instruction.has_flag(flag::decorated);
+}
+
 bool hoist_invariants(Function function) {
   const Nesting& nest = nesting(function);
   if (nest.loops().empty()) return false;
@@ -32,9 +42,12 @@ bool hoist_invariants(Function function) {
       instruction.for_each_operand([&](Value operand) {
         if (operand.block()) latest = std::max(latest, operand.block().index());
       });
-      if (latest >= innermost.index() || !can_speculate(instruction)) continue;
-      Block target = block;
-      for (Block loop = innermost; loop && latest < loop.index() && runs_each_iteration(target, loop, nest);
+      if (latest >= innermost.index()) continue;
+      const bool is_speculatable = can_speculate(instruction);
+      Block target =
+          !is_speculatable && can_run_just_before(instruction, innermost, tree) ? tree.parent(innermost) : block;
+      for (Block loop = innermost;
+           is_speculatable && loop && latest < loop.index() && runs_each_iteration(target, loop, nest);
            loop = nest.loop(loop)) {
         if (nest.repeating_loop(tree.parent(loop)) != nest.loop(loop)) break;
         target = tree.parent(loop);

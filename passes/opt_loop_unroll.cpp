@@ -89,7 +89,7 @@ class Unroller {
       return {};
     const bool is_asked = (control & static_cast<Word>(spv::LoopControlMask::Unroll)) && goal_ == Goal::speed;
     const std::optional<TripCount> trips = find_trip_count(header, is_asked ? max_trips : limit_otherwise);
-    if (!trips || trips->count == 0) return {};
+    if (!trips) return {};
 
     Plan plan{header, *trips, order_.construct(header), order_.predecessors(merge).size() > 1,
               has_early_continue(header, order_, nest_)};

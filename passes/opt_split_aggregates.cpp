@@ -14,24 +14,6 @@ constexpr std::uint32_t max_parts = 1024;
 constexpr std::uint32_t always_split_parts = 32;
 constexpr std::uint32_t max_added_accesses = 2048;
 
-// A copy is easier to split as a load and a store.
-bool expand_local_copies(Function function) {
-  bool progress = false;
-  function.for_each_instruction([&](Instruction copy) {
-    if (!copy.is(Op::CopyMemory) || copy.operand_count() != 2) return;
-    const Value target = copy.operand(0);
-    const Value source = copy.operand(1);
-    if (!is_local(root_of(target)) && !is_local(root_of(source))) return;
-    const Type type = source.type().pointee();
-    if (!type || type != target.type().pointee() || !type.is_plain_data() || type.scalar_count() > max_parts) return;
-    Builder builder(copy);
-    builder.store(target, builder.load(source));
-    copy.erase();
-    progress = true;
-  });
-  return progress;
-}
-
 class Splitter {
  public:
   explicit Splitter(Function function) : module_(function.module()), function_(function), builder_(module_) {}
@@ -190,11 +172,7 @@ class Splitter {
 }  // namespace
 
 bool opt_split_aggregates(Module& module) {
-  return for_each_function(module, Preserves::control_flow, [](Function function) {
-    if (!function.entry().first().is_variable()) return false;
-    const bool expanded = expand_local_copies(function);
-    return Splitter(function).run() || expanded;
-  });
+  return for_each_function(module, Preserves::control_flow, [](Function function) { return Splitter(function).run(); });
 }
 
 }  // namespace hone::passes

@@ -9,6 +9,7 @@ namespace hone::passes {
 enum class Goal : std::uint8_t { speed, size };
 
 bool lower_var_copies(ir::Module& module);
+bool lower_local_copies(ir::Module& module);
 bool lower_private_to_local(ir::Module& module);
 bool lower_vars_to_ssa(ir::Module& module);
 

@@ -1,5 +1,7 @@
 #include "passes/pipelines.hpp"
 
+#include <utility>
+
 #include "passes/int64/lower_int64.hpp"
 #include "passes/pass_runner.hpp"
 
@@ -19,8 +21,8 @@ bool promote_variables(PassRunner& run) {
 void clean_up(PassRunner& run) {
   for (int round = 0; round < max_clean_up_rounds; ++round) {
     run("opt_simplify");
-    bool again = run("opt_constant_data");
     run("opt_dead_code");
+    bool again = run("opt_constant_data");
     again |= promote_variables(run);
     if (!run("opt_dead_control_flow") && !again) break;
   }
@@ -29,6 +31,7 @@ void clean_up(PassRunner& run) {
 void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   const auto has_callees = [&] { return module.functions().size() > module.entry_points.size(); };
   if (has_callees()) run("opt_dead_globals");
+  run("lower_local_copies");
   if (has_callees()) {
     // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
     run("opt_parameters");
@@ -37,18 +40,22 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
     if (run("opt_inline")) run("opt_dead_globals");
   }
   run("lower_private_to_local");
+  run("opt_dead_control_flow");
   promote_variables(run);
   clean_up(run);
   if (has_callees() && run("opt_parameters")) clean_up(run);
-  if (run("opt_conditional_constants")) clean_up(run);
-  for (int round = 0; round < max_unroll_rounds && run("opt_loop_unroll"); ++round) {
-    run("opt_dead_control_flow");
-    clean_up(run);
+
+  // Flattening and hoisting come before unrolling, which then has less to copy.
+  bool changed = run("opt_conditional_constants");
+  for (int round = 0; round < max_unroll_rounds; ++round) {
+    changed |= run("opt_if_to_select");
+    changed |= run("opt_loop_invariants");
+    const bool unrolled = run("opt_loop_unroll");
+    if (unrolled) run("opt_dead_control_flow");
+    if (std::exchange(changed, false) || unrolled) clean_up(run);
+    if (!unrolled) break;
   }
-  bool changed = run("opt_if_to_select");
-  changed |= run("opt_loop_invariants");
-  if (changed) run("opt_simplify");
-  changed |= run("opt_dead_stores");
+  changed = run("opt_dead_stores");
   changed |= run("opt_dead_components");
   if (changed && run("opt_dead_code")) run("opt_dead_control_flow");
 }

@@ -1,0 +1,31 @@
+// Turns each OpCopyMemory to or from a local into a load and a store, which splitting and promotion understand.
+#include "ir/memory.hpp"
+#include "ir/pass.hpp"
+#include "passes/passes.hpp"
+
+namespace hone::passes {
+
+using namespace ir;
+
+namespace {
+
+// A larger variable stays in memory anyway.
+constexpr std::uint32_t max_scalars = 1024;
+
+bool is_local_copy(Instruction copy) {
+  if (!copy.is(Op::CopyMemory) || copy.operand_count() != 2) return false;
+  const Type type = copy.operand(1).type().pointee();
+  return (is_invocation_private(copy.operand(0)) || is_invocation_private(copy.operand(1))) && type &&
+         type == copy.operand(0).type().pointee() && type.is_plain_data() && type.scalar_count() <= max_scalars;
+}
+
+}  // namespace
+
+bool lower_local_copies(Module& module) {
+  return lower_instructions(module, is_local_copy, [](Builder& builder, Instruction copy) {
+    builder.store(copy.operand(0), builder.load(copy.operand(1)));
+    return Lowered::removed();
+  });
+}
+
+}  // namespace hone::passes

@@ -1,0 +1,97 @@
+// Public shaders compile to valid modules with the same interface. HONE_CORPUS names a folder with a modules.tsv, and
+// HONE_SHADERS any folder of SPIR-V binaries.
+#include <gtest/gtest.h>
+#include <spirv-tools/libspirv.h>
+
+#include <sstream>
+
+#include "frontend/source/assembly.hpp"
+#include "frontend/source/glsl.hpp"
+#include "frontend/source/validator.hpp"
+#include "hone/hone.hpp"
+#include "tests/corpus/interface.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/source_flags.hpp"
+
+namespace hone::test {
+namespace {
+
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+// Older releases of glslang and SPIRV-Tools cannot build every shader of the corpus.
+bool has_current_tools() {
+  std::string_view version = spvSoftwareVersionString();
+  if (version.starts_with('v')) version.remove_prefix(1);
+  return version >= "2026";
+}
+
+// The module as Hone's core gets it; empty if the front end cannot build a valid one.
+source::Words front_end_module(const std::string& path, const CompileOptions& options) {
+  const std::string text = tools::read_input(path);
+  source::Diagnostics diagnostics;
+  const source::Words words = source::is_binary(text) ? source::words_from_bytes(text)
+                              : source::is_assembly(text)
+                                  ? source::assemble(text, path, options, diagnostics).value_or(source::Words())
+                                  : source::compile_glsl(text, path, options).spirv;
+  return words.empty() || source::validate(words, options.vulkan_minor) ? source::Words() : words;
+}
+
+std::string messages(const Result& result) {
+  std::string text;
+  for (const Diagnostic& diagnostic : result.diagnostics) text += diagnostic.message + "\n";
+  return text;
+}
+
+void expect_same_interface(const std::string& path, CompileOptions options, std::span<const std::uint32_t> input) {
+  ASSERT_FALSE(input.empty()) << path << " is not valid";
+  const std::string text = tools::read_input(path);
+  const std::multiset<std::string> interface = describe_interface(input);
+  options.passthrough_is_error = options.verify_each_pass = true;
+  for (const OptimizationLevel level : {OptimizationLevel::performance, OptimizationLevel::size}) {
+    options.level = level;
+    const CompileResult result = compile(text, path, options);
+    ASSERT_EQ(result.status, Status::success) << path << ": " << messages(result);
+    EXPECT_EQ(result.spirv[1], input[1]) << path;
+    EXPECT_TRUE(describe_interface(result.spirv) == interface) << path << " has another interface";
+  }
+}
+
+TEST(Corpus, CompilesWithTheSameInterface) {
+  const std::string folder = setting("HONE_CORPUS");
+  if (folder.empty()) GTEST_SKIP() << "HONE_CORPUS is not set";
+  std::istringstream list(tools::read_input(folder + "/modules.tsv"));
+  int compiled = 0;
+  for (std::string name, target; list >> name >> target;) {
+    const std::string path = folder + "/" + name;
+    CompileOptions options;
+    tools::parse_target_environment(target, options);
+    const source::Words input = front_end_module(path, options);
+    if (input.empty() && !has_current_tools()) {
+      std::printf("skipped, as these versions of glslang and SPIRV-Tools cannot build it: %s\n", name.c_str());
+      continue;
+    }
+    expect_same_interface(path, options, input);
+    ++compiled;
+  }
+  std::printf("%d modules compiled\n", compiled);
+  EXPECT_GT(compiled, 0);
+}
+
+TEST(Corpus, OtherBinariesCompileWithTheSameInterface) {
+  const std::string folder = setting("HONE_SHADERS");
+  if (folder.empty()) GTEST_SKIP() << "HONE_SHADERS is not set";
+  int compiled = 0;
+  for (const std::string& name : tools::list_files(folder)) {
+    if (!name.ends_with(".spv")) continue;
+    expect_same_interface(folder + "/" + name, {}, front_end_module(folder + "/" + name, {}));
+    ++compiled;
+  }
+  std::printf("%d modules compiled\n", compiled);
+  EXPECT_GT(compiled, 0);
+}
+
+}  // namespace
+}  // namespace hone::test

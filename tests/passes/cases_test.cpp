@@ -1,0 +1,140 @@
+// Runs each file of cases/, whose comments say what to do and expect:
+//
+//   FLAGS: -Os                      options of `hone compile`
+//   CHECK: OpIAdd * %uint_1         a line of the output, after the last one matched; * matches anything
+//   COUNT 2: OpLoad                 how many lines match; also AT MOST 2, and NONE for COUNT 0
+//   MARKED NonUniform: OpLoad       each matching result has this decoration once; UNMARKED, not at all
+//   OPERAND NonUniform: OpLoad      the same for its first operand
+//   RUN: 1 2 -> 3 2                 the buffer at binding 0 before and after a dispatch, unoptimized and optimized
+//
+// GLSL is also compiled with source-level debug information, which must not change the code.
+#include <fnmatch.h>
+
+#include "tests/passes/support.hpp"
+#include "tools/common/files.hpp"
+#include "tools/common/optimizer_flags.hpp"
+#include "tools/common/source_flags.hpp"
+
+namespace hone::test {
+namespace {
+
+const char* const folder = HONE_SOURCE_DIR "/tests/passes/cases";
+
+struct Directive {
+  std::string name;
+  std::string text;
+};
+
+std::vector<Directive> directives_of(const std::string& source) {
+  std::vector<Directive> directives;
+  for (const std::string& line : tools::split(source, '\n')) {
+    const std::size_t start = line.starts_with("// ") ? 3 : line.starts_with("; ") ? 2 : 0;
+    const std::size_t colon = line.find(": ");
+    const auto is_capital = [&](std::size_t at) { return std::isupper(static_cast<unsigned char>(line[at])); };
+    if (start && colon != std::string::npos && is_capital(start) && is_capital(start + 1))
+      directives.push_back({line.substr(start, colon - start), line.substr(colon + 2)});
+  }
+  return directives;
+}
+
+void apply_flags(const std::string& text, CompileOptions& options) {
+  const std::vector<std::string> words = tools::split(text, ' ');
+  for (tools::Arguments arguments(words); !arguments.empty();) {
+    if (const auto assignment = arguments.value("--specialize")) {
+      const std::vector<std::string> sides = tools::split(*assignment, '=');
+      options.specializations.push_back({tools::parse_number(sides[0], "id"), sides[1]});
+    } else if (!arguments.flag("--strip-unused-interface", options.strip_unused_interface) &&
+               !arguments.flag("--strip-debug", options.strip_debug) &&
+               !tools::parse_optimizer_flag(arguments, options) &&
+               !tools::parse_pass_debugging_flag(arguments, options) && !tools::parse_source_flag(arguments, options)) {
+      throw std::invalid_argument("unknown flag " + arguments.peek());
+    }
+  }
+}
+
+Words numbers(const std::string& text) {
+  Words words;
+  for (const std::string& number : tools::split(text, ' '))
+    words.push_back(static_cast<std::uint32_t>(std::stoll(number, nullptr, 0)));
+  return words;
+}
+
+// The opcodes of the function bodies.
+std::vector<std::uint32_t> code_of(const Words& spirv) {
+  constexpr std::uint32_t op_function = 54;
+  std::vector<std::uint32_t> code;
+  for (std::size_t at = 5; at < spirv.size(); at += spirv[at] >> 16)
+    if (!code.empty() || (spirv[at] & 0xffff) == op_function) code.push_back(spirv[at]);
+  return code;
+}
+
+class Case : public testing::TestWithParam<std::string> {};
+
+TEST_P(Case, MeetsItsExpectations) {
+  const std::string path = std::string(folder) + "/" + GetParam();
+  const std::string source = tools::read_input(path);
+  std::vector<Directive> directives = directives_of(source);
+  CompileOptions options;
+  for (const Directive& directive : directives)
+    if (directive.name == "FLAGS") apply_flags(directive.text, options);
+  std::erase_if(directives, [](const Directive& directive) { return directive.name == "FLAGS"; });
+  ASSERT_FALSE(directives.empty());
+
+  const Words optimized = must_compile(source, path, options);
+  EXPECT_EQ(must_compile(source, path, options), optimized) << "the output is not deterministic";
+  const std::vector<std::string> lines = disassemble(optimized);
+  auto next = lines.begin();
+  for (const auto& [name, text] : directives) {
+    const auto matches = [pattern = "*" + text + "*"](const std::string& line) {
+      return fnmatch(pattern.c_str(), (line + " ").c_str(), 0) == 0;
+    };
+    if (name == "CHECK") {
+      next = std::find_if(next, lines.end(), matches);
+      EXPECT_TRUE(next != lines.end()) << "no further line matches " << text;
+      next += next != lines.end();
+    } else if (name == "RUN") {
+      CompileOptions plain = options;
+      plain.level = OptimizationLevel::none;
+      plain.passes.reset();
+      const Words before = numbers(text.substr(0, text.find("->")));
+      const Words after = numbers(text.substr(text.find("->") + 2));
+      EXPECT_EQ(run(must_compile(source, path, plain), before), after) << "unoptimized";
+      EXPECT_EQ(run(optimized, before), after);
+    } else if (name.starts_with("AT MOST ")) {
+      EXPECT_LE(std::ranges::count_if(lines, matches), std::stoi(name.substr(8))) << text;
+    } else if (name.find("MARKED ") != std::string::npos || name.starts_with("OPERAND ")) {
+      EXPECT_TRUE(std::ranges::any_of(lines, matches)) << text;
+      for (const std::string& line : lines) {
+        if (!matches(line)) continue;
+        const std::string id = tools::split(line, ' ')[name.starts_with("OPERAND") ? 4 : 0];
+        EXPECT_EQ(std::ranges::count(lines, "OpDecorate " + id + name.substr(name.find(' '))), !name.starts_with("UN"))
+            << line;
+      }
+    } else {
+      ASSERT_TRUE(name == "NONE" || name.starts_with("COUNT ")) << name;
+      EXPECT_EQ(std::ranges::count_if(lines, matches), name == "NONE" ? 0 : std::stoi(name.substr(6))) << text;
+    }
+  }
+  if (HasFailure())
+    for (const std::string& line : lines) std::puts(line.c_str());
+
+  // Where this glslang's own debug information is invalid, there is nothing to compare.
+  options.source_debug_info = true;
+  CompileOptions probe = options;
+  probe.level = OptimizationLevel::none;
+  probe.passes.reset();
+  if (path.ends_with(".spvasm") || options.debug_info || compile(source, path, probe).status != Status::success) return;
+  const Result stripped =
+      optimize(must_compile(source, path, options), {.level = OptimizationLevel::none, .strip_debug = true});
+  EXPECT_EQ(code_of(stripped.spirv), code_of(optimized)) << "debug information changes the code";
+}
+
+INSTANTIATE_TEST_SUITE_P(Passes, Case, testing::ValuesIn(tools::list_files(folder)), [](const auto& file) {
+  std::string name = file.param;
+  std::ranges::replace_if(
+      name, [](char character) { return !std::isalnum(static_cast<unsigned char>(character)); }, '_');
+  return name;
+});
+
+}  // namespace
+}  // namespace hone::test
