@@ -60,7 +60,7 @@ void mutate(std::vector<Words>& code, std::minstd_rand& engine) {
     case 2: std::swap(words, code[engine() % code.size()]); break;
     case 3: words[0] = engine() % 2 ? other[0] : words[0] + engine() % 9 - 4; break;
     case 4: words[0] = engine() % 404; break;
-    case 5: words.resize(std::max<std::size_t>(words.size() + engine() % 5 - 2, 1), other.back()); break;
+    case 5: words.resize(std::max<std::size_t>(words.size() + engine() % 5, 3) - 2, other.back()); break;
     case 6: operand = engine() % 2 ? engine() % 70 : (1U << engine() % 32) - engine() % 2; break;
     case 7: operand += engine() % 7 - 3; break;
     default: operand = other[std::min<std::size_t>(1 + engine() % 3, other.size() - 1)];
