@@ -24,7 +24,8 @@ set_target_properties(hone_c PROPERTIES OUTPUT_NAME hone-c VERSION ${PROJECT_VER
 
 # What cmake/packaging/install.cmake must pass on to those who link the installed static library, in link order.
 foreach(target glslang::SPIRV glslang::glslang glslang::MachineIndependent glslang::GenericCodeGen glslang::OGLCompiler
-               glslang::OSDependent glslang::glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools)
+               glslang::OSDependent glslang::glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools
+               SPIRV-Tools-static)
   if(TARGET ${target})
     get_target_property(library ${target} LOCATION)
     set_property(TARGET hone APPEND PROPERTY HONE_DEPENDENCY_FILES ${library})

@@ -50,7 +50,13 @@ class Compilation {
   CompileResult run() && {
     try {
       check_request(bytes_, options_);
-      if (load() && (kind_ == Kind::glsl || input_is_valid())) optimize_and_check();
+      const bool is_loaded = load();
+      if (is_loaded && options_.translate_only) {
+        result_.status = Status::success;
+        result_.spirv = std::move(input_);
+      } else if (is_loaded && (kind_ == Kind::glsl || input_is_valid())) {
+        optimize_and_check();
+      }
     } catch (const std::invalid_argument& error) {
       add_error(result_.diagnostics, name_, error.what());
     }

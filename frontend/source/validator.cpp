@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "frontend/source/binary.hpp"
+#include "frontend/source/newer_extensions.hpp"
 #include "frontend/source/text.hpp"
 
 namespace hone::source {
@@ -60,7 +61,12 @@ std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::opt
   const std::uint32_t version = spirv_minor_of(spirv);
   const std::uint32_t first = vulkan_minor.value_or(required_vulkan_minor(version));
   // Naming ids costs a pass over the module, so it waits until there is a message to write.
-  if (!run_validator(spirv, environment(first, version), skip_block_layout, false)) return std::nullopt;
+  const std::optional<Violation> violation =
+      run_validator(spirv, environment(first, version), skip_block_layout, false);
+  if (!violation) return std::nullopt;
+  if (const auto older = violation->is_outside_grammar ? without_newer_extensions(spirv) : std::nullopt) {
+    return validate(*older, vulkan_minor, skip_block_layout);
+  }
   return run_validator(spirv, environment(vulkan_minor.value_or(newest_vulkan_minor), version), skip_block_layout,
                        true);
 }

@@ -2,10 +2,30 @@
 
 import unittest
 
-from cli_support import EMPTY_SHADER, SOURCE, ProgramTest, assembly, bytes_of, fragment, words_of
+from cli_support import EMPTY_SHADER, GLSLANG_MAJOR, SOURCE, ProgramTest, assembly, bytes_of, fragment, words_of
 
 FUTURE_CAPABILITY = [2 << 16 | 17, 60000]
 OP_CAPABILITY_END = 7
+OP_KILL, OP_RETURN = 1 << 16 | 252, 1 << 16 | 253
+
+VECTOR_DECODING = """#version 450
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_NV_cooperative_matrix2 : require
+#extension GL_NV_cooperative_matrix_decode_vector : require
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(local_size_x = 32) in;
+layout(binding = 0) buffer Data { float16_t data[]; };
+layout(buffer_reference) buffer Block { f16vec4 values; };
+float16_t one(const in Block block, const in uint32_t at[2], const in uint32_t within[2]) { return block.values.x; }
+f16vec4 four(const in Block block, const in uint32_t at[2], const in uint32_t within[2]) { return block.values; }
+void main() {
+  coopmat<float16_t, gl_ScopeWorkgroup, 32, 32, gl_MatrixUseA> matrix;
+  coopMatLoadTensorNV(matrix, data, 0, createTensorLayoutNV(2), one, four);
+  coopMatStoreTensorNV(matrix, data, 0, createTensorLayoutNV(2));
+}
+"""
 
 
 class Inputs(ProgramTest):
@@ -79,6 +99,16 @@ class Inputs(ProgramTest):
         block = "layout(scalar, binding = 0) uniform U { float a; vec3 b; vec3 c; };"
         self.write("a.frag", fragment("b + c, a", "#extension GL_EXT_scalar_block_layout : require\n" + block))
         self.assertEqual(self.execute("hone compile -Werror a.frag -o a.spv").errors, "")
+
+    @unittest.skipIf(GLSLANG_MAJOR < 16, "this glslang lacks GL_NV_cooperative_matrix_decode_vector")
+    def test_the_rest_of_a_module_with_vector_decoding_is_validated(self) -> None:
+        self.write("a.comp", VECTOR_DECODING)
+        self.execute("hone-glslc --target-env=vulkan1.3 a.comp")
+        self.assertNotIn("validator", self.execute("hone compile a.spv -o out").errors)
+        words = words_of(self.read("a.spv"))
+        words[words.index(OP_RETURN)] = OP_KILL
+        self.write("a.spv", bytes_of(words))
+        self.assertIn("invalid SPIR-V", self.execute("hone compile a.spv -o out", 1).errors)
 
 
 class Passthrough(ProgramTest):

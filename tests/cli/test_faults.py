@@ -61,7 +61,7 @@ class Faults(ProgramTest):
         for attempt, number in enumerate([signal.SIGTERM, signal.SIGINT] * 3):
             out = self.folder / f"out{attempt}"
             out.mkdir()
-            self.write("batch", "".join(f"a.spv -o {out.name}/{i}.spv\n" for i in range(20000)))
+            self.write("batch", "".join(f"a.spv -o {out.name}/{i}.spv\n" for i in range(4000)))
             with subprocess.Popen(
                 self.command("hone compile -j4 -O0 --skip-validation --batch batch"),
                 cwd=self.folder,

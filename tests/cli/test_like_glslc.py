@@ -6,7 +6,7 @@ import shlex
 import unittest
 from typing import Any
 
-from cli_support import EMPTY_SHADER, HEAD, ProgramTest, assembly, fragment
+from cli_support import EMPTY_SHADER, GLSLANG_MAJOR, HEAD, ProgramTest, assembly, fragment
 
 GLSLC = os.environ["GLSLC"]
 
@@ -94,7 +94,8 @@ auto.frag {AUTO} -fauto-combined-image-sampler
 auto.frag {AUTO} -fubo-binding-base 10 -fssbo-binding-base frag 20 -fimage-binding-base vert 30
 auto.frag {AUTO} -ftexture-binding-base 10 -fsampler-binding-base 20 -fimage-binding-base 30 -fuav-binding-base 40
 packed.frag -fhlsl-offsets --target-env=vulkan1.1
-a.vert -fnan-clamp -finvert-y -fpreserve-bindings
+a.vert -fnan-clamp -finvert-y
+a.vert {"-fpreserve-bindings" if GLSLANG_MAJOR > 12 else ""}
 missing.vert
 a.vert -Wall
 a.vert -o
@@ -158,7 +159,7 @@ class LikeGlslc(ProgramTest):
         constants = "%float = OpTypeFloat 32\n%one = OpConstant %uint 1\n%real = OpConstant %float 1"
         self.write("bad.spvasm", assembly("%sum = OpIAdd %uint %one %real", declarations=constants))
         self.assertIn("error: invalid SPIR-V", self.execute("hone-glslc -O bad.spvasm", 1).errors)
-        self.assertIn("warning: invalid SPIR-V", self.execute("hone-glslc bad.spvasm").errors)
+        self.assertEqual(self.execute("hone-glslc bad.spvasm").errors, "")
         self.assertIn("OpIAdd", self.disassemble("a.spv"))
 
     def test_preprocessed_text_compiles_to_the_same_interface(self) -> None:

@@ -55,20 +55,6 @@ std::string make_rule(const Job& job, std::vector<std::string> included_files) {
                           included_files);
 }
 
-CompileResult compile_job(const Job& job, std::string_view bytes) {
-  CompileResult result = compile(bytes, display_name(job), job.options);
-  if (result.ok() || !job.tolerates_invalid_output) return result;
-  CompileOptions unchecked = job.options;
-  unchecked.validate = false;
-  CompileResult retried = compile(bytes, display_name(job), unchecked);
-  if (!retried.ok()) return result;
-  if (job.options.suppress_warnings) return retried;
-  retried.diagnostics = std::move(result.diagnostics);
-  for (Diagnostic& diagnostic : retried.diagnostics)
-    diagnostic.severity = std::min(diagnostic.severity, Severity::warning);
-  return retried;
-}
-
 void execute(const Job& job, Outcome& outcome) {
   const auto emit = [&](const std::string& path, std::string_view bytes) {
     if (path == "-") {
@@ -88,7 +74,7 @@ void execute(const Job& job, Outcome& outcome) {
     included_files = std::move(result.included_files);
     product = job.format == OutputFormat::preprocessed ? std::move(*result.text) : make_rule(job, included_files);
   } else {
-    CompileResult result = compile_job(job, bytes);
+    CompileResult result = compile(bytes, display_name(job), job.options);
     outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
     if (!result.ok()) return;
     included_files = std::move(result.included_files);

@@ -30,8 +30,6 @@ struct Job {
   std::string depfile;
   std::string depfile_target;  // in make's syntax; by default, the output
   std::string reflection_file;
-  // Output that only the validator objects to is written, with a warning.
-  bool tolerates_invalid_output = false;
   // Changes the input's bytes before they are compiled.
   std::function<std::string(std::string_view)> rewrite_input;
 };

@@ -166,8 +166,8 @@ Job make_job(const Input& input, const Request& request) {
   job.input = input.path;
   job.options.stage = input.stage;
   job.options.glsl.ignore_file_extension = input.is_glsl;
-  // glslc validates only what it optimizes.
-  job.tolerates_invalid_output = job.options.level == OptimizationLevel::none && !job.options.warnings_are_errors;
+  // glslc validates only what it optimizes, and some builds take any message for a failure.
+  job.options.translate_only = job.options.level == OptimizationLevel::none;
   job.format = request.disassembles ? OutputFormat::assembly : request.word_format.value_or(OutputFormat::binary);
 
   const std::string compiled = job.output.empty() ? compiled_name(input.path, request) : job.output;

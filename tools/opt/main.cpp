@@ -143,7 +143,6 @@ int run(Arguments arguments) {
                      " is not supported: Hone keeps all of the unused interface, or none");
   }
   if (job.input.empty()) job.input = "-";
-  std::erase_if(request.passes, [](const std::string& pass) { return std::ranges::count(pass_names(), pass) == 0; });
   // A pipeline holds every pass.
   if (job.options.level == OptimizationLevel::none && !request.passes.empty()) job.options.passes = request.passes;
   job.rewrite_input = [&](std::string_view bytes) {

@@ -41,7 +41,7 @@ inline constexpr PassFlag pass_flags[] = {
     {"--simplify-instructions", "opt_simplify"},
     {"--ssa-rewrite", "lower_vars_to_ssa"},
     {"--strength-reduction", "opt_simplify"},
-    {"--trim-capabilities", "opt_dead_globals"},
+    {"--trim-capabilities", "opt_capabilities"},
     {"--vector-dce", "opt_dead_components"},
 };
 

@@ -92,6 +92,8 @@ struct CompileOptions : Options {
   GlslOptions glsl;
   // Validates all but the offsets and strides in blocks.
   bool skip_block_layout_validation = false;
+  // Returns the module as glslang or the assembler made it: unvalidated, and with none of `Options` applied.
+  bool translate_only = false;
 };
 
 struct CompileResult : Result {
