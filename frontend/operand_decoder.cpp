@@ -52,6 +52,13 @@ void OperandDecoder::decode_with_mask(std::span<const Word> words, LiteralMask m
 
 void OperandDecoder::decode_all(TableRange specs) {
   for (const OperandSpec spec : operand_specs(specs)) {
+    if (spec.kind == OperandKind::id && spec.quantifier == Quantifier::one && !rest_.empty() && operands.size() < 32)
+        [[likely]] {
+      const Id id = ids_[rest_.front()].id();
+      operands.push_back(id);
+      rest_ = rest_.subspan(1);
+      continue;
+    }
     if (spec.quantifier == Quantifier::one || !rest_.empty()) decode_one(spec);
     while (spec.quantifier == Quantifier::any && !rest_.empty()) decode_one(spec);
   }

@@ -217,6 +217,13 @@ void RegionCloner::clone(std::span<const Block> blocks, Function target) {
   for (const Instruction copy : copied_) copy.map_operands([&](Instruction operand) { return (*this)[operand]; });
 }
 
+Instruction RegionCloner::clone(Instruction original, Builder& builder) {
+  const Instruction copy = builder.insert(module_.clone(original));
+  copy.map_operands([&](Instruction operand) { return (*this)[operand]; });
+  map(original, copy);
+  return copy;
+}
+
 void erase_block(Block block) {
   for (const Instruction instruction : block.instructions()) instruction.erase();
   block.erase();

@@ -67,6 +67,8 @@ class RegionCloner {
   }
   // Instructions that are mapped already are not copied.
   void clone(std::span<const Block> blocks, Function target);
+  // One instruction, whose operands have been copied before it.
+  Instruction clone(Instruction original, Builder& builder);
 
  private:
   struct Entry {

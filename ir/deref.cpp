@@ -79,11 +79,8 @@ Value Deref::pointer(Builder& builder) const {
 }
 
 bool paths_may_overlap(const Deref& a, const Deref& b) {
-  for (std::size_t i = 0; i < std::min(a.steps().size(), b.steps().size()); ++i) {
-    const auto left = a.steps()[i].index.bits();
-    const auto right = b.steps()[i].index.bits();
-    if (left && right && left != right) return false;
-  }
+  for (std::size_t i = 0; i < std::min(a.steps().size(), b.steps().size()); ++i)
+    if (are_different_constants(a.steps()[i].index, b.steps()[i].index)) return false;
   return true;
 }
 

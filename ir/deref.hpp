@@ -57,6 +57,10 @@ class Deref {
   Flags flags_ = 0;  // NonUniform, if any chain on the way is
 };
 
+inline bool are_different_constants(Value a, Value b) {
+  return a != b && a.is(Op::Constant) && b.is(Op::Constant) && a.bits() != b.bits();
+}
+
 // Whether two paths from the same root may reach the same memory.
 bool paths_may_overlap(const Deref& a, const Deref& b);
 

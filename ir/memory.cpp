@@ -44,6 +44,15 @@ bool is_buffer(StorageClass storage) {
 
 bool is_block(Value variable) { return without_arrays(variable.type().pointee()).has_decoration(Decoration::Block); }
 
+bool chains_may_overlap(Value a, Value b, Value root) {
+  if (a == root || b == root) return true;
+  if (a.operand(0) != root || b.operand(0) != root) return paths_may_overlap(Deref(a), Deref(b));
+  // Nearly every chain starts at its root, and is much quicker to compare as it is.
+  for (std::uint32_t i = 1; i < std::min(a.operand_count(), b.operand_count()); ++i)
+    if (are_different_constants(a.operand(i), b.operand(i))) return false;
+  return true;
+}
+
 // Indices that are constants within their arrays, on a variable that always exists.
 bool is_safe_address(Value pointer) {
   const StorageClass storage = pointer.type().storage_class();
@@ -109,7 +118,7 @@ bool may_alias(Value a, Value b) {
     const Type pointee = left.type().pointee();
     // Two elements of an array of descriptors may be bound to one buffer.
     const bool descriptors = left.is_variable() && is_buffer(storage) && !pointee.is(Op::TypeStruct);
-    return descriptors || paths_may_overlap(Deref(a), Deref(b));
+    return descriptors || chains_may_overlap(a, b, left);
   }
   if (!left.is(Op::Variable) || !right.is(Op::Variable)) {
     // A caller cannot have passed a pointer to one of this function's own variables.

@@ -21,12 +21,13 @@ void replace_older_uses(Instruction original, Value replacement, Id first_new) {
 std::vector<Value> index_variables(Module& module, std::initializer_list<StorageClass> classes, Function function) {
   std::vector<Value> variables;
   const auto consider = [&](Value variable) {
-    if (!variable.is_variable() || std::ranges::count(classes, variable.type().storage_class()) == 0) return;
+    if (std::ranges::count(classes, variable.type().storage_class()) == 0) return;
     variable.record().index = static_cast<std::uint32_t>(variables.size());
     variables.push_back(variable);
   };
   if (classes.size() != 1 || *classes.begin() != StorageClass::Function)
-    for (const Id id : module.globals) consider(Value(&module, id));
+    for (const Id id : module.globals)
+      if (const Value global(&module, id); global.is_variable()) consider(global);
   if (function)
     for (Value local = function.entry().first(); local.is_variable(); local = local.next()) consider(local);
   return variables;

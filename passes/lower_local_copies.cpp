@@ -22,9 +22,16 @@ bool is_local_copy(Instruction copy) {
 }  // namespace
 
 bool lower_local_copies(Module& module) {
-  return lower_instructions(module, is_local_copy, [](Builder& builder, Instruction copy) {
-    builder.store(copy.operand(0), builder.load(copy.operand(1)));
-    return Lowered::removed();
+  return for_each_function(module, Preserves::control_flow, [](Function function) {
+    bool progress = false;
+    function.for_each_instruction([&](Instruction copy) {
+      if (!is_local_copy(copy)) return;
+      Builder builder(copy);
+      builder.store(copy.operand(0), builder.load(copy.operand(1)));
+      copy.erase();
+      progress = true;
+    });
+    return progress;
   });
 }
 

@@ -65,7 +65,8 @@ class Promoter {
   bool run() {
     for (const Value variable : index_variables(module_, {StorageClass::Function}, function_))
       locals_.push_back({.variable = variable,
-                         .is_promoted = variable.is(Op::Variable) && variable.type().pointee().is_plain_data()});
+                         .is_promoted = variable.is(Op::Variable) && variable.type().pointee().is_plain_data() &&
+                                        !is_indexed_dynamically(variable)});
     if (std::ranges::none_of(locals_, &Local::is_promoted)) return false;
     order_ = &block_order(function_);
     tree_ = &dominance(function_);

@@ -32,8 +32,11 @@ Value element_at(Value content, Value pointer) {
 
 bool opt_constant_data(Module& module) {
   const std::vector<Function> functions = module.functions();
-  if (index_variables(module, {StorageClass::Private}).empty() &&
-      std::ranges::none_of(functions, [](Function function) { return function.entry().first().is_variable(); }))
+  const auto all_vary = [&](StorageClass storage, Function function) {
+    return std::ranges::all_of(index_variables(module, {storage}, function), is_stored_in_part);
+  };
+  if (all_vary(StorageClass::Private, {}) &&
+      std::ranges::all_of(functions, [&](Function function) { return all_vary(StorageClass::Function, function); }))
     return false;
   IdMap<Table> tables(module);
   std::vector<VariableUse> uses;

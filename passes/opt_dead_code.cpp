@@ -1,6 +1,5 @@
 // Removes what no side effect depends on: values, stores to locals that are never read, and whole selections and
 // loops. Marking starts from the side effects and follows operands and, through the constructs, control dependence.
-#include <utility>
 
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
@@ -34,7 +33,9 @@ class Marker {
  private:
   // A live label says that it matters whether the block runs; a live merge instruction keeps its construct.
   void mark(Instruction instruction) {
-    if (instruction.record().parent && !std::exchange(is_live_[instruction], true)) pending_.push_back(instruction);
+    if (!instruction.record().parent || is_live_.get(instruction)) return;
+    is_live_[instruction] = true;
+    pending_.push_back(instruction);
   }
 
   void mark_edges_from(Block block) { mark(block.terminator()); }

@@ -61,7 +61,7 @@ bool opt_dead_globals(Module& module, bool strip_unused_interface) {
     for (const Instruction annotation : global.annotations()) annotation.for_each_operand(use);
     if (!global.is(Op::Function)) continue;
     Function(global).for_each_instruction([&](Instruction instruction) {
-      if (!is_debug(instruction.op())) instruction.for_each_operand(use);
+      if (may_use_pointers(instruction.op()) && !is_debug(instruction.op())) instruction.for_each_operand(use);
     });
   }
 

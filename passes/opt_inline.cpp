@@ -172,10 +172,7 @@ class Inliner {
     const Instruction exit = callee.entry().terminator();
     for (const Instruction original : callee.entry().instructions()) {
       if (original == exit) break;
-      const Instruction copy = builder.insert(module_.clone(original));
-      copy.map_operands([&](Value operand) { return copies_[operand]; });
-      copies_.map(original, copy);
-      adopt(copy, builder.cursor.next(), scopes);
+      adopt(copies_.clone(original, builder), builder.cursor.next(), scopes);
     }
     return exit.is(Op::ReturnValue) ? copies_[exit.operand(0)] : Value();
   }

@@ -14,7 +14,8 @@ using namespace ir;
 
 // Limits on the instructions that one loop may become.
 constexpr std::uint32_t limit_when_asked = 32768;
-constexpr std::uint32_t limit_to_repeat_loops = 256;
+constexpr std::uint32_t limit_to_repeat_loops = 128;
+constexpr std::uint32_t limit_with_exits = 2048;
 constexpr std::uint32_t limit_to_free_an_array = 256;
 constexpr std::uint32_t limit_otherwise = 32;
 constexpr std::uint32_t max_trips = 1024;
@@ -52,6 +53,7 @@ struct Plan {
   std::span<const Block> blocks;
   bool has_breaks = false;     // besides the test; then all copies go inside one switch that they can leave
   bool has_continues = false;  // then each copy goes inside a switch of its own
+  bool is_straight = false;    // branches only at the test; then the copies need no blocks
 };
 
 class Unroller {
@@ -99,11 +101,18 @@ class Unroller {
     if (trips->test != header && !exit.is(Op::Branch) && exit.operand(1) != merge && exit.operand(2) != merge)
       return {};
 
+    plan.is_straight =
+        !plan.has_breaks && !plan.has_continues && std::ranges::none_of(plan.blocks.subspan(1), [&](Block block) {
+          return block.merge_instruction() || block.first().is(Op::Phi) || block == trips->leave;
+        });
+
     std::uint64_t size = 0;
     bool indexes_local = false;
     bool can_spill = true;
     bool repeats_loops = false;
+    bool has_exits = plan.has_breaks;
     for (const Block block : plan.blocks) {
+      has_exits |= may_write(block.terminator().op());
       repeats_loops |= block != header && block.is_loop_header() && !bounds_depend_on(block, header);
       for (const Instruction instruction : block.instructions()) {
         size += !is_debug(instruction.op());
@@ -119,7 +128,7 @@ class Unroller {
       limit = std::max<std::uint64_t>(size, indexes_local ? limit_to_free_an_array : limit_otherwise);
     // Copies of a loop that stays a loop gain little, and the driver still sees the hint.
     if (repeats_loops) limit = size;
-    if (is_asked) limit = repeats_loops ? limit_to_repeat_loops : limit_when_asked;
+    if (is_asked) limit = repeats_loops ? limit_to_repeat_loops : has_exits ? limit_with_exits : limit_when_asked;
     const std::uint64_t added = trips->count * size;
     if (!can_spill || unrolled > limit ||
         module_.unrolled_size + added > base_budget + budget_factor * module_.input_size)
@@ -173,21 +182,35 @@ class Unroller {
     for (std::uint32_t trip = 0; trip < plan.trips.count; ++trip) {
       copies_.reset();
       for (std::size_t i = 0; i < phis.size(); ++i) copies_.map(phis[i], values[i]);
-      copies_.clone(plan.blocks, function_);
-      retarget(last, placeholder, copy_of(header));
-      finish_copy(plan);
+      if (plan.is_straight) {
+        copy_straight_code(plan, last);
+      } else {
+        copies_.clone(plan.blocks, function_);
+        retarget(last, placeholder, copy_of(header));
+        finish_copy(plan);
+        last = copy_of(latch);
+        placeholder = copy_of(header);
+      }
       for (std::size_t i = 0; i < phis.size(); ++i) values[i] = copies_[incoming(phis[i], latch)];
-      last = copy_of(latch);
-      placeholder = copy_of(header);
     }
     retarget(last, placeholder, header);
 
     for (std::size_t i = 0; i < phis.size(); ++i)
       phis[i].set_operands(std::array{values[i].id(), last.id(), incoming(phis[i], latch).id(), latch.id()});
     const Instruction test = plan.trips.test.terminator();
-    if (!plan.has_breaks) return test.set_operand(0, module_.bool_constant(test.operand(1) == plan.trips.leave));
+    // A continue before the test still needs its loop, which opt_dead_control_flow then dissolves if it can.
+    if (plan.has_continues) return test.set_operand(0, module_.bool_constant(test.operand(1) == plan.trips.leave));
     header.merge_instruction().erase();
     fold_branch(plan.trips.test, plan.trips.leave);
+  }
+
+  void copy_straight_code(const Plan& plan, Block into) {
+    Builder builder(into.terminator());
+    for (const Block block : plan.blocks) {
+      const Instruction end = Cursor::before_exit(block).next();
+      for (Instruction original = Cursor::after_phis(block).next(); original != end; original = original.next())
+        copies_.clone(original, builder);
+    }
   }
 
   void finish_copy(const Plan& plan) {

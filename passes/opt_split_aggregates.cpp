@@ -21,7 +21,7 @@ class Splitter {
   bool run() {
     const std::vector<Value> variables = index_variables(module_, {StorageClass::Function}, function_);
     const auto is_aggregate = [](Value variable) {
-      return variable.is(Op::Variable) && variable.type().pointee().is_aggregate();
+      return variable.is(Op::Variable) && variable.type().pointee().is_aggregate() && !is_indexed_dynamically(variable);
     };
     if (std::ranges::none_of(variables, is_aggregate)) return false;
     for (const Value variable : variables) {
@@ -29,11 +29,11 @@ class Splitter {
       parts_.push_back({.type = variable.type().pointee(),
                         .initializer = initializer,
                         .flags = static_cast<Flags>(variable.flags() & flag::relaxed_precision),
-                        .is_blocked = initializer && !initializer.is_constant()});
+                        .is_blocked = !is_aggregate(variable) || (initializer && !initializer.is_constant())});
     }
     std::vector<VariableUse> uses;
     for_each_variable_use(
-        function_, [&](Value variable) { return is_local(variable) && is_aggregate(variable); },
+        function_, [&](Value variable) { return is_local(variable) && !parts_[variable_index(variable)].is_blocked; },
         [&](const VariableUse& use) {
           uses.push_back(use);
           if (use.kind != Kind::chain && use.kind != Kind::debug) note(use);

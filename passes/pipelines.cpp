@@ -35,6 +35,7 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   if (has_callees()) {
     // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
     run("opt_parameters");
+    run("opt_dead_control_flow");
     promote_variables(run);
     if (level == OptimizationLevel::size) clean_up(run);
     if (run("opt_inline")) run("opt_dead_globals");
@@ -42,6 +43,9 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   run("lower_private_to_local");
   run("opt_dead_control_flow");
   promote_variables(run);
+  // Early, so that the first clean-up covers most of what they do.
+  run("opt_if_to_select");
+  run("opt_loop_invariants");
   clean_up(run);
   if (has_callees() && run("opt_parameters")) clean_up(run);
 

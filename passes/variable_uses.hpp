@@ -19,6 +19,29 @@ struct VariableUse {
   [[nodiscard]] bool is_whole() const { return pointer() == variable; }
 };
 
+inline bool indexes_dynamically(ir::Instruction chain, ir::Value variable) {
+  if (!is_access_chain(chain) || chain.operand(0) != variable || chain.operand_count() < 2) return false;
+  const ir::Type type = variable.type().pointee();
+  return type.is(ir::Op::TypeArray) && (!chain.operand(1).is_constant() || type.length() == 0);
+}
+
+// Most variables that outlive the first promotion never go. Having no children, a variable keeps in those fields of
+// its record the last uses seen that prove so, which spares the next scan for as long as they stand.
+inline bool is_indexed_dynamically(ir::Value variable) {
+  return indexes_dynamically(variable.module()[variable.record().first_child], variable);
+}
+inline bool is_stored_in_part(ir::Value variable) {
+  const ir::Instruction store = variable.module()[variable.record().last_child];
+  return store.is(ir::Op::Store) && store.operand(0) != variable && root_of(store.operand(0)) == variable;
+}
+
+// Rules out most instructions without a look at their operands.
+inline bool may_use_pointers(ir::Op op) {
+  using namespace ir;
+  if (has_trait(op, trait::componentwise)) return op == Op::Select;
+  return (op < Op::VectorExtractDynamic || op > Op::CompositeInsert) && (op < Op::LoopMerge || op > Op::Switch);
+}
+
 // visit(const VariableUse&) for each use, in block order, of a variable that passes wanted(Value).
 // A load or store that must happen as written counts as `other`.
 template <class Wanted, class Visit>
@@ -28,16 +51,19 @@ void for_each_variable_use(ir::Function function, Wanted wanted, Visit visit) {
   for (const Block block : block_order(function).blocks()) {
     for (const Instruction user : block.instructions()) {
       const Op op = user.op();
-      if (has_trait(op, trait::componentwise) ? op != Op::Select : op == Op::CompositeExtract || op == Op::Branch)
-        continue;
+      if (!may_use_pointers(op)) continue;
       for (std::uint32_t i = 0; i < user.operand_count(); ++i) {
         if (user.is_literal(i)) continue;
         const Value root = root_of(user.operand(i));
         if (!root.is(Op::Variable) || !wanted(root)) continue;
         Kind kind = is_debug(op) ? Kind::debug : Kind::other;
-        if (i == 0 && is_access_chain(user)) kind = Kind::chain;
+        if (i == 0 && is_access_chain(user)) {
+          kind = Kind::chain;
+          if (indexes_dynamically(user, root)) root.record().first_child = user.id();
+        }
         if (i == 0 && (op == Op::Load || op == Op::Store) && !is_ordered_access(user))
           kind = op == Op::Load ? Kind::load : Kind::store;
+        if (kind == Kind::store && user.operand(0) != root) root.record().last_child = user.id();
         visit(VariableUse{root, user, i, kind});
       }
     }

@@ -23,7 +23,7 @@ double seconds(const timeval& time) { return static_cast<double>(time.tv_sec) + 
 
 double cpu_clock() {
   timespec time{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return static_cast<double>(time.tv_sec) + time.tv_nsec * 1e-9;
 }
 
