@@ -3,8 +3,8 @@
 
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
+#include "passes/lower_returns.hpp"
 #include "passes/passes.hpp"
-#include "passes/single_return.hpp"
 #include "passes/variable_uses.hpp"
 
 namespace hone::passes {

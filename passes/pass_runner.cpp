@@ -22,6 +22,7 @@ constexpr std::array passes{
     Pass{"lower_var_copies", plain<lower_var_copies>},
     Pass{"lower_local_copies", plain<lower_local_copies>},
     Pass{"lower_private_to_local", plain<lower_private_to_local>},
+    Pass{"lower_returns", plain<lower_returns>},
     Pass{"lower_vars_to_ssa", plain<lower_vars_to_ssa>},
     Pass{"opt_inline", with_goal<opt_inline>},
     Pass{"opt_split_aggregates", plain<opt_split_aggregates>},

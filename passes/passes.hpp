@@ -11,6 +11,7 @@ enum class Goal : std::uint8_t { speed, size };
 bool lower_var_copies(ir::Module& module);
 bool lower_local_copies(ir::Module& module);
 bool lower_private_to_local(ir::Module& module);
+bool lower_returns(ir::Module& module);
 bool lower_vars_to_ssa(ir::Module& module);
 
 bool opt_inline(ir::Module& module, Goal goal);

@@ -35,6 +35,7 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   if (has_callees()) {
     // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
     run("opt_parameters");
+    if (level != OptimizationLevel::size) run("lower_returns");
     run("opt_dead_control_flow");
     promote_variables(run);
     if (level == OptimizationLevel::size) clean_up(run);

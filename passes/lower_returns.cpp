@@ -1,10 +1,12 @@
 // The body goes inside a switch with one case, and a return becomes a break. A return inside a loop or another switch
 // also sets a flag, which is tested after each construct that it has to leave.
-#include "passes/single_return.hpp"
+#include "passes/lower_returns.hpp"
 
 #include <utility>
 
 #include "ir/control_flow.hpp"
+#include "ir/pass.hpp"
+#include "passes/passes.hpp"
 
 namespace hone::passes {
 namespace {
@@ -93,6 +95,15 @@ bool lower_to_single_return(Function function) {
   ValueSpiller spiller(module);
   repair_dominance(function, spiller);
   return true;
+}
+
+bool lower_returns(Module& module) {
+  return for_each_function(module, Preserves::nothing, [&](Function function) {
+    const bool is_entry = std::ranges::count(module.entry_points, function.id(), &ir::EntryPoint::function) != 0;
+    if (is_entry || (function.literal(0) & static_cast<Word>(spv::FunctionControlMask::DontInline))) return false;
+    const Id last_block = function.record().last_child;
+    return lower_to_single_return(function) && function.record().last_child != last_block;
+  });
 }
 
 }  // namespace hone::passes
