@@ -70,8 +70,11 @@ class Translator {
       result.spirv = source::assemble(text, path_, options, result.diagnostics).value_or(Words());
     }
     const auto first = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
-    if (first != result.diagnostics.end()) throw error(first->message, first->location.line, first->location.file);
-    return std::move(result.spirv);
+    if (first == result.diagnostics.end()) return std::move(result.spirv);
+    if (first->message.find("extension not supported") != std::string::npos) {
+      throw Unsupported("a glslang that knows " + first->message.substr(first->message.rfind(' ') + 1));
+    }
+    throw error(first->message, first->location.line, first->location.file);
   }
 
   [[nodiscard]] Words validated(Words spirv) const {

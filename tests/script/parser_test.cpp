@@ -79,7 +79,8 @@ TEST(Parser, ReadsFilesContinuationsAndWindowsLineEnds) {
 }
 
 TEST(Parser, TakesNoGlslForASection) {
-  const Script script = parse("[compute shader]\n[[unroll]] for\n[i]\n[test]\ncompute 1 1 1\n", read_two_numbers);
+  const Script script =
+      parse("[test]\ncompute 1 1 1\n[compute shader]\n[[unroll]] for\n[i]\n[require]\n", read_two_numbers);
   EXPECT_EQ(script.shaders.at(0).source, "[[unroll]] for\n[i]\n");
 }
 
@@ -109,6 +110,9 @@ TEST(Parser, NamesTheLineAndTheCause) {
       {graphics + "POLYGON_MODE wire", 6, "expected one of VK_POLYGON_MODE_*, found 'wire'"},
       {graphics + "VERTEX_DATA b LOCATION 0\nEND\nRUN p DRAW_ARRAY AS POINT_LIST COUNT 2", 8,
        "past the end of buffer 'b'"},
+      {buffer + "BUFFER c FORMAT R8_UINT DATA 1 2 END\nSHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\n"
+                "FRAMEBUFFER_SIZE 1 1\nBIND BUFFER c AS color LOCATION 0\nEND",
+       9, "more values than pixels"},
       {"[test]\nclear\nprobe all rgb 1 1", 3, "expected a number"},
       {"[test]\nprobe ssbo int 1:2 0 == 1", 2, "there is no buffer at binding '1:2'"},
       {"[test]\nssbo 0 subdata vec2 0 1 2 3", 2, "do not fill a whole vec2"},

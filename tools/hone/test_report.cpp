@@ -8,7 +8,6 @@
 namespace hone::tools {
 namespace {
 
-using script::Fault;
 using script::TestResult;
 using script::Verdict;
 

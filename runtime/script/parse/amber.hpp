@@ -107,6 +107,7 @@ class AmberParser {
   std::vector<StructType> struct_types_;
   std::vector<std::string_view> virtual_files_;
   std::vector<GroupNames> group_names_;  // by pipeline
+  std::size_t ray_tracing_runs_ = 0;
   Names shaders_{"shader"};
   Names buffers_{"buffer"};
   Names samplers_{"sampler"};

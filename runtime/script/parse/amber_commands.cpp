@@ -107,6 +107,7 @@ Copy AmberParser::copy() {
   if (to.size == 0 && to.layout->stride == from.layout->stride &&
       to.layout->has_stencil_plane == from.layout->has_stencil_plane) {
     to.size = from.size;
+    to.image.type = from.image.type;
     to.image.extent = from.image.extent;
   }
   return copy;

@@ -154,6 +154,7 @@ void AmberParser::use_library(Pipeline& pipeline) {
 
 TraceRays AmberParser::trace_rays(Index pipeline) {
   if (script_.pipelines[pipeline].ray_tracing.is_library) fail("a library cannot be run");
+  check_count(++ray_tracing_runs_, "ray tracing runs");
   const GroupNames& names = group_names_[pipeline];
   std::vector<std::string_view> groups = names.own;
   groups.insert(groups.end(), names.linked.begin(), names.linked.end());

@@ -22,6 +22,9 @@ void set_extent(Buffer& buffer, VkExtent3D extent) {
   const Number bytes = texels * (buffer.layout->stride + buffer.layout->has_stencil_plane);
   resize(buffer, bytes * static_cast<int>(buffer.image.samples));  // for the limit, every sample counts
   resize(buffer, bytes);
+  if (std::max(buffer.layout->extent_of(buffer.values.size()), buffer.file_bytes.size()) > buffer.size) {
+    fail("image " + quote(buffer.name) + " has more values than pixels");
+  }
   buffer.image.extent = extent;
 }
 

@@ -60,7 +60,7 @@ Script parse_file(const std::string& path) {
     return parse(read_limited(path), [&](const std::string& name) {
       std::string bytes = read_limited(folder / name);
       total += bytes.size();
-      if (total > max_total_bytes) fail("the script's files together are past the limit of 1 GiB");
+      if (total > max_buffer_bytes) fail("the script's files together are past the limit of 256 MiB");
       return bytes;
     });
   } catch (const std::invalid_argument& error) {

@@ -8,6 +8,8 @@
 namespace hone::script {
 namespace {
 
+constexpr std::size_t longest_word = 4096;
+
 struct Enumerant {
   std::string_view name;
   std::uint32_t value;
@@ -89,6 +91,7 @@ std::string_view Scanner::peek() {
 std::string_view Scanner::take(std::string_view what) {
   const std::string_view word = peek();
   if (word.empty()) unexpected(what);
+  if (word.size() > longest_word) fail(quote(word) + " is past the limit of 4096 bytes");
   rest_.remove_prefix(word.size());
   return word;
 }

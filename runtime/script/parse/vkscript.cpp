@@ -26,6 +26,9 @@ class VkScriptParser {
 
     size_attachments();
     script_.pipelines[clearing_pipeline].graphics = state_;
+    for (const Scanner& start : test_sections_) {
+      for (in_ = start; section_continues(); in_.end_line()) test_line();
+    }
     // A buffer is bound from the start, wherever the script first mentions it.
     for (Pipeline& pipeline : script_.pipelines) {
       pipeline.bindings = bindings_;
@@ -49,12 +52,12 @@ class VkScriptParser {
     if (header == "[comment]") return skip_section();
     if (header == "[vertex data]") return vertex_data();
     if (header == "[indices]") return indices();
-    if (header == "[require]" || header == "[test]") {
-      if (header == "[require]" && !script_.commands.empty()) fail("[require] must come before [test]");
-      for (; section_continues(); in_.end_line()) header == "[test]" ? test_line() : requirement();
-      return;
+    if (header == "[test]") {
+      append(test_sections_, in_, "[test] sections");
+      return skip_section();
     }
-    shader(header);
+    if (header != "[require]") return shader(header);
+    for (; section_continues(); in_.end_line()) requirement();
   }
 
   void shader(const std::string& header) {
@@ -310,6 +313,7 @@ class VkScriptParser {
   }
 
   Scanner& in_;
+  std::vector<Scanner> test_sections_;  // read last, as they use what all the others declare
   Script script_;
   GraphicsState state_;
   std::vector<PipelineStage> stages_;
