@@ -41,6 +41,14 @@ bool is_int64_capability(ir::Capability capability) {
   return capability == Int64 || capability == Int64Atomics || capability == Int64ImageEXT;
 }
 
+// Turns the first member of a sum with carry or a full product into the plain operation.
+void drop_second_member(Value extract) {
+  const Value both = extract.operand(0);
+  if (both.is(Op::IAddCarry)) extract.rewrite(Op::IAdd, both.words());
+  if (both.is(Op::ISubBorrow)) extract.rewrite(Op::ISub, both.words());
+  if (both.is(Op::UMulExtended) || both.is(Op::SMulExtended)) extract.rewrite(Op::IMul, both.words());
+}
+
 // Expansions build both words of everything and join each result, whether or not the next instruction wants that.
 void erase_unused_since(ir::Module& module, ir::Id first_new) {
   ir::IdMap<std::uint32_t> uses(module);
@@ -49,9 +57,15 @@ void erase_unused_since(ir::Module& module, ir::Id first_new) {
     const std::span<const ir::Block> blocks = ir::block_order(function).blocks();
     for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
       for (const Instruction value : block->reversed()) {
-        if (value.id() < first_new || uses[value] != 0 || !ir::is_pure(value.op())) continue;
+        if (value.id() < first_new || !ir::is_pure(value.op())) continue;
         value.for_each_operand([&](Value used) { --uses[used]; });
-        value.erase();
+        if (uses[value] == 0) {
+          value.erase();
+          continue;
+        }
+        if (value.is(Op::CompositeExtract) && value.literal(1) == 0 && uses[value.operand(0)] == 0)
+          drop_second_member(value);
+        value.for_each_operand([&](Value used) { ++uses[used]; });
       }
     }
   }

@@ -1,5 +1,6 @@
 // Specialization constants. Only their low and high words stay constants: a specialization constant operation
 // cannot carry or divide, so whatever is derived from a 64-bit value is computed where it is used.
+#include "ir/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/int64/steps.hpp"
 
@@ -100,16 +101,15 @@ class SpecConstantLowering {
       const Value constant(&module_, id);
       if (!constant.is_spec_constant() && !constant.is(Op::ConstantSizeOfEXT)) continue;
       Entry entry{contents.has_integer(constant.type()), constant.decoration(Decoration::SpecId)};
-      if (entry.is_moved && constant.is(Op::SpecConstant) && !entry.spec_id) {
-        constant.replace_with(
-            module_.intern(Op::Constant, constant.type().id(), constant.words(), ir::literals_from(0)));
-        continue;
-      }
       constant.for_each_operand([&](Value operand) {
         const Entry source = entries_.get(operand);
         if (source.spec_id && (source.is_moved || !entry.spec_id)) entry.spec_id = source.spec_id;
-        entry.is_moved |= source.is_moved;
+        entry.is_moved |= source.is_moved || (operand.type() && contents.has_integer(operand.type()));
       });
+      if (const Value fixed = entry.is_moved && !entry.spec_id ? fixed_value(constant) : Value()) {
+        constant.replace_with(fixed);
+        continue;
+      }
       if (entry.is_moved && constant.is(Op::SpecConstant)) split_constant(constant, entry);
       if (entry.is_moved && constant.is(Op::ConstantSizeOfEXT)) {
         entry.low = declare(constant.op(), constant.words(), 0);
@@ -118,6 +118,16 @@ class SpecConstantLowering {
       if (entry.is_moved) moved_.push_back(constant);
       entries_[constant] = entry;
     }
+  }
+
+  // The value of a constant that no id can change; null if it cannot be computed here.
+  Value fixed_value(Value constant) {
+    const Type type = constant.type();
+    if (constant.is(Op::SpecConstant))
+      return module_.intern(Op::Constant, type.id(), constant.words(), ir::literals_from(0));
+    if (constant.is(Op::SpecConstantComposite)) return ir::fold_words(Op::CompositeConstruct, type, constant.words());
+    if (!constant.is(Op::SpecConstantOp)) return {};
+    return ir::fold_words(static_cast<Op>(constant.literal(0)), type, constant.words(1));
   }
 
   Value declare(Op op, std::span<const Word> operands, ir::LiteralMask literals) {

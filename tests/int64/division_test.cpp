@@ -134,6 +134,13 @@ INT64_TEST(Int64Cost, OfSingleOperations) {
   }
 }
 
+INT64_TEST(Int64Cost, TruncatedResultsNeedNoCarry) {
+  const std::string body = "%x = OpIMul %U %a %b %y = OpIAdd %U %x %c %z = OpUConvert %U32 %y %r = OpUConvert %U %z";
+  const std::string text = text_of(lowered(kernel(body)).spirv);
+  EXPECT_EQ(count_of(text, "OpIMul") + count_of(text, "OpIAdd"), 2);
+  EXPECT_EQ(count_of(text, "Extended") + count_of(text, "Carry"), 0);
+}
+
 INT64_TEST(Int64Cost, OfDivisionByConstants) {
   for (const std::string op : division_ops) {
     std::size_t worst = 0;

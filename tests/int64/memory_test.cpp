@@ -193,6 +193,16 @@ INT64_TEST(Int64Values, CopiesWideIndicesAndVectorBitcasts) {
     %r = OpVectorExtractDynamic %u64 %back %lane)"));
 }
 
+INT64_TEST(Int64Values, SpecConstantOperationsOnFixed64BitValues) {
+  std::string source = assembly(R"(
+    %unnamed = OpSpecConstant %u64 0x500000003 %low = OpSpecConstantOp %u32 UConvert %unnamed
+    %sized = OpTypeArray %u32 %low %to_sized = OpTypePointer Private %sized %scratch = OpVariable %to_sized Private
+    %named = OpSpecConstant %u32 9 %shifted = OpSpecConstantOp %u32 ShiftLeftLogical %named %w2)",
+                                "%sum = OpIAdd %u32 %low %shifted %r = OpUConvert %u64 %sum");
+  source.insert(source.find("OpDecorate"), "OpDecorate %named SpecId 0 ");
+  expect_same_as_native(source);
+}
+
 INT64_TEST(Int64Values, VariablePointerToAComponent) {
   expect_same_as_native(assembly("", R"(
     %z = OpAccessChain %to_u64 %at_second %w2
@@ -225,6 +235,15 @@ INT64_TEST(Int64Memory, UntypedPointersKeepStd140) {
     OpReturn OpFunctionEnd)";
   for (const OptimizationLevel level : both_levels)
     EXPECT_EQ(run(lowered(source, lowering(level)).spirv, {1, 2, 3, 4}), (std::vector<U64>{3, 4, 2, 3}));
+}
+
+INT64_TEST(Int64Addresses, PointersToStorageOnlyTypesStayValid) {
+  const std::string source = glsl(R"(#extension GL_EXT_buffer_reference : require
+    layout(buffer_reference, buffer_reference_align = 2) buffer Half { float16_t value; };
+    layout(binding = 0) buffer Data { uint64_t address; float value; };
+    void main() { value = float(Half(address + 2).value); })");
+  for (const OptimizationLevel level : both_levels)
+    EXPECT_EQ(count_of(text_of(lowered(source, lowering(level)).spirv), "OpCapability Float16"), 0);
 }
 
 INT64_TEST(Int64Addresses, ArithmeticCarriesIntoTheHighWord) {

@@ -229,6 +229,59 @@ INT64_TEST(Int64Interface, PerVertexArraysTakeNoLocations) {
   EXPECT_EQ(count_of(text, "%corners_z"), 0);
 }
 
+void expect_lowers(Stage stage, const std::string& body) {
+  for (const OptimizationLevel level : both_levels) {
+    const Spirv spirv = lowered(glsl(body), lowering(level, stage)).spirv;
+    EXPECT_NE(count_of(text_of(spirv), "OpStore"), 0);
+  }
+}
+
+INT64_TEST(Int64Interface, MeshOutputsAndTaskPayloads) {
+  expect_lowers(Stage::mesh, R"(#extension GL_EXT_mesh_shader : require
+    layout(local_size_x = 3) in;
+    layout(triangles, max_vertices = 3, max_primitives = 1) out;
+    taskPayloadSharedEXT u64vec3 payload;
+    layout(location = 0) out u64vec3 vertices[];
+    layout(location = 2) perprimitiveEXT out Primitive { u64vec3 three; float after; i64vec4 four; } primitives[];
+    void main() {
+      SetMeshOutputsEXT(3, 1);
+      for (uint i = 0; i < 3; ++i) vertices[i][gl_LocalInvocationIndex] = payload[i];
+      primitives[0].four[gl_LocalInvocationIndex] = 3;
+    })");
+}
+
+INT64_TEST(Int64Interface, StructsAndWholeArraysInAGeometryShader) {
+  expect_lowers(Stage::geometry, R"(
+    layout(triangles) in;
+    layout(points, max_vertices = 1) out;
+    struct Item { u64vec3 three; float after; u64vec3 list[2]; };
+    layout(location = 0) in u64vec3 threes[];
+    layout(location = 2) in Item items[];
+    layout(location = 0) out Item item;
+    void main() { u64vec3 copy[3] = threes; item = items[1]; item.three = copy[gl_PrimitiveIDIn]; EmitVertex(); })");
+}
+
+INT64_TEST(Int64Module, SubgroupProductInALoopsHeaderAndIncrement) {
+  expect_lowers(Stage::compute, R"(#extension GL_KHR_shader_subgroup_arithmetic : require
+    #extension GL_EXT_shader_subgroup_extended_types_int64 : require
+    layout(binding = 0) buffer Data { uint64_t limit; uint count; };
+    void main() { for (uint64_t i = 2; i < subgroupMul(limit); i = subgroupInclusiveMul(i)) ++count; })");
+}
+
+INT64_TEST(Int64Module, PrintingAndSmallFloats) {
+  expect_lowers(Stage::compute, R"(#extension GL_EXT_debug_printf : require
+    #extension GL_EXT_bfloat16 : require
+    #extension GL_EXT_float_e4m3 : require
+    layout(binding = 0) buffer Data { i64vec2 pair; bfloat16_t brain; floate4m3_t tiny; };
+    void main() {
+      debugPrintfEXT("%v2lu", pair);
+      i64vec2 before = pair;
+      pair = i64vec2(int64_t(brain), int64_t(tiny));
+      brain = bfloat16_t(before.x);
+      tiny = floate4m3_t(before.y);
+    })");
+}
+
 bool is_documented_refusal(const std::string& message) {
   for (const char* cause :
        {"64-bit atomics", "64-bit images", "64-bit tensors", "cooperative", "long vectors", "64-bit buffer indices"})

@@ -12,6 +12,7 @@ constexpr std::size_t slots = 8;  // for each invocation: whether it is active, 
 struct Subgroups {
   std::uint32_t size = runtime::Device::shared().info().subgroup_size;
   std::vector<U64> words;
+  bool specializes_four = false;  // GLSL cannot give a cluster size as a specialization constant
 
   // Values often agree in their upper parts, where an order is decided late.
   explicit Subgroups(bool all_active) : words(std::size_t{subgroup_count} * size * slots) {
@@ -42,9 +43,13 @@ struct Subgroups {
         if (data[i][0] != 0) {)";
     for (std::size_t i = 0; i < expressions.size(); ++i)
       source += "data[i][" + std::to_string(2 + i) + "] = uint64_t(" + expressions[i] + ");\n";
+    source = glsl(source + "}}");
+    if (specializes_four) {
+      source = text_of(unlowered(source));
+      source.insert(source.find("Constant %uint 4\n"), "Spec");
+    }
     for (const OptimizationLevel level : both_levels) {
-      const std::vector<U64> results =
-          run(lowered(glsl(source + "}}"), lowering(level)).spirv, words, {}, subgroup_count);
+      const std::vector<U64> results = run(lowered(source, lowering(level)).spirv, words, {}, subgroup_count);
       for (std::size_t i = 0; i < words.size() / slots; ++i) {
         if (!is_active(i)) continue;
         const std::vector<U64> wanted = expected(i);
@@ -108,6 +113,13 @@ INT64_TEST(Int64Subgroup, Clusters) {
                    return results;
                  });
   }
+}
+
+INT64_TEST(Int64Subgroup, ClusterSizeAsASpecializationConstant) {
+  Subgroups groups(false);
+  groups.specializes_four = true;
+  groups.check({"subgroupClusteredMul(x, 4)"},
+               [&](std::size_t i) { return std::vector{reduce(groups, reductions[1], i - i % 4, i - i % 4 + 4)}; });
 }
 
 INT64_TEST(Int64Subgroup, ShufflesAndBroadcasts) {

@@ -52,7 +52,10 @@ CompileOptions lowering(OptimizationLevel level, Stage stage) {
 
 Spirv unlowered(const std::string& source, CompileOptions options) {
   CompileResult result = translate(source, std::move(options));
-  if (result.status != Status::success) throw Unsupported("the input does not build: " + messages_of(result));
+  const std::string messages = messages_of(result);
+  for (const char* too_new : {"extension not supported", "Invalid capability"})
+    if (count_of(messages, too_new)) throw Unsupported("the installed tools are too old: " + messages);
+  require(result.status == Status::success, "the input does not build: " + messages);
   return std::move(result.spirv);
 }
 

@@ -36,7 +36,7 @@ std::string glsl(const std::string& body);
 
 // Lowers Int64 for Vulkan 1.2, verifying the IR after each pass.
 CompileOptions lowering(OptimizationLevel level = OptimizationLevel::none, Stage stage = Stage::compute);
-// The module as it is before lowering. Throws Unsupported if it cannot be built.
+// The module as it is before lowering. Throws Unsupported if it needs newer tools.
 Spirv unlowered(const std::string& source, CompileOptions options = lowering());
 // Throws unless the result is valid, has no trace of Int64 and needs no capability or block layout that the input
 // did not.
