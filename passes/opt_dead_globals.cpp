@@ -32,7 +32,7 @@ bool is_interface(Value variable) {
 
 }  // namespace
 
-bool opt_dead_globals(Module& module, bool strip_unused_interface) {
+bool opt_dead_globals(Module& module, bool strips_interface) {
   IdMap<std::uint8_t> is_used(module);
   std::vector<Instruction> pending;
   const auto use = [&](Instruction global) {
@@ -45,7 +45,7 @@ bool opt_dead_globals(Module& module, bool strip_unused_interface) {
   for (const Id id : module.globals) {
     const Instruction global(&module, id);
     if (global.is_variable()) {
-      if ((is_interface(global) && !strip_unused_interface) || acts_by_existing(global) ||
+      if ((is_interface(global) && !strips_interface) || acts_by_existing(global) ||
           global.has_decoration(Decoration::LinkageAttributes))
         use(global);
     } else if (global.is(Op::ExtInst) || global.is(Op::ExtInstWithForwardRefsKHR)) {
@@ -76,10 +76,13 @@ bool opt_dead_globals(Module& module, bool strip_unused_interface) {
   }
   std::erase_if(module.execution_modes,
                 [&](Id id) { return !module[id].is_literal(0) && module[id].operand(0).is_erased(); });
-  // Once off the list, a specialization constant is written only if something uses it.
-  if (strip_unused_interface)
-    std::erase_if(module.globals, [&](Id id) { return module[id].has_decoration(Decoration::SpecId); });
   return progress;
+}
+
+void strip_unused_interface(Module& module) {
+  opt_dead_globals(module, true);
+  // Once off the list, a specialization constant is written only if something uses it.
+  std::erase_if(module.globals, [&](Id id) { return module[id].has_decoration(Decoration::SpecId); });
 }
 
 }  // namespace hone::passes

@@ -25,7 +25,7 @@ bool opt_dead_code(ir::Module& module);
 bool opt_dead_components(ir::Module& module);
 bool opt_dead_stores(ir::Module& module);
 bool opt_dead_control_flow(ir::Module& module);
-bool opt_dead_globals(ir::Module& module, bool strip_unused_interface);
+bool opt_dead_globals(ir::Module& module, bool strips_interface);
 bool opt_if_to_select(ir::Module& module, Goal goal);
 bool opt_loop_unroll(ir::Module& module, Goal goal);
 bool opt_loop_invariants(ir::Module& module);
@@ -36,6 +36,7 @@ bool opt_capabilities(ir::Module& module);
 void select_entry_point(ir::Module& module, const EntryPoint& wanted);
 void specialize(ir::Module& module, std::span<const Specialization> values, bool freeze_all);
 void strip_debug(ir::Module& module);
+void strip_unused_interface(ir::Module& module);
 bool localize_sampled_images(ir::Module& module);
 
 }  // namespace hone::passes

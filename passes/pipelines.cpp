@@ -107,8 +107,8 @@ void run_pipeline(ir::Module& module, const Options& options, Result& result) {
     const bool lowered = run.require("lower_int64", [&] { return lower_int64(module, options.lower, result); });
     if (lowered && optimizes) optimize(run, module, options.level);
   }
+  if (options.strip_unused_interface) strip_unused_interface(module);
   if (optimizes) finish(run);
-  if (options.strip_unused_interface) opt_dead_globals(module, true);
   if (localize_sampled_images(module) && optimizes) run("opt_dead_code");
 }
 
