@@ -68,6 +68,15 @@ std::vector<std::uint32_t> code_of(const Words& spirv) {
   return code;
 }
 
+// Some versions of glslang write invalid debug information for some shaders.
+bool has_valid_debug_info(const std::string& source, const std::string& path, CompileOptions options) {
+  options.source_debug_info = true;
+  options.level = OptimizationLevel::none;
+  options.passes.reset();
+  const CompileResult result = compile(source, path, options);
+  return result.ok() || result.diagnostics.back().message.find("compiles to invalid SPIR-V") == std::string::npos;
+}
+
 class Case : public testing::TestWithParam<std::string> {};
 
 TEST_P(Case, MeetsItsExpectations) {
@@ -79,6 +88,9 @@ TEST_P(Case, MeetsItsExpectations) {
     if (directive.name == "FLAGS") apply_flags(directive.text, options);
   std::erase_if(directives, [](const Directive& directive) { return directive.name == "FLAGS"; });
   ASSERT_FALSE(directives.empty());
+
+  if (options.source_debug_info && !has_valid_debug_info(source, path, options))
+    GTEST_SKIP() << "glslang's debug information is invalid";
 
   const Words optimized = must_compile(source, path, options);
   EXPECT_EQ(must_compile(source, path, options), optimized) << "the output is not deterministic";
@@ -118,12 +130,10 @@ TEST_P(Case, MeetsItsExpectations) {
   if (HasFailure())
     for (const std::string& line : lines) std::puts(line.c_str());
 
-  // Where this glslang's own debug information is invalid, there is nothing to compare.
+  if (path.ends_with(".spvasm") || options.debug_info || options.source_debug_info ||
+      !has_valid_debug_info(source, path, options))
+    return;
   options.source_debug_info = true;
-  CompileOptions probe = options;
-  probe.level = OptimizationLevel::none;
-  probe.passes.reset();
-  if (path.ends_with(".spvasm") || options.debug_info || compile(source, path, probe).status != Status::success) return;
   const Result stripped =
       optimize(must_compile(source, path, options), {.level = OptimizationLevel::none, .strip_debug = true});
   EXPECT_EQ(code_of(stripped.spirv), code_of(optimized)) << "debug information changes the code";
