@@ -37,6 +37,7 @@ void select_entry_point(ir::Module& module, const EntryPoint& wanted);
 void specialize(ir::Module& module, std::span<const Specialization> values, bool freeze_all);
 void strip_debug(ir::Module& module);
 void strip_unused_interface(ir::Module& module);
-bool localize_sampled_images(ir::Module& module);
+// Gives whether it left code that may be dead.
+bool legalize(ir::Module& module);
 
 }  // namespace hone::passes

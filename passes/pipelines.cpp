@@ -109,7 +109,7 @@ void run_pipeline(ir::Module& module, const Options& options, Result& result) {
   }
   if (options.strip_unused_interface) strip_unused_interface(module);
   if (optimizes) finish(run);
-  if (localize_sampled_images(module) && optimizes) run("opt_dead_code");
+  if (legalize(module) && optimizes) run("opt_dead_code");
 }
 
 }  // namespace hone::passes
