@@ -1,5 +1,6 @@
 // Times 64-bit kernels on the device: with its own Int64, lowered, and for division against shift-and-subtract.
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -77,8 +78,12 @@ class Bench {
   }
 
  private:
+  // A software device runs in this process, whose CPU time does not depend on what else the machine does.
   double time(ComputePipeline& pipeline) const {
-    return pipeline.dispatch({.x = invocations_ / group_size}) * 1e9 / invocations_ / steps;
+    const std::clock_t start = std::clock();
+    double seconds = pipeline.dispatch({.x = invocations_ / group_size});
+    if (device_.info().is_software) seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    return seconds * 1e9 / invocations_ / steps;
   }
 
   Device& device_;
