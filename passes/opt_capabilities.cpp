@@ -113,7 +113,10 @@ bool opt_capabilities(Module& module) {
   for (const Removable& removable : removables) {
     if (!is_declared(removable) || contents.needs(removable)) continue;
     std::erase(module.capabilities, removable.capability);
-    // The capability that it implied may still be needed.
+    // The capabilities that it implied may still be needed.
+    module.add_capability(Capability::Shader);
+    if (removable.capability == Capability::DotProductInput4x8Bit && contents.needs({Capability::Int8, int8}))
+      module.add_capability(Capability::Int8);
     if (removable.capability >= Capability::GroupNonUniformVote &&
         removable.capability <= Capability::GroupNonUniformQuad)
       module.add_capability(Capability::GroupNonUniform);
