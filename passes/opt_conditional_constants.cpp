@@ -62,13 +62,14 @@ class Propagator {
     }
     for (int round = 0; round < max_sweeps && !assumed.empty(); ++round) {
       sweep(blocks);
-      const auto given_up = std::ranges::partition(assumed, [&](Value phi) { return meet(phi) == constant(phi); });
-      if (given_up.empty()) {
+      const auto given_up =
+          std::partition(assumed.begin(), assumed.end(), [&](Value phi) { return meet(phi) == constant(phi); });
+      if (given_up == assumed.end()) {
         for (const Value phi : assumed) phi.replace_with(constant(phi));
         return true;
       }
-      for (const Value phi : given_up) constants_[phi] = 0;
-      assumed.erase(given_up.begin(), given_up.end());
+      for (const Value phi : std::span(given_up, assumed.end())) constants_[phi] = 0;
+      assumed.erase(given_up, assumed.end());
     }
     return false;
   }
