@@ -77,8 +77,9 @@ class StructureChecker {
       if (is_target || (is_debug(op) && operand.is_erased())) return;
       require(is_usable(operand, block) && (operand.block() != block || seen_in_.get(operand) == block.id()),
               instruction, "an operand's definition does not dominate its use");
-      // Some instructions of extensions take a type.
-      require(op > Op::PtrDiff || op == Op::ExtInst || operand.type(), instruction, "an operand is not a value");
+      // Some instructions of extensions take a type or a function.
+      const bool is_value = operand.is(Op::Function) ? op == Op::FunctionCall && position == 1 : bool(operand.type());
+      require(op > Op::PtrDiff || op == Op::ExtInst || is_value, instruction, "an operand is not a value");
     });
     seen_in_[instruction] = block.id();
   }

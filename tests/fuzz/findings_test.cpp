@@ -1,0 +1,25 @@
+#include <gtest/gtest.h>
+
+#include "hone/hone.hpp"
+#include "tools/common/files.hpp"
+
+namespace hone {
+namespace {
+
+// Each of these invalid modules once got past the reader and brought a pass down.
+TEST(FuzzFindings, AreRefusedWithoutTheValidator) {
+  const std::string folder = HONE_SOURCE_DIR "/tests/fuzz/findings/";
+  const std::vector<std::string> names = tools::list_files(folder);
+  ASSERT_FALSE(names.empty());
+  CompileOptions options;
+  options.validate = false;
+  options.spirv_minor = 5;
+  for (const std::string& name : names) {
+    const CompileResult result = compile(tools::read_input(folder + name), name, options);
+    ASSERT_EQ(result.status, Status::failed) << name;
+    EXPECT_TRUE(result.diagnostics.back().message.starts_with("invalid SPIR-V")) << result.diagnostics.back().message;
+  }
+}
+
+}  // namespace
+}  // namespace hone
