@@ -139,7 +139,7 @@ class Writer {
 
   string variable(Type type) {
     const std::uint32_t roll = choose_.below(6);
-    if (roll == 5) return globals_.emplace("g_" + type.tag(), type).first->first;
+    if (roll >= (function_.name == "main" ? 5 : 4)) return globals_.emplace("g_" + type.tag(), type).first->first;
     for (std::size_t i = 0; i < function_.parameters.size(); ++i)
       if (function_.parameters[i].type == type && (roll + i) % 2) return "p" + to_string(i);
     return local((roll < 3 ? "a_" : "b_") + type.tag(), type);
@@ -369,7 +369,9 @@ class Writer {
               expand(" = `dFdxFine dFdyFine fwidthFine`(float(id * id * `1u 3u 7u` & 31u));", {Base::f32});
     return "void main() " + body(first, 3, 6, [&] {
              string ending;
-             for (const auto& [name, type] : globals_) ending += observe(type.digest(name));
+             // A global that main leaves alone may belong to one helper.
+             for (const auto& [name, type] : globals_)
+               if (!choose_.one_in(2)) ending += observe(type.digest(name));
              return ending + write_result();
            });
   }

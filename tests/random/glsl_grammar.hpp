@@ -197,6 +197,9 @@ inline constexpr Pattern loops[] = {
     "for ($#c = 0;;) { if (++$#c > `2 3`) break; ${l }",
     "for ($#c = 0;;) { $pI += $eI; if ($#c++ == 2) { $pI ^= $eI; break; } ${l }",
     "for ($#c = 0;; $#c++) { if ($#c < 2) ${l else { break; } }",
+    "for ($#c = 0;; $#c++) { if ($#c < 3 && $eB) continue; if ($#c >= `1 2`) break; ${l }",
+    "for (int late, n = 0; n < 3; $#c = ++n) { if (n == 0 || $eB) late = $eI; $pI += late; ${l }",
+    "for (int flag = 0, n = 0; n < 3; $#c = ++n) { if (flag != `0 1`) flag = `2 $eI`; $pI += flag; ${l }",
     "do ${l while (++$#c < `1 2 3`);",
     "do ${l while (++$#c < 3 && $eB);",
 };

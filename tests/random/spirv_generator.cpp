@@ -198,6 +198,11 @@ class Writer {
     if (observed & 8) add(value("OpVectorExtractDynamic %u " + registers_[4] + " %lane"));
     if (observed & 16) add(value("OpCompositeExtract %u " + registers_[5] + choose_.expand(" `1 2` `0 1`", {})));
     if (observed & 32) add(value("OpLoad %u " + pointer('u')));
+    for (const string& name : variables_) {
+      if (choose_.one_in(2)) continue;
+      const string content = value(string("OpLoad %") + name.back() + " " + name);
+      add(name.back() == 'u' ? content : value("OpCompositeExtract %u " + content + choose_.expand(" 1 `0 1 2`", {})));
+    }
     lines_.push_back("OpStore " + slot_word("%first", "%u31") + " " + sum);
     end_block("OpReturn");
   }

@@ -53,6 +53,8 @@ inline constexpr std::string_view operations[] = {
     "$t0 = OpLoad %u $@u `None Volatile Nontemporal`; $wu = OpIAdd %u $t0 $ru",
     "OpStore $@s $rs",
     "$ws = OpLoad %s $@s",
+    "$t0 = OpLoad %s $@s; OpStore $@u $ru; OpStore $@s $t0; $ws = OpLoad %s $@s",
+    "$t0 = OpLoad %a $@a; OpStore $@s $rs; OpStore $@a $t0; $wu = OpLoad %u $@u",
     "OpCopyMemory $@s $@s",
     "OpCopyMemory $@a $@a",
     "OpCopyMemory `$@u $@b` `$@u $@b`",
