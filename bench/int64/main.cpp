@@ -40,7 +40,7 @@ std::vector<std::uint32_t> build(Variant variant) {
 
 // Full-length dividends, and divisors of every length.
 Numbers make_operands(std::size_t pairs) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): runs must repeat
   Numbers numbers;
   for (std::size_t i = 0; i < pairs; ++i)
     numbers.insert(numbers.end(), {random(), random() >> (2 + random() % 62) | 1});

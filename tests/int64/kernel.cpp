@@ -18,7 +18,7 @@ std::vector<U64> edge_values() {
 }
 
 std::vector<Case> make_cases() {
-  std::mt19937_64 random(64);
+  std::mt19937_64 random(64);  // NOLINT(bugprone-random-generator-seed): runs must repeat
   const auto sized = [&] { return random() >> random() % 64; };
   const auto mixed = [&](U64 value) { return random() % 4 ? value : 0 - value; };
   const auto nearby = [&](U64 value) { return value + random() % 3 - 1; };

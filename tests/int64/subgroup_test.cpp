@@ -16,7 +16,7 @@ struct Subgroups {
 
   // Values often agree in their upper parts, where an order is decided late.
   explicit Subgroups(bool all_active) : words(std::size_t{subgroup_count} * size * slots) {
-    std::mt19937_64 random(3);
+    std::mt19937_64 random(3);  // NOLINT(bugprone-random-generator-seed): runs must repeat
     U64 shared = 0;
     for (std::size_t i = 0; i < words.size() / slots; ++i) {
       if (i % size == 0) shared = random();
