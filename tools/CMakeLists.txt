@@ -13,7 +13,7 @@ add_executable(hone_cli ${command_sources})
 hone_target(hone_cli)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)
 target_link_libraries(hone_cli PRIVATE hone_tools_common)
-target_link_libraries(hone_cli PRIVATE hone_script hone_device hone_layer_settings)
+target_link_libraries(hone_cli PRIVATE hone_script hone_device hone_layer_location hone_layer_settings)
 add_dependencies(hone_cli hone_layer)
 
 add_subdirectory(report)

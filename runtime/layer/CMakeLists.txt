@@ -40,7 +40,7 @@ add_library(
 hone_target(hone_layer)
 set_target_properties(hone_layer PROPERTIES OUTPUT_NAME VkLayer_hone LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(hone_layer SYSTEM PRIVATE ${HONE_XXHASH_INCLUDE_DIR})
-target_link_libraries(hone_layer PRIVATE hone_layer_settings Vulkan::Headers SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(hone_layer PRIVATE hone_layer_settings Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
 # The application may bring any C++ runtime, or none. The layer's own cannot free its exception pool, so the library
 # stays loaded (nodelete) rather than leak a pool for each instance.
 target_link_options(hone_layer PRIVATE -static-libstdc++ -static-libgcc
@@ -62,5 +62,9 @@ install(TARGETS hone_layer LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/install/VkLayer_hone.json
         DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/explicit_layer.d)
 
-cmake_path(RELATIVE_PATH installed_manifests BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR} OUTPUT_VARIABLE from_executable)
-target_compile_definitions(hone_layer_settings INTERFACE HONE_INSTALLED_MANIFESTS="${from_executable}")
+# Where an installed `hone exec` finds both, seen from its own folder.
+file(RELATIVE_PATH to_manifests ${CMAKE_INSTALL_FULL_BINDIR} ${installed_manifests})
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+add_library(hone_layer_location INTERFACE)
+target_compile_definitions(hone_layer_location INTERFACE HONE_INSTALLED_MANIFESTS="${to_manifests}"
+                                                         HONE_INSTALLED_LIBRARIES="${to_libraries}")

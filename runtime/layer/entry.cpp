@@ -1,5 +1,9 @@
 // The layer's entry point, and the lifetimes of instances and devices.
 
+#include <dlfcn.h>
+
+#include <cstdlib>
+
 #include "runtime/layer/hooks.hpp"
 #include "runtime/layer/int64_features.hpp"
 #include "runtime/layer/objects.hpp"
@@ -126,10 +130,25 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
   return next && hook ? hook : next;
 }
 
+// Of two installed copies, loader 1.3.239 takes the one that it finds last, wherever `hone exec` puts its own. So any
+// copy hands over to the library that `hone exec` names, which may be itself.
+VkResult negotiate_for_chosen_copy(VkNegotiateLayerInterface* interface) {
+  thread_local bool is_handing_over = false;
+  const char* chosen = is_handing_over ? nullptr : secure_getenv(chosen_library_variable);
+  void* library = chosen ? dlopen(chosen, RTLD_NOW | RTLD_LOCAL) : nullptr;
+  void* entry_point = library ? dlsym(library, "vkNegotiateLoaderLayerInterfaceVersion") : nullptr;
+  if (!entry_point) return negotiate(*interface, get_instance_proc_addr, get_device_proc_addr);
+
+  is_handing_over = true;
+  const VkResult result = reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersion>(entry_point)(interface);
+  is_handing_over = false;
+  return result;
+}
+
 }  // namespace
 }  // namespace hone::layer
 
 extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
 vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* interface) {
-  return hone::layer::negotiate(*interface, hone::layer::get_instance_proc_addr, hone::layer::get_device_proc_addr);
+  return hone::layer::negotiate_for_chosen_copy(interface);
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 
@@ -24,7 +25,8 @@ std::error_code write_file(const std::filesystem::path& path, std::span<const st
   std::filesystem::create_directories(path.parent_path(), error);
   if (error) return error;
 
-  const std::string partial = path.string() + "." + std::to_string(gettid());
+  static std::atomic<unsigned> files_written = 0;
+  const std::string partial = path.string() + "." + std::to_string(getpid()) + "-" + std::to_string(files_written++);
   std::FILE* file = std::fopen(partial.c_str(), "wbe");
   if (!file) return {errno, std::generic_category()};
   const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();

@@ -12,6 +12,8 @@
 namespace hone::layer {
 
 inline constexpr std::string_view layer_name = "VK_LAYER_HONE_compiler";
+// Private to `hone exec` and the layer: the path of the library that belongs to that `hone`.
+inline constexpr const char* chosen_library_variable = "HONE_EXEC_LAYER";
 
 enum class LogLevel { off, error, warning, info };
 

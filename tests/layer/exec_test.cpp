@@ -105,6 +105,14 @@ TEST_F(Exec, WorksFromAnInstallationThatHasMoved) {
   EXPECT_EQ(shell(R"(VK_LOADER_DEBUG=layer second/bin/hone exec --summary "$SAMPLE")"), 0);
   EXPECT_TRUE(contains(errors, "1 rewritten"));
   EXPECT_TRUE(contains(errors, "second/share/vulkan/explicit_layer.d/../../../lib"));
+
+  // Where the loader picks that installation's layer, the build tree's `hone` still gets its own.
+  EXPECT_EQ(
+      shell(
+          R"("$HONE" exec --summary env VK_LAYER_PATH=second/share/vulkan/explicit_layer.d LD_DEBUG=files "$SAMPLE")"),
+      0);
+  EXPECT_TRUE(contains(errors, "1 rewritten"));
+  EXPECT_TRUE(contains(errors, "calling init: " + fs::canonical(HONE_BINARY_DIR "/lib/libVkLayer_hone.so").string()));
 }
 
 TEST_F(Exec, LibraryExportsOneSymbolAndNeedsOnlyTheCLibrary) {

@@ -96,16 +96,17 @@ bool export_option(Arguments& arguments, Options& options) {
   return true;
 }
 
-fs::path find_manifest_folder() {
+// `installed` and `built` lead from this program's folder to the file's, in an installation and in the build tree.
+fs::path find_own_file(std::string_view name, const char* installed, const char* built) {
   const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
-  for (const char* relative : {HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d"}) {
-    if (fs::exists(programs / relative / "VkLayer_hone.json")) return (programs / relative).lexically_normal();
+  for (const char* folder : {installed, built}) {
+    if (fs::exists(programs / folder / name)) return (programs / folder / name).lexically_normal();
   }
-  throw std::runtime_error("the layer's manifest, VkLayer_hone.json, is not in " +
-                           (programs / HONE_INSTALLED_MANIFESTS).lexically_normal().string());
+  throw std::runtime_error("the layer is not installed: there is no " +
+                           (programs / installed / name).lexically_normal().string());
 }
 
-// First, so that this Hone's layer wins over any other copy. The loader ignores additions once VK_LAYER_PATH is set.
+// The loader ignores additions once VK_LAYER_PATH is set.
 void add_to_layer_path(const fs::path& folder) {
   const char* variable = std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
   const std::string rest = environment(variable);
@@ -169,7 +170,11 @@ int run_exec(std::span<const std::string> words) {
   }
   if (arguments.empty()) throw UsageError("no command to run; see `hone exec --help`");
 
-  add_to_layer_path(find_manifest_folder());
+  const fs::path manifest =
+      find_own_file("VkLayer_hone.json", HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d");
+  const fs::path library = find_own_file("libVkLayer_hone.so", HONE_INSTALLED_LIBRARIES, "../lib");
+  add_to_layer_path(manifest.parent_path());
+  setenv(layer::chosen_library_variable, library.c_str(), 1);
   if (validate) require_validation();
   enable_layers(validate);
   return become(arguments.rest());
