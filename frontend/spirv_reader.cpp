@@ -320,11 +320,13 @@ class Reader {
 
   void read_entry_point(std::span<const Word> words) {
     std::size_t name_end = 2;
-    while (name_end < words.size() && words[name_end++] >> 24 != 0) continue;
+    while (name_end < words.size() && words[name_end] >> 24 != 0) ++name_end;
+    name_end = std::min(name_end + 1, words.size());
+    // The interface is read apart, since a mask cannot tell ids from a long name before them.
     if (name_end > 30) {
       decoder_.decode_with_mask(words.first(name_end), ~2U);
     } else {
-      decoder_.decode(Op::EntryPoint, words.first(std::min(name_end, words.size())));
+      decoder_.decode(Op::EntryPoint, words.first(name_end));
     }
     EntryPoint entry{static_cast<spv::ExecutionModel>(words[0]), operands()[1], define(Op::EntryPoint).string(2), {}};
     for (const Word id : words.subspan(name_end)) entry.interface.push_back(ids_[id].id());

@@ -57,7 +57,8 @@ class Propagator {
     for (const Block block : blocks) {
       if (!block.is_loop_header()) continue;
       block.for_each_phi([&](Value phi) {
-        if ((constants_[phi] = assumed_start(phi).id())) assumed.push_back(phi);
+        constants_[phi] = assumed_start(phi).id();
+        if (constants_[phi]) assumed.push_back(phi);
       });
     }
     for (int round = 0; round < max_sweeps && !assumed.empty(); ++round) {
@@ -105,8 +106,11 @@ class Propagator {
     }
     if (!instruction.operand_count() || !constant(instruction.operand(0))) return {};
     Words operands = instruction.words();
-    for (std::uint32_t i = 0; i < operands.size(); ++i)
-      if (!instruction.is_literal(i) && !(operands[i] = constant(instruction.operand(i)).id())) return {};
+    for (std::uint32_t i = 0; i < operands.size(); ++i) {
+      if (instruction.is_literal(i)) continue;
+      operands[i] = constant(instruction.operand(i)).id();
+      if (!operands[i]) return {};
+    }
     const Value result = fold_words(instruction.op(), instruction.type(), operands, instruction.flags());
     return result.is_constant() ? result : Value();
   }

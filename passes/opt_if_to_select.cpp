@@ -29,8 +29,8 @@ std::uint32_t cost_of_arm(Block arm, Block merge) {
   if (arm == merge) return 0;
   if (arm.merge_instruction() || !arm.terminator().is(Op::Branch) || arm.terminator().operand(0) != merge) return never;
   std::uint32_t cost = 0;
-  for (const Instruction instruction : arm.instructions())
-    if (instruction != arm.terminator() && (cost += cost_of(instruction)) >= never) break;
+  for (Instruction next = arm.first(); next != arm.terminator() && cost < never; next = next.next())
+    cost += cost_of(next);
   return cost;
 }
 

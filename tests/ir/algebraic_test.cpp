@@ -129,7 +129,7 @@ class Instance {
 };
 
 TEST(AlgebraicRules, FireAndAgreeAtEveryWidth) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (const Rule& rule : passes::algebraic_rules()) {
     SCOPED_TRACE(rule.text);
     for (const Word width : {8, 16, 32, 64}) {
@@ -157,7 +157,7 @@ TEST(AlgebraicRules, WouldNotAgreeWithoutTheirConditions) {
 }
 
 TEST(AlgebraicRules, LeavePreciseOperationsAloneUnlessExact) {
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2);  // NOLINT(bugprone-random-generator-seed): a failure must repeat
   for (const Rule& rule : passes::algebraic_rules())
     EXPECT_FALSE(rule.is_inexact && Instance(rule, 32, 1, random).fires_when_precise()) << rule.text;
 }
