@@ -85,10 +85,9 @@ class BranchFolder {
     if (order_.is_reachable(header.continue_target()) && (!latch_runs || has_early_continue(header, order_, nest_)))
       return false;
 
-    if (latch_runs)
-      fold_branch(latch, merge);
-    else
-      remove_incoming(header, latch);
+    // In a continue construct even dead blocks keep their edges, so a dead latch too must stop going back.
+    if (!latch_runs && std::ranges::count(order_.predecessors(merge), latch) == 0) add_undefined_incoming(merge, latch);
+    fold_branch(latch, merge);
     if (!header.terminator().is(Op::Branch)) {
       if (header.continue_target() == header) header.merge_instruction().set_operand(1, latch);
       split_loop_header(header);
