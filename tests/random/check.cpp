@@ -79,7 +79,10 @@ Message examine(const Message& request, const Note& note, Judge judge) {
     note({"accident", variant, "", pass});
     if (!expected) continue;
     const Words actual = judge == Judge::device ? run_shader(result.spirv, is_fragment) : *interpret(result.spirv);
-    if (actual != *expected) return {"mismatch", variant, describe_difference(actual, *expected), pass};
+    if (actual == *expected) continue;
+    const std::string difference = describe_difference(actual, *expected);
+    if (interpret(result.spirv) == expected) return {"bad driver", "", "after " + variant + ", " + difference};
+    return {"mismatch", variant, difference, pass};
   }
   return {"", "", "", pass};
 }

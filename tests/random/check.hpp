@@ -12,7 +12,7 @@ namespace hone::random {
 
 struct Finding {
   // "mismatch", "refusal" (an error or an invalid module), "crash" or "hang" in Hone, "accident" while running
-  // Hone's output, or, with the original alone, "bad program", "bad driver" and "unsupported".
+  // Hone's output, or, where Hone is not at fault, "bad program", "bad driver" and "unsupported".
   std::string kind;
   std::string flags;  // those of `hone compile`, and --specialize-all
   std::string detail;

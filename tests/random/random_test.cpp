@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <iostream>
+
 #include "tests/random/generators.hpp"
 #include "tests/random/interpreter.hpp"
 #include "tests/random/run_shader.hpp"
@@ -11,11 +13,16 @@ namespace {
 
 void expect_no_findings(Judge judge, std::uint64_t first_seed, std::uint64_t count) {
   Checker checker(judge);
+  std::uint64_t unjudged = 0;
   for (std::uint64_t seed = first_seed; seed < first_seed + count; ++seed) {
     const Program program(seed);
     const auto finding = program.check(checker);
-    if (finding && finding->kind != "unsupported") FAIL() << program.explain(checker, *finding);
+    if (!finding) continue;
+    if (finding->blames_hone() || finding->kind == "bad program") FAIL() << program.explain(checker, *finding);
+    std::cout << program.file_name() << ": " << finding->kind << ": " << finding->detail << '\n';
+    ++unjudged;
   }
+  EXPECT_LT(unjudged, count / 2) << "the device can judge too few programs";
 }
 
 TEST(RandomPrograms, KeepTheirResultsOnTheDevice) { expect_no_findings(Judge::device, 0, 120); }
