@@ -58,6 +58,10 @@ Message examine(const Message& request, const Note& note, Judge judge) {
   const bool is_fragment = program.find("shader_stage(fragment)") != std::string::npos;
   note({"bad program"});
   const Words original = translate(program);
+  if (const auto fault = find_invalid(original)) {
+    if (program.find("#version") == std::string::npos) return {"bad program", "", *fault};
+    return {"unsupported", "", "glslang wrote invalid SPIR-V: " + *fault};
+  }
   std::optional<Words> expected = interpret(original);
   if (judge == Judge::device) {
     note({"bad driver"});

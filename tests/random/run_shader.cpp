@@ -91,7 +91,6 @@ Words translate(const std::string& program) {
   for (const Diagnostic& diagnostic : result.diagnostics)
     if (diagnostic.severity == Severity::error)
       throw std::invalid_argument("line " + std::to_string(diagnostic.location.line) + ": " + diagnostic.message);
-  if (const auto fault = find_invalid(result.spirv)) throw std::invalid_argument(*fault);
   return result.spirv;
 }
 

@@ -9,7 +9,7 @@
 
 namespace hone::random {
 
-// GLSL or assembly, for SPIR-V 1.5 unless it says "Version: 1.3". Throws unless the module is valid.
+// GLSL or assembly, for SPIR-V 1.5 unless it says "Version: 1.3". Throws on an error in the text.
 std::vector<std::uint32_t> translate(const std::string& program);
 
 // The validator's objection.
