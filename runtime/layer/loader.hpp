@@ -30,10 +30,10 @@ inline const void* dispatch_key(const void* handle) { return *static_cast<const 
 // Takes this layer's link off the list that the loader chains to a create info. The link names the next layer.
 template <typename LoaderInfo>
 auto* take_link(const void* chain, VkStructureType type) {
-  auto* info = static_cast<LoaderInfo*>(const_cast<void*>(chain));
-  while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-    info = static_cast<LoaderInfo*>(const_cast<void*>(info->pNext));
-  }
+  const auto* found = static_cast<const LoaderInfo*>(chain);
+  while (found->sType != type || found->function != VK_LAYER_LINK_INFO)
+    found = static_cast<const LoaderInfo*>(found->pNext);
+  auto* info = const_cast<LoaderInfo*>(found);
   auto* link = info->u.pLayerInfo;
   info->u.pLayerInfo = link->pNext;
   return link;
