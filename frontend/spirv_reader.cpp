@@ -12,6 +12,8 @@ using namespace ir;
 constexpr std::size_t header_words = 5;
 // Four times the nesting of structs that SPIR-V guarantees. It bounds every recursion over types and constants.
 constexpr std::uint32_t max_type_depth = 1023;
+// Passes handle each component of a vector, and each column of a matrix, on its own.
+constexpr std::uint32_t max_components = 4096;
 
 enum class ExtendedSet : std::uint8_t { unknown, glsl, shader_debug, opencl_debug, early_debug, ids_only };
 
@@ -177,6 +179,8 @@ class Reader {
     }
     const Instruction declared = define(op);
     const bool is_type = opcode_info(op).declares_type;
+    if ((op == Op::TypeVector || op == Op::TypeMatrix) && Type(declared).length() > max_components)
+      throw UnsupportedModule("it has more than " + std::to_string(max_components) + " components");
     if (declared.has_flag(flag::forward_pointer) && !Type(declared).is_pointer())
       throw InvalidModule("OpTypeForwardPointer declared it as a pointer");
     if ((is_type || declared.is_constant()) && !declared.has_flag(flag::forward_pointer)) {

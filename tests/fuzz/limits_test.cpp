@@ -86,6 +86,11 @@ TEST(Limits, ACopyOfAMillionElementsStaysSmall) {
 
 TEST(Limits, ADoublingTypeIsNotExpanded) { expect_small_copy(repeated(60, "%t# = OpTypeStruct %t@ %t@\n")); }
 
+TEST(Limits, HugeVectorsAreRefused) {
+  EXPECT_EXIT(compile_under_caps(assembly("%huge = OpTypeVector %t0 4000000000\n", "")), finishes,
+              "more than 4096 components");
+}
+
 TEST(Limits, DeepTypesAreRefused) {
   const auto nest = [](int depth) { return assembly(repeated(depth, "%t# = OpTypeStruct %t@\n"), ""); };
   EXPECT_EXIT(compile_under_caps(nest(1023)), finishes, under_10000_words);
