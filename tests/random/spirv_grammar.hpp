@@ -9,6 +9,7 @@
 
 #include <string_view>
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long patterns go on in the next line
 namespace hone::random::grammar {
 
 inline constexpr std::string_view operations[] = {
@@ -169,3 +170,4 @@ inline constexpr std::string_view decorations[] = {
 };
 
 }  // namespace hone::random::grammar
+// NOLINTEND(bugprone-suspicious-missing-comma)
