@@ -34,11 +34,12 @@ class Settings : public LayerTest {
 };
 
 TEST_F(Settings, EnvironmentOverridesTheFileWhichOverridesTheApplication) {
-  const char* none = "none";
+  const char* const level = "none";
+  const auto* none = static_cast<const void*>(&level);
   const VkBool32 yes = VK_TRUE;
-  const VkLayerSettingEXT entries[] = {{hone_layer, "optimization", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &none},
+  const VkLayerSettingEXT entries[] = {{hone_layer, "optimization", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, none},
                                        {hone_layer, "summary", VK_LAYER_SETTING_TYPE_BOOL32_EXT, 1, &yes},
-                                       {"VK_LAYER_other", "colour", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &none}};
+                                       {"VK_LAYER_other", "colour", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, none}};
   const VkLayerSettingsCreateInfoEXT chain{VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, nullptr, 3, entries};
   set_variable("VK_HONE_SUMMARY", "");
   start_plainly(&chain);
