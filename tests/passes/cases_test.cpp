@@ -9,6 +9,7 @@
 //
 // GLSL is also compiled with source-level debug information, which must not change the code.
 #include <fnmatch.h>
+#include <glslang/build_info.h>
 
 #include "tests/passes/support.hpp"
 #include "tools/common/files.hpp"
@@ -68,8 +69,9 @@ std::vector<std::uint32_t> code_of(const Words& spirv) {
   return code;
 }
 
-// Some versions of glslang write invalid debug information for some shaders.
+// glslang writes invalid debug information for some shaders, and version 12 crashes on initialized globals.
 bool has_valid_debug_info(const std::string& source, const std::string& path, CompileOptions options) {
+  if (GLSLANG_VERSION_MAJOR <= 12) return false;
   options.source_debug_info = true;
   options.level = OptimizationLevel::none;
   options.passes.reset();

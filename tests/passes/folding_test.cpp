@@ -103,6 +103,9 @@ TEST_P(Folding, AgreesWithTheDevice) {
   options.level = OptimizationLevel::none;
   const Words plain = must_compile(shader_for(type, expressions), "fold.comp", options);
   if (const auto missing = runtime::Device::shared().missing_for(plain)) GTEST_SKIP() << *missing;
+  const runtime::DeviceInfo& device = runtime::Device::shared().info();
+  if (type.scalar == std::string("float") && device.is_software && !device.offered.contains("VK_VERSION_1_4"))
+    GTEST_SKIP() << "Debian 12's lavapipe gets packSnorm4x8 of negative constants wrong";
   const Words expected = run(plain, Words(expressions.size() * 8));
   const Words actual = run(folded, Words(expressions.size() * 8));
   for (std::size_t i = 0; i < expected.size(); i += 2) {
