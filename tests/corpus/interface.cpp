@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "frontend/source/newer_extensions.hpp"
+
 namespace hone::test {
 namespace {
 
@@ -139,7 +141,8 @@ class Describer {
 }  // namespace
 
 std::multiset<std::string> describe_interface(std::span<const std::uint32_t> spirv) {
-  return Describer(spirv).describe();
+  const std::optional<source::Words> parsable = source::without_newer_extensions(spirv);
+  return Describer(parsable ? *parsable : spirv).describe();
 }
 
 }  // namespace hone::test
