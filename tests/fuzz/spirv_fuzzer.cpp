@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hone/core.hpp"
+#include "ir/grammar.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
@@ -26,7 +27,9 @@ Words words_of(const std::uint8_t* data, std::size_t size) {
 hone::Options options_for(std::uint32_t bits) {
   hone::Options options;
   if (bits & 1) options.level = hone::OptimizationLevel::size;
-  if (bits & 2) options.lower = {"int64"};
+  if (!(bits & 2)) options.lower = {"int64"};
+  if ((bits & 0x32) == 0x12)
+    options.lower.emplace_back(hone::lowering_names()[(bits >> 6) % hone::lowering_names().size()]);
   options.specialize_all = bits & 4;
   options.strip_debug = options.strip_unused_interface = options.strict_float = bits & 8;
   if ((bits & 0x30) == 0x30) {
@@ -48,24 +51,84 @@ std::vector<Words> instructions_of(std::span<const std::uint32_t> words) {
   return instructions;
 }
 
-void mutate(std::vector<Words>& code, std::minstd_rand& engine) {
-  const std::size_t at = engine() % code.size();
-  const Words other = code[engine() % 2 ? engine() % code.size() : at - engine() % std::min<std::size_t>(at + 1, 12)];
-  Words& words = code[at];
-  std::uint32_t& operand = words[words.size() - 1 - engine() % std::max<std::size_t>(words.size() - 1, 1)];
-  const auto place = code.begin() + static_cast<std::ptrdiff_t>(at);
-  switch (engine() % 12) {
-    case 0: code.erase(place); break;
-    case 1: code.insert(place, other); break;
-    case 2: std::swap(words, code[engine() % code.size()]); break;
-    case 3: words[0] = engine() % 2 ? other[0] : words[0] + engine() % 9 - 4; break;
-    case 4: words[0] = engine() % 404; break;
-    case 5: words.resize(std::max<std::size_t>(words.size() + engine() % 5, 3) - 2, other.back()); break;
-    case 6: operand = engine() % 2 ? engine() % 70 : (1U << engine() % 32) - engine() % 2; break;
-    case 7: operand += engine() % 7 - 3; break;
-    default: operand = other[std::min<std::size_t>(1 + engine() % 3, other.size() - 1)];
-  }
+hone::ir::Op op_of(const Words& instruction) { return static_cast<hone::ir::Op>(instruction[0] & 0xffff); }
+
+// Where the result id is; 0 if there is none.
+std::size_t result_position(const Words& instruction) {
+  const hone::ir::OpcodeInfo& info = hone::ir::opcode_info(op_of(instruction));
+  const std::size_t position = info.has_type ? 2 : 1;
+  return info.has_result && position < instruction.size() ? position : 0;
 }
+
+class Mutator {
+ public:
+  Mutator(std::vector<Words>& code, std::uint32_t& bound, std::minstd_rand& engine)
+      : code_(code), bound_(bound), engine_(engine), at_(engine() % code.size()) {}
+
+  void run() {
+    const Words other = code_[engine_() % 2 ? engine_() % code_.size() : shortly_before()];
+    Words& words = code_[at_];
+    std::uint32_t& operand = words[words.size() - 1 - engine_() % std::max<std::size_t>(words.size() - 1, 1)];
+    switch (engine_() % 18) {
+      case 0: code_.erase(place()); break;
+      case 1: code_.insert(place(), other); break;
+      case 2: std::swap(words, code_[engine_() % code_.size()]); break;
+      case 3: words[0] = engine_() % 2 ? other[0] : words[0] + engine_() % 9 - 4; break;
+      case 4: words[0] = opcode_like(op_of(words)); break;
+      case 5: words.resize(std::max<std::size_t>(words.size() + engine_() % 5, 3) - 2, other.back()); break;
+      case 6:
+      case 7: operand = engine_() % 2 ? engine_() % 70 : (1U << engine_() % 32) - engine_() % 2; break;
+      case 8: operand += engine_() % 7 - 3; break;
+      case 9:
+      case 10: define_again(other, operand); break;
+      case 11:
+      case 12:
+      case 13:
+      case 14: operand = id_like(operand); break;
+      default: operand = other[std::min<std::size_t>(1 + engine_() % 3, other.size() - 1)];
+    }
+  }
+
+ private:
+  std::vector<Words>::iterator place() { return code_.begin() + static_cast<std::ptrdiff_t>(at_); }
+  std::size_t shortly_before() { return at_ - engine_() % std::min<std::size_t>(at_ + 1, 12); }
+
+  // Half the time from the core, and otherwise from any extension.
+  std::uint32_t opcode_like(hone::ir::Op op) {
+    const hone::ir::OpcodeInfo& old = hone::ir::opcode_info(op);
+    const std::uint32_t limit = engine_() % 2 ? 404 : hone::ir::first_glsl_opcode;
+    for (;;) {
+      const std::uint32_t opcode = engine_() % limit;
+      const hone::ir::OpcodeInfo& info = hone::ir::opcode_info(static_cast<hone::ir::Op>(opcode));
+      if (*info.name && info.has_result == old.has_result && info.has_type == old.has_type) return opcode;
+    }
+  }
+
+  // Another value of the same type, another block, or another type: the module often stays valid.
+  std::uint32_t id_like(std::uint32_t id) {
+    const auto original = std::ranges::find_if(
+        code_, [&](const Words& words) { return result_position(words) && words[result_position(words)] == id; });
+    if (original == code_.end()) return id + 1;
+    const std::size_t position = result_position(*original);
+    const bool is_block = op_of(*original) == hone::ir::Op::Label;
+    Words candidates{id};
+    for (const Words& words : std::span(code_).first(is_block ? code_.size() : at_))
+      if (result_position(words) == position && (op_of(words) == hone::ir::Op::Label) == is_block &&
+          (position == 1 || words[1] == (*original)[1]))
+        candidates.push_back(words[position]);
+    return candidates[engine_() % candidates.size()];
+  }
+
+  void define_again(Words copy, std::uint32_t& use) {
+    if (const std::size_t position = result_position(copy)) use = copy[position] = bound_++;
+    code_.insert(place(), std::move(copy));
+  }
+
+  std::vector<Words>& code_;
+  std::uint32_t& bound_;
+  std::minstd_rand& engine_;
+  std::size_t at_;
+};
 
 }  // namespace
 
@@ -85,7 +148,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   std::vector<Words> code = instructions_of(words);
   if (code.size() < 4 || engine() % 8 == 0) return LLVMFuzzerMutate(data, size, max_size);
   if (engine() % 4 == 0) words[2] = engine();
-  mutate(code, engine);
+  Mutator(code, words[3], engine).run();
   words.resize(header_words);
   for (Words& instruction : code) {
     instruction[0] = (instruction[0] & 0xffff) | instruction.size() << 16;

@@ -193,6 +193,7 @@ inline constexpr Pattern loops[] = {
     "for (float f = 0.0; f < 1.5; f += 0.5, $#c = int(f)) ${l",
     "for (uint u = 0xfffffffeu; u != 1u; $#c = int(u++ & 3u)) ${l",
     "for (int a = 0, b = 1, t = 0; a < 3; t = a, a = b, b = t + 2, $#c = a) ${l",
+    "for (int a = 0, b = 2, t = 0, n = 0; a + n < 4; t = a, a = b, b = t, $#c = ++n) ${l",
     "for ($nT n = $nT(3); n > $nT(0); $#c = int(--n)) ${l",
     "for ($#c = 0;;) { if (++$#c > `2 3`) break; ${l }",
     "for ($#c = 0;;) { $pI += $eI; if ($#c++ == 2) { $pI ^= $eI; break; } ${l }",

@@ -22,6 +22,7 @@ Runs random programs on the device before and after optimizing them, or else the
   --out FOLDER    Where reduced shaders go; by default, soak-failures
   --no-device     Run them in an interpreter, which is several times faster but leaves out subgroup operations
   --no-reduce     Only name the failing seeds
+  --stop-at-first Stop at the first finding that blames Hone
   --print         Print the programs in place of running them
 )";
 
@@ -34,6 +35,7 @@ struct Settings {
   std::string out = "soak-failures";
   bool no_device = false;
   bool no_reduce = false;
+  bool stops_at_first = false;
   bool prints = false;
   bool wants_help = false;
   std::vector<std::string> shaders;
@@ -51,6 +53,7 @@ Settings parse(tools::Arguments arguments) {
     else if (const auto out = arguments.value("--out"))
       settings.out = *out;
     else if (!arguments.flag("--no-device", settings.no_device) && !arguments.flag("--no-reduce", settings.no_reduce) &&
+             !arguments.flag("--stop-at-first", settings.stops_at_first) &&
              !arguments.flag("--print", settings.prints) && !arguments.flag("--help", settings.wants_help))
       settings.shaders.push_back(arguments.operand());
   }
@@ -59,6 +62,12 @@ Settings parse(tools::Arguments arguments) {
 
 void report(const std::string& name, const Finding& finding) {
   std::cout << name << ": " << finding.kind << ": " << finding.detail << " [" << finding.flags << "]\n";
+}
+
+void save(const std::string& folder, const std::string& name, const std::string& shader) {
+  std::filesystem::create_directories(folder);
+  tools::write_output(folder + "/" + name, shader);
+  std::cout << shader << '\n';
 }
 
 bool check_saved(const Settings& settings, Checker& checker) {
@@ -89,11 +98,9 @@ bool soak(const Settings& settings, Checker& checker) {
     if (!finding) continue;
     ++findings[finding->kind];
     report(program.file_name(), *finding);
-    if (settings.no_reduce || !finding->blames_hone()) continue;
-    const std::string explanation = program.explain(checker, *finding);
-    std::filesystem::create_directories(settings.out);
-    tools::write_output(settings.out + "/" + program.file_name(), explanation);
-    std::cout << explanation << '\n';
+    if (!finding->blames_hone()) continue;
+    if (!settings.no_reduce) save(settings.out, program.file_name(), program.explain(checker, *finding));
+    if (settings.stops_at_first) break;
   }
   summarize();
   return findings.empty();

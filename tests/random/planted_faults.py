@@ -1,0 +1,123 @@
+"""Shows that the random programs can fail: plants one fault at a time in the compiler, and soaks until it is caught.
+
+The checkout is not touched. Each faulty file is compiled aside, and linked into a copy of hone-soak ahead of the core.
+"""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Fault(NamedTuple):
+    path: str
+    effect: str
+    right: str
+    wrong: str
+
+
+# fmt: off
+FAULTS = [
+    Fault("passes/lower_vars_to_ssa.cpp", "no value is carried round a loop",
+          "!nesting(function_).repeating_loop(local.scope) ||", "true ||"),
+    Fault("passes/lower_private_to_local.cpp", "a callee's Private variable starts anew at each call",
+          "!is_entry || ", ""),
+    Fault("passes/lower_var_copies.cpp", "the source is read at the store",
+          "Builder reader(load);", "Builder reader(store);"),
+    Fault("passes/lower_returns.cpp", "a return leaves only the innermost loop",
+          "module.bool_constant(true)", "module.bool_constant(false)"),
+    Fault("passes/opt_inline.cpp", "an initializer runs only once",
+          "if (copy.operand_count() <= initializer) return;", "return;"),
+    Fault("passes/opt_parameters.cpp", "an inout parameter is passed by value",
+          "!callee_writes ||", "true ||"),
+    Fault("passes/opt_split_aggregates.cpp", "every element starts as the first",
+          "constant_element(parent.initializer, i)",
+          "constant_element(parent.initializer, parent.type.is(Op::TypeArray) ? 0 : i)"),
+    Fault("passes/opt_simplify.cpp", "loads are forwarded into loops that store",
+          "if (!block.is_loop_header()) return;", "return;"),
+    Fault("passes/simplify/conversions.cpp", "narrowing and widening cancel",
+          "if (middle < from && middle < to) return {};", ""),
+    Fault("passes/opt_constant_data.cpp", "a second constant stored is overlooked",
+          "use.user.operand(1).id() != table.content", "!use.user.operand(1).is_constant()"),
+    Fault("passes/opt_conditional_constants.cpp", "a varying value does not contradict an assumption",
+          "meet(phi) == constant(phi)", "!meet(phi) || meet(phi) == constant(phi)"),
+    Fault("passes/opt_dead_code.cpp", "only the last store to a local counts",
+          "at; at = waiting_[at].next)", "at; at = 0)"),
+    Fault("passes/opt_dead_control_flow.cpp", "a loop tested at the bottom runs once",
+          "latch_runs && known_target(latch) != merge", "latch_runs && latch.terminator().is(Op::Branch)"),
+    Fault("passes/opt_dead_stores.cpp", "only a load through the same pointer reads a store",
+          "!may_alias(overwritten[i], pointer)", "overwritten[i] != pointer"),
+    Fault("passes/opt_dead_components.cpp", "what goes round a loop is unread",
+          "read_operands(phi, all);", "read_operands(phi, 1);"),
+    Fault("passes/opt_if_to_select.cpp", "stores are speculated",
+          "!can_speculate(instruction)", "!can_speculate(instruction) && op != Op::Store"),
+    Fault("passes/opt_loop_invariants.cpp", "loads of written memory are hoisted",
+          "is_read_only(instruction.operand(0)) && ", ""),
+    Fault("passes/opt_loop_unroll.cpp", "a phi sees the next value of an earlier one",
+          "values[i] = copies_[incoming(phis[i], latch)];",
+          "copies_.map(phis[i], values[i] = copies_[incoming(phis[i], latch)]);"),
+    Fault("passes/trip_count.cpp", "counters advance one after another",
+          "node.lanes = next_[taken++];", "node.lanes = nodes_[node.operands[0]].lanes;"),
+    Fault("passes/int64/pair.cpp", "low words are compared with a sign",
+          "order(a, b, Op::ULessThan, high_op)", "order(a, b, high_op, high_op)"),
+    Fault("ir/memory.cpp", "two bindings never alias",
+          "default: return !left.has_decoration(Decoration::Restrict) &&", "default: return false &&"),
+    Fault("ir/fold_integer.cpp", "an arithmetic shift folds as a logical one",
+          "Bits(sa >> b)", "Bits(a >> b)"),
+]
+# fmt: on
+
+
+def build_with(fault: Fault, build: Path, folder: Path) -> Path:
+    source = (ROOT / fault.path).read_text()
+    if source.count(fault.right) != 1:
+        sys.exit(f"{fault.path} no longer has exactly one '{fault.right}'")
+    faulty, compiled, program = folder / "faulty.cpp", folder / "faulty.o", folder / "hone-soak"
+    faulty.write_text(source.replace(fault.right, fault.wrong))
+
+    database = json.loads((build / "compile_commands.json").read_text())
+    words = shlex.split(next(entry["command"] for entry in database if Path(entry["file"]) == ROOT / fault.path))
+    subprocess.run([*words[: words.index("-o")], "-w", "-O0", "-c", faulty, "-o", compiled], cwd=build, check=True)
+
+    steps = subprocess.check_output(["ninja", "-t", "commands", "-s", "bin/hone-soak"], cwd=build, text=True)
+    link = steps.replace(" -o bin/hone-soak ", f" {shlex.quote(str(compiled))} -o {shlex.quote(str(program))} ")
+    subprocess.run(link, shell=True, cwd=build, check=True)
+    return program
+
+
+def first_finding(program: Path, options: list[str]) -> str | None:
+    run = subprocess.run([program, "--no-reduce", "--stop-at-first", *options], capture_output=True, text=True)
+    # Only a finding that blames Hone names the flags that show it.
+    found = re.search(r"^(\d+)\.\w+: (\w+): .*? \[-", run.stdout, re.MULTILINE | re.DOTALL)
+    return f"{found[2]} at seed {found[1]}" if found else None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="a Ninja build that has hone-soak")
+    parser.add_argument("--count", type=int, default=3000, help="programs to try for each fault")
+    parser.add_argument("--device", action="store_true", help="judge on the device, not in the interpreter")
+    parser.add_argument("names", nargs="*", help="plant only in the files whose path contains one of these")
+    arguments = parser.parse_args()
+    options = ["--seed=0", f"--count={arguments.count}", *([] if arguments.device else ["--no-device"])]
+
+    faults = [fault for fault in FAULTS if any(name in fault.path for name in arguments.names or [""])]
+    caught = 0
+    for fault in faults:
+        with tempfile.TemporaryDirectory() as folder:
+            finding = first_finding(build_with(fault, arguments.build.resolve(), Path(folder)), options)
+        caught += finding is not None
+        print(f"{fault.path}: {fault.effect}: {finding or 'MISSED'}", flush=True)
+    print(f"{caught} of {len(faults)} caught")
+    return 0 if faults and caught == len(faults) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
