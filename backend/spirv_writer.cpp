@@ -37,10 +37,6 @@ class Section {
   std::size_t start_ = 0;
 };
 
-bool is_extended(Instruction instruction) {
-  return instruction.is(Op::ExtInst) || instruction.is(Op::ExtInstWithForwardRefsKHR);
-}
-
 // A debug instruction is dropped with the thing that it describes.
 bool describes_nothing(Instruction debug) {
   bool result =
@@ -58,7 +54,7 @@ class Writer {
     code_.words.reserve(module_.bound() * 2);
     declarations_.words.reserve(512);
     for (const Id id : module_.globals)
-      if (is_extended(module_[id])) entries_[module_[id]].is_listed = true;
+      if (is_extended(module_[id].op())) entries_[module_[id]].is_listed = true;
     Section preamble = write_entry_points();
     for (const Id id : module_.source_notes) write_plain(module_[id], sources_[module_[id].is(Op::ModuleProcessed)]);
     for (const Id id : module_.globals)
@@ -140,7 +136,7 @@ class Writer {
     if (declaration.has_flag(flag::forward_pointer) && declaration.is(Op::TypePointer) &&
         !Type(declaration).pointee().is_plain_data())
       announce(Type(declaration));
-    if (is_extended(declaration)) forget_erased_operands(declaration);
+    if (is_extended(declaration.op())) forget_erased_operands(declaration);
     if (declaration.is_variable()) spell_null_initializer(declaration);
     const std::size_t first = stack_.size();
     if (declaration.type() && entries_.get(declaration.type()).state == State::unseen)

@@ -2,6 +2,8 @@
 
 #include "frontend/operand_decoder.hpp"
 #include "ir/control_flow.hpp"
+#include "ir/deref.hpp"
+#include "ir/printer.hpp"
 #include "ir/verifier.hpp"
 
 namespace hone::frontend {
@@ -10,8 +12,9 @@ namespace {
 using namespace ir;
 
 constexpr std::size_t header_words = 5;
-// Four times the nesting of structs that SPIR-V guarantees. It bounds every recursion over types and constants.
-constexpr std::uint32_t max_type_depth = 1023;
+// Four times the nesting of structs that SPIR-V guarantees. It bounds every recursion over types and constants, and
+// every walk up a chain of access chains.
+constexpr std::uint32_t max_depth = 1023;
 // Passes handle each component of a vector, and each column of a matrix, on its own.
 constexpr std::uint32_t max_components = 4096;
 
@@ -43,7 +46,7 @@ class Reader {
     if (module_.version >> 16 != 1 || module_.version_at_least(7))
       throw UnsupportedModule("SPIR-V " + std::to_string(module_.version >> 16) + "." +
                               std::to_string(module_.version >> 8 & 0xff) + " is not a version that Hone knows");
-    module_.reserve(words_.size() / 2 + 64, words_.size() * 3 / 2 + 64);
+    module_.expect_input(words_.size());
     std::size_t at = header_words;
     const auto place = [&] {
       const char* name = (words_[at] & 0xffff) < first_glsl_opcode ? name_of(static_cast<Op>(words_[at] & 0xffff)) : "";
@@ -78,6 +81,10 @@ class Reader {
     for (const Instruction group : groups_) group.erase();
     for (const Function function : module_.functions()) remove_unreachable_blocks(function);
     verify_structure(module_);
+    // Older compilers broke these rules, and drivers took their output. Passes could change what such code does.
+    for (const Function function : module_.functions())
+      if (const Instruction branch = find_illegal_branch(function))
+        throw UnsupportedModule("a branch leaves or enters a construct illegally: " + to_string(branch));
   }
 
   void read_instruction(Word opcode, std::span<const Word> words) {
@@ -133,10 +140,17 @@ class Reader {
     return location_;
   }
 
+  void set_depth(Instruction nested, std::uint32_t depth, const char* what) {
+    if (depth > max_depth)
+      throw UnsupportedModule(std::string(what) + " nest deeper than " + std::to_string(max_depth));
+    depths_[nested] = static_cast<std::uint16_t>(depth);
+  }
+
   void append(Instruction instruction) {
     instruction.record().location = current_location();
     module_.float_rules.tests_finiteness |= instruction.is(Op::IsNan) || instruction.is(Op::IsInf);
     module_.input_size += !is_debug(instruction.op());
+    if (is_access_chain(instruction)) set_depth(instruction, depths_.get(instruction.operand(0)) + 1, "access chains");
     Id before = 0;
     if (instruction.is(Op::Phi) || instruction.is_variable()) {
       // Debug instructions may come between these in SPIR-V, but not in the IR.
@@ -161,11 +175,10 @@ class Reader {
         throw InvalidModule("it is inside a function");
       return append(instruction);
     }
-    const bool is_extended = op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR;
-    if (!is_extended && (function_ || (is_known(op) && op != Op::Variable)))
+    if (!is_extended(op) && (function_ || (is_known(op) && op != Op::Variable)))
       throw InvalidModule("it is outside a block");
     if (!result_) throw UnsupportedModule("Hone does not know where this instruction belongs");
-    declare(op, is_extended);
+    declare(op, is_extended(op));
   }
 
   void declare(Op op, bool may_refer_ahead) {
@@ -183,10 +196,11 @@ class Reader {
       throw UnsupportedModule("it has more than " + std::to_string(max_components) + " components");
     if (declared.has_flag(flag::forward_pointer) && !Type(declared).is_pointer())
       throw InvalidModule("OpTypeForwardPointer declared it as a pointer");
-    if ((is_type || declared.is_constant()) && !declared.has_flag(flag::forward_pointer)) {
-      if (depth > max_type_depth) throw UnsupportedModule("types nest deeper than " + std::to_string(max_type_depth));
-      depths_[declared] = static_cast<std::uint16_t>(depth);
-    }
+    // Every cycle of types then passes through a struct, where recursions over pointers stop.
+    if (declared.has_flag(flag::forward_pointer) && op == Op::TypePointer && !declared.operand(1).is(Op::TypeStruct))
+      throw InvalidModule("a forward pointer must point to a struct");
+    if ((is_type || declared.is_constant()) && !declared.has_flag(flag::forward_pointer))
+      set_depth(declared, depth, "types");
     if (declared.is_variable()) declared.record().location = current_location();
     if (is_shareable(declared)) {
       const Instruction first = module_.intern(declared);

@@ -23,6 +23,12 @@ Cursor Cursor::after_phis(Block block) {
   return {block, next};
 }
 
+Cursor Cursor::after_declarations(Block block) {
+  Instruction next = after_phis(block).next();
+  while (is_debug(next.op())) next = next.next();
+  return {block, next};
+}
+
 Cursor Cursor::before_exit(Block block) {
   const Instruction merge = block.merge_instruction();
   return {block, merge ? merge : block.terminator()};
@@ -123,8 +129,7 @@ Value Builder::local_variable(Type type, Value initializer) {
   if (initializer) operands.push_back(initializer.id());
   const Value variable =
       module.create(Op::Variable, module.pointer_type(StorageClass::Function, type).id(), operands, 1);
-  Type innermost = type;
-  while (innermost.is(Op::TypeArray)) innermost = innermost.element();
+  const Type innermost = type.without_arrays();
   if (innermost.is_pointer() && innermost.storage_class() == StorageClass::PhysicalStorageBuffer)
     variable.decorate(Decoration::AliasedPointer);
   move_to(variable, Cursor::before_block(cursor.block().function().entry()));

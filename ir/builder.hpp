@@ -17,6 +17,8 @@ class Cursor {
   static Cursor after_block(Block block) { return {block, {}}; }
   // After the phis, or after the entry block's variables.
   static Cursor after_phis(Block block);
+  // After those and the debug instructions that follow them.
+  static Cursor after_declarations(Block block);
   // Before the merge instruction and terminator.
   static Cursor before_exit(Block block);
 

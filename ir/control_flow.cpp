@@ -78,14 +78,8 @@ Value incoming(Value phi, Block predecessor) {
   return phi.module()[0];
 }
 
-void add_incoming(Value phi, Value value, Block predecessor) {
-  Words entries = phi.words();
-  entries.append(std::array{value.id(), predecessor.id()});
-  phi.set_operands(entries);
-}
-
 void add_undefined_incoming(Block block, Block predecessor) {
-  block.for_each_phi([&](Value phi) { add_incoming(phi, block.module().undef(phi.type()), predecessor); });
+  block.for_each_phi([&](Value phi) { phi.add_phi_entry(block.module().undef(phi.type()), predecessor); });
 }
 
 void remove_incoming(Block block, Block predecessor) {

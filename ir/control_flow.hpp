@@ -8,7 +8,6 @@ namespace hone::ir {
 
 // The value that a phi takes from `predecessor`; null if it has no such entry.
 Value incoming(Value phi, Block predecessor);
-void add_incoming(Value phi, Value value, Block predecessor);
 // These act on all of a block's phis.
 void add_undefined_incoming(Block block, Block predecessor);
 void remove_incoming(Block block, Block predecessor);

@@ -59,6 +59,7 @@ const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value);
 std::uint32_t debug_literal_mask(bool is_opencl, std::uint32_t instruction);
 
 inline const char* name_of(Op op) { return opcode_info(op).name; }
+constexpr bool is_extended(Op op) { return op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR; }
 constexpr bool is_debug(Op op) { return static_cast<std::uint32_t>(op) >= first_debug_opcode; }
 constexpr bool is_glsl(Op op) { return static_cast<std::uint32_t>(op) >= first_glsl_opcode && !is_debug(op); }
 

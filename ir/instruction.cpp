@@ -5,6 +5,10 @@ namespace {
 
 bool is_decoration(Op op) { return op == Op::Decorate || op == Op::DecorateId || op == Op::DecorateString; }
 
+// The decorations that passes ask about at each access have a bit, so a struct's thousands of offsets are not searched.
+std::uint32_t bit_for(Word decoration) { return decoration < 32 ? 1U << decoration : 0; }
+std::uint32_t bit_for(Decoration decoration) { return bit_for(static_cast<Word>(decoration)); }
+
 }  // namespace
 
 void throw_bad_operand(Instruction instruction, std::uint32_t index) {
@@ -43,12 +47,27 @@ Words Instruction::words(std::uint32_t first) const {
 void Instruction::set_operands(std::span<const Word> operands) const {
   std::vector<Word>& pool = module_->pool_;
   if (operands.size() > record().count) {
-    record().operands = static_cast<std::uint32_t>(pool.size());
+    record().operands = module_->make_room(operands.size());
     pool.insert(pool.end(), operands.begin(), operands.end());
   } else {
     std::ranges::copy(operands, pool.begin() + record().operands);
   }
   record().count = static_cast<std::uint32_t>(operands.size());
+}
+
+void Instruction::add_phi_entry(Instruction value, Block predecessor) const {
+  std::vector<Word>& pool = module_->pool_;
+  const std::uint32_t count = operand_count();
+  if (record().operands + count + 2 > record().room_end) {
+    const std::uint32_t room = 2 * count + 2;
+    const std::uint32_t moved = module_->make_room(room);
+    pool.resize(record().room_end = moved + room);
+    std::copy_n(pool.begin() + record().operands, count, pool.begin() + moved);
+    record().operands = moved;
+  }
+  record().count += 2;
+  set_operand(count, value);
+  set_operand(count + 1, predecessor);
 }
 
 void Instruction::rewrite(Op op, std::span<const Word> operands, LiteralMask literals) const {
@@ -70,7 +89,10 @@ void Instruction::replace_with(Instruction value) const {
   erase();
 }
 
-bool Instruction::has_decoration(Decoration decoration) const { return this->decoration(decoration).has_value(); }
+bool Instruction::has_decoration(Decoration decoration) const {
+  if (!bit_for(decoration)) return this->decoration(decoration).has_value();
+  return has_flag(flag::decorated) && (handle(record().annotations).record().decorations & bit_for(decoration));
+}
 
 std::optional<Word> Instruction::decoration(Decoration decoration) const {
   if (!has_flag(flag::decorated)) return {};
@@ -81,6 +103,8 @@ std::optional<Word> Instruction::decoration(Decoration decoration) const {
 }
 
 bool Instruction::has_member_decoration(Decoration decoration) const {
+  if (bit_for(decoration))
+    return record().annotations && (handle(record().annotations).record().member_decorations & bit_for(decoration));
   for (const Instruction entry : annotations())
     if (entry.is(Op::MemberDecorate) && entry.literal(1) == static_cast<Word>(decoration)) return true;
   return false;
@@ -101,7 +125,13 @@ std::string Instruction::name() const {
 
 void Instruction::annotate(Op op, std::span<const Word> operands, LiteralMask literals) const {
   const Instruction entry = module_->create(op, 0, operands, literals);
-  entry.record().next = record().annotations;
+  if (const Instruction older = handle(record().annotations)) {
+    entry.record().next = older.id();
+    entry.record().decorations = older.record().decorations;
+    entry.record().member_decorations = older.record().member_decorations;
+  }
+  if (is_decoration(op)) entry.record().decorations |= bit_for(entry.literal(0));
+  if (op == Op::MemberDecorate) entry.record().member_decorations |= bit_for(entry.literal(1));
   record().annotations = entry.id();
   if (op != Op::Name && op != Op::MemberName) record().flags |= flag::decorated;
 }

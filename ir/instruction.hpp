@@ -106,6 +106,8 @@ class Instruction {
   void set_operand(std::uint32_t index, Instruction value) const;
   void set_literal(std::uint32_t index, Word value) const;
   void set_operands(std::span<const Word> operands) const;
+  // In amortized constant time.
+  void add_phi_entry(Instruction value, Block predecessor) const;
   // Becomes another instruction in place, keeping its type, flags and uses.
   void rewrite(Op op, std::span<const Word> operands, LiteralMask literals = 0) const;
 
@@ -174,6 +176,8 @@ class Type : public Instruction {
   // Members, elements, columns or components; 0 where that is not known at compile time.
   [[nodiscard]] std::uint32_t length() const;
   [[nodiscard]] Type element(std::uint32_t index = 0) const { return Type(operand(is(Op::TypeStruct) ? index : 0)); }
+  // The element type of an array, of arrays; any other type itself.
+  [[nodiscard]] Type without_arrays() const;
   [[nodiscard]] StorageClass storage_class() const { return static_cast<StorageClass>(literal(0)); }
   // Null for an untyped pointer.
   [[nodiscard]] Type pointee() const { return Type(is(Op::TypePointer) ? operand(1) : handle(0)); }

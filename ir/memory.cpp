@@ -10,11 +10,6 @@ Word memory_operands(Instruction access) {
   return access.operand_count() > position ? access.literal(position) : 0;
 }
 
-Type without_arrays(Type type) {
-  while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
-  return type;
-}
-
 // Some built-in inputs change as the invocation runs, whether or not they are marked Volatile.
 bool is_changing_input(Value variable) {
   const auto built_in = variable.decoration(Decoration::BuiltIn);
@@ -42,7 +37,7 @@ bool is_buffer(StorageClass storage) {
          storage == StorageClass::PhysicalStorageBuffer || storage == StorageClass::Image;
 }
 
-bool is_block(Value variable) { return without_arrays(variable.type().pointee()).has_decoration(Decoration::Block); }
+bool is_block(Value variable) { return variable.type().pointee().without_arrays().has_decoration(Decoration::Block); }
 
 bool chains_may_overlap(Value a, Value b, Value root) {
   if (a == root || b == root) return true;
@@ -75,7 +70,7 @@ bool is_read_only(Value pointer) {
     case StorageClass::Input: {
       const Value root = root_of(pointer);
       return root.is(Op::Variable) && !root.has_decoration(Decoration::Volatile) && !is_changing_input(root) &&
-             !without_arrays(root.type().pointee()).has_member_decoration(Decoration::Volatile);
+             !root.type().pointee().without_arrays().has_member_decoration(Decoration::Volatile);
     }
     case StorageClass::Uniform: {
       const Value root = root_of(pointer);
@@ -104,7 +99,7 @@ bool is_ordered_access(Instruction access) {
   if (is_marked(path.root())) return true;
   if (is_invocation_private(pointer)) return false;
   // Where the declaration is out of sight, it may be any of the marked ones.
-  if (!path.root().is(Op::Variable) || is_marked(without_arrays(path.root().type().pointee()))) return true;
+  if (!path.root().is(Op::Variable) || is_marked(path.root().type().pointee().without_arrays())) return true;
   return path.type().is_aggregate() ||
          std::ranges::any_of(path.steps(), [&](const DerefStep& step) { return is_marked(step.type); });
 }

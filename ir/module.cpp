@@ -3,13 +3,27 @@
 #include <utility>
 
 namespace hone::ir {
+namespace {
 
-Module::Module() : locations(1), records_(1), forwarding_(1), interned_(128) {}
+// The last guard, for growth that no pass's own budget foresees.
+constexpr std::size_t base_bytes = std::size_t{256} << 20;
+constexpr std::size_t bytes_per_input_byte = 64;
 
-void Module::reserve(std::size_t instructions, std::size_t operands) {
-  records_.reserve(instructions);
-  forwarding_.reserve(instructions);
-  pool_.reserve(operands);
+}  // namespace
+
+Module::Module() : locations(1), records_(1), forwarding_(1), interned_(128), max_bytes_(base_bytes) {}
+
+void Module::expect_input(std::size_t words) {
+  records_.reserve(words / 2 + 64);
+  forwarding_.reserve(words / 2 + 64);
+  pool_.reserve(words * 3 / 2 + 64);
+  max_bytes_ = base_bytes + bytes_per_input_byte * words * sizeof(Word);
+}
+
+std::uint32_t Module::make_room(std::size_t operands) {
+  if (records_.size() * sizeof(Record) + (pool_.size() + operands) * sizeof(Word) > max_bytes_) [[unlikely]]
+    throw UnsupportedModule("optimizing it takes more than " + std::to_string(max_bytes_ >> 20) + " MiB");
+  return static_cast<std::uint32_t>(pool_.size());
 }
 
 Id Module::follow_forwarding(Id id) {
@@ -22,7 +36,7 @@ Id Module::follow_forwarding(Id id) {
 Instruction Module::create(Op op, Id type, std::span<const Word> operands, LiteralMask literals) {
   records_.push_back({.op = op,
                       .type = type,
-                      .operands = static_cast<std::uint32_t>(pool_.size()),
+                      .operands = make_room(operands.size()),
                       .count = static_cast<std::uint32_t>(operands.size()),
                       .literals = literals});
   forwarding_.push_back(0);
@@ -78,6 +92,10 @@ bool Module::has_extension(std::string_view name) const {
   return std::ranges::find(extensions, name) != extensions.end();
 }
 
+bool Module::is_entry_point(Function function) const {
+  return std::ranges::find(entry_points, function.id(), &EntryPoint::function) != entry_points.end();
+}
+
 std::vector<Function> Module::functions() {
   std::erase_if(function_ids, [&](Id id) { return records_[id].op != Op::Function; });
   std::vector<Function> result;
@@ -96,8 +114,7 @@ bool is_debug_info_set(std::string_view name) {
 }
 
 bool is_debug_info(Instruction instruction) {
-  if (!instruction.is(Op::ExtInst) && !instruction.is(Op::ExtInstWithForwardRefsKHR)) return false;
-  return is_debug_info_set(instruction.operand(0).string(0));
+  return is_extended(instruction.op()) && is_debug_info_set(instruction.operand(0).string(0));
 }
 
 CompileError error_at(Instruction instruction, const std::string& message) {

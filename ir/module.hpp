@@ -21,8 +21,17 @@ struct Record {
   Id parent = 0;
   Id previous = 0;
   Id next = 0;
-  Id first_child = 0;
-  Id last_child = 0;
+  union {
+    Id first_child = 0;         // of a function or block
+    Id dynamic_chain;           // of a variable; see passes/variable_uses.hpp
+    std::uint32_t room_end;     // of a phi: how far its operands may grow where they are
+    std::uint32_t decorations;  // of an annotation: a bit for each decoration below 32, in it or later in its list
+  };
+  union {
+    Id last_child = 0;
+    Id partial_store;
+    std::uint32_t member_decorations;
+  };
   Id annotations = 0;
   std::uint32_t location = 0;
   std::uint32_t index = 0;  // of a block in its order, a function among the analyses, a variable once indexed
@@ -62,7 +71,8 @@ class Module {
   Instruction operator[](Id id) { return {this, resolve(id)}; }
   // One past the largest id: the size of a side table.
   [[nodiscard]] Id bound() const { return static_cast<Id>(records_.size()); }
-  void reserve(std::size_t instructions, std::size_t operands);
+  // Reserves memory for an input of this size, and sets the limit past which growing throws UnsupportedModule.
+  void expect_input(std::size_t words);
 
   // A new instruction, in no block. `operands` must not point into the module.
   Instruction create(Op op, Id type = 0, std::span<const Word> operands = {}, LiteralMask literals = 0);
@@ -104,6 +114,7 @@ class Module {
   void add_capability(Capability capability);
   [[nodiscard]] bool has_extension(std::string_view name) const;
   [[nodiscard]] bool version_at_least(Word minor) const { return version >= (0x10000 | minor << 8); }
+  [[nodiscard]] bool is_entry_point(Function function) const;
   // The functions that are not erased.
   std::vector<Function> functions();
   FunctionAnalyses& analyses(Function function);
@@ -122,9 +133,10 @@ class Module {
   std::vector<Id> function_ids;
   std::vector<SourceLocation> locations;
   FloatRules float_rules;
-  // In instructions, for budgets that span many runs of a pass.
-  std::uint64_t input_size = 0;
+  // For budgets that span many runs of a pass.
+  std::uint64_t input_size = 0;  // in instructions
   std::uint64_t unrolled_size = 0;
+  std::uint64_t phi_entries = 0;
   bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
 
  private:
@@ -144,6 +156,8 @@ class Module {
 
   Id resolve(Id id) { return forwarding_[id] == 0 ? id : follow_forwarding(id); }
   Id follow_forwarding(Id id);
+  // Where that many more operands go in the pool.
+  std::uint32_t make_room(std::size_t operands);
   InternSlot& find_intern_slot(Op op, Id type, std::span<const Word> operands, Word stride);
 
   std::vector<Record> records_;
@@ -151,6 +165,7 @@ class Module {
   std::vector<Word> pool_;
   std::vector<InternSlot> interned_;
   std::size_t interned_count_ = 0;
+  std::size_t max_bytes_;
   AnalysisCache analyses_;
   std::uint32_t analysed_functions_ = 0;
 };

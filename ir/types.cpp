@@ -59,6 +59,12 @@ std::uint32_t Type::length() const {
   }
 }
 
+Type Type::without_arrays() const {
+  Type type = *this;
+  while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
+  return type;
+}
+
 std::uint32_t Type::scalar_count() const { return summary(*this) & ~plain_bit; }
 bool Type::is_plain_data() const { return summary(*this) & plain_bit; }
 

@@ -114,24 +114,6 @@ class StructureChecker {
   const Dominance* tree_ = nullptr;
 };
 
-void check_exits(Function function) {
-  const Nesting& nest = nesting(function);
-  for (const Block block : function.blocks()) {
-    const bool is_header = static_cast<bool>(block.merge_instruction());
-    const Block construct = is_header ? block : nest.construct(block);
-    const Block loop = nest.repeating_loop(block);
-    const Block breakable = block.is_loop_header() || block.terminator().is(Op::Switch) ? block : nest.breakable(block);
-    block.for_each_successor([&](Block target) {
-      const Block left = nest.header_of_merge(target);
-      const bool allowed = target == loop || (left ? left == construct || left == loop || left == breakable
-                                              : nest.is_continue_target(target) && !target.is_loop_header()
-                                                  ? nest.loop(target) == loop
-                                                  : nest.construct(target) == construct);
-      require(allowed, block.terminator(), "a branch leaves or enters a construct illegally");
-    });
-  }
-}
-
 void check_types(Instruction instruction, Function function) {
   const auto type_of = [&](std::uint32_t index) { return instruction.operand(index).type(); };
   const auto matches_pointee = [&](Type type) {
@@ -178,15 +160,36 @@ void verify_structure(Module& module) {
     require(module[entry.function].is(Op::Function), module[entry.function], "an entry point is not a function");
   for (const Id id : module.globals) {
     const Instruction global(&module, id);
-    const bool is_extended = global.is(Op::ExtInst) || global.is(Op::ExtInstWithForwardRefsKHR);
     require(!global.is_variable() || global.type().is_pointer(), global, "a variable is not a pointer");
     global.for_each_operand([&](Instruction operand) {
-      require(!operand.record().parent && (is_extended || !operand.is_erased()), global,
+      require(!operand.record().parent && (is_extended(global.op()) || !operand.is_erased()), global,
               "a global uses something that is not global");
     });
   }
   StructureChecker checker(module);
   for (const Function function : module.functions()) checker.check(function);
+}
+
+Instruction find_illegal_branch(Function function) {
+  const Nesting& nest = nesting(function);
+  for (const Block block : function.blocks()) {
+    const bool is_header = static_cast<bool>(block.merge_instruction());
+    const Block construct = is_header ? block : nest.construct(block);
+    const Block loop = nest.repeating_loop(block);
+    const Block breakable = block.is_loop_header() || block.terminator().is(Op::Switch) ? block : nest.breakable(block);
+    bool allowed = true;
+    block.for_each_successor([&](Block target) {
+      if (target == loop) return;
+      if (const Block left = nest.header_of_merge(target))
+        allowed &= left == construct || left == loop || left == breakable;
+      else if (nest.is_continue_target(target) && !target.is_loop_header())
+        allowed &= nest.loop(target) == loop;
+      else
+        allowed &= nest.construct(target) == construct;
+    });
+    if (!allowed) return block.terminator();
+  }
+  return {};
 }
 
 void verify(Module& module) {
@@ -203,7 +206,8 @@ void verify(Module& module) {
   }
   verify_structure(module);
   for (const Function function : module.functions()) {
-    check_exits(function);
+    const Instruction branch = find_illegal_branch(function);
+    require(!branch, branch, "a branch leaves or enters a construct illegally");
     function.for_each_instruction([&](Instruction instruction) { check_types(instruction, function); });
   }
 }

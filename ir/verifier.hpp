@@ -9,7 +9,10 @@ namespace hone::ir {
 // definitions dominate their uses. It is cheap, and runs on every input.
 void verify_structure(Module& module);
 
-// The same from fresh analyses, and also the rules on exits from constructs and on operand types.
+// The first terminator that breaks the rules on leaving and entering constructs; null if there is none.
+Instruction find_illegal_branch(Function function);
+
+// Both, from fresh analyses, and also the rules on operand types.
 void verify(Module& module);
 
 }  // namespace hone::ir

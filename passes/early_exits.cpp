@@ -24,7 +24,7 @@ Block gather(Block selection, Block first, Block second, Block merge) {
     const Value part = builder.phi(gathered, phi.type(),
                                    std::array<Value, 4>{incoming(phi, first), first, incoming(phi, second), second});
     part.set_flags(phi.flags() & (flag::relaxed_precision | flag::non_uniform));
-    add_incoming(phi, part, gathered);
+    phi.add_phi_entry(part, gathered);
   });
   for (const Block from : {first, second}) {
     remove_incoming(merge, from);

@@ -20,7 +20,7 @@ bool lower_private_to_local(Module& module) {
   std::vector<VariableUse> uses;
   const auto is_private = [](Value variable) { return variable.type().storage_class() == StorageClass::Private; };
   for (const Function function : module.functions()) {
-    const bool is_entry = std::ranges::count(module.entry_points, function.id(), &ir::EntryPoint::function) != 0;
+    const bool is_entry = module.is_entry_point(function);
     for_each_variable_use(function, is_private, [&](const VariableUse& use) {
       Usage& usage = usages[variable_index(use.variable)];
       usage.must_stay |= !is_entry || (usage.owner && usage.owner != function) ||

@@ -54,8 +54,7 @@ bool lower_to_single_return(Function function) {
     });
   if (!can_repair) return false;
 
-  Builder builder(module, Cursor::after_phis(function.entry()));
-  while (is_debug(builder.cursor.next().op())) builder.cursor = Cursor::after(builder.cursor.next());
+  Builder builder(module, Cursor::after_declarations(function.entry()));
   const Block body = split_block(builder);
   const Block end = module.add_block(function);
   const Value result = has_value ? builder.local_variable(function.type()) : Value();
@@ -99,8 +98,9 @@ bool lower_to_single_return(Function function) {
 
 bool lower_returns(Module& module) {
   return for_each_function(module, Preserves::nothing, [&](Function function) {
-    const bool is_entry = std::ranges::count(module.entry_points, function.id(), &ir::EntryPoint::function) != 0;
-    if (is_entry || (function.literal(0) & static_cast<Word>(spv::FunctionControlMask::DontInline))) return false;
+    if (module.is_entry_point(function) ||
+        (function.literal(0) & static_cast<Word>(spv::FunctionControlMask::DontInline)))
+      return false;
     const Id last_block = function.record().last_child;
     return lower_to_single_return(function) && function.record().last_child != last_block;
   });

@@ -12,11 +12,15 @@ using namespace ir;
 
 namespace {
 
-// A larger copy stays as it is.
+// A larger copy stays as it is, as do all copies once this many scalars, beyond the input's size, have been split.
 constexpr std::uint32_t max_scalars = 1024;
+constexpr std::uint64_t base_budget = 1 << 17;
 
-bool is_splittable(Type type) {
-  return type && type.scalar_count() <= max_scalars && (!type.is(Op::TypeStruct) || type.length());
+// Takes the copy's scalars from the budget if it is.
+bool is_splittable(Type type, std::uint64_t& budget) {
+  if (!type || type.scalar_count() > std::min<std::uint64_t>(max_scalars, budget)) return false;
+  budget -= type.scalar_count();
+  return !type.is(Op::TypeStruct) || type.length();
 }
 
 // Physical pointers need an alignment, which is known for the whole but not for a leaf.
@@ -79,21 +83,21 @@ Value rebuild(Builder& builder, Type type, Value source) {
   return builder.construct(type, members);
 }
 
-bool lower_copy_memory(Builder& builder, Instruction copy) {
+bool lower_copy_memory(Builder& builder, Instruction copy, std::uint64_t& budget) {
   const Value target = copy.operand(0);
   const Value source = copy.operand(1);
   if (!has_only_hints(copy) || !has_leaf_access(target) || !has_leaf_access(source) ||
-      !is_splittable(source.type().pointee()))
+      !is_splittable(source.type().pointee(), budget))
     return false;
   copy_leaves(builder, Deref(target), Deref(source));
   builder.erase(copy);
   return true;
 }
 
-bool lower_aggregate_store(Builder& builder, Instruction store, IdMap<std::uint32_t>& uses) {
+bool lower_aggregate_store(Builder& builder, Instruction store, IdMap<std::uint32_t>& uses, std::uint64_t& budget) {
   const Value stored = store.operand(1);
   const Value load = stored.is(Op::CopyLogical) ? stored.operand(0) : stored;
-  if (!load.is(Op::Load) || !load.type().is_aggregate() || !is_splittable(load.type())) return false;
+  if (!load.is(Op::Load) || !load.type().is_aggregate() || !is_splittable(load.type(), budget)) return false;
   for (const Instruction access : {load, store})
     if (!has_only_hints(access) || !has_leaf_access(access.operand(0))) return false;
 
@@ -128,14 +132,15 @@ void copy_leaves(Builder& builder, const Deref& target, const Deref& source) {
 }
 
 bool lower_var_copies(Module& module) {
+  std::uint64_t budget = base_budget + module.input_size;
   IdMap<std::uint32_t> uses(module);
   for (const Function function : module.functions()) count_uses(function, uses);
   const bool lowered = for_each_instruction(module, Preserves::control_flow, [&](Builder& builder, Instruction copy) {
-    if (copy.is(Op::CopyMemory)) return lower_copy_memory(builder, copy);
-    return copy.is(Op::Store) && lower_aggregate_store(builder, copy, uses);
+    if (copy.is(Op::CopyMemory)) return lower_copy_memory(builder, copy, budget);
+    return copy.is(Op::Store) && lower_aggregate_store(builder, copy, uses, budget);
   });
   const bool rebuilt = lower_instructions(
-      module, [](Instruction copy) { return copy.is(Op::CopyLogical) && is_splittable(copy.type()); },
+      module, [&](Instruction copy) { return copy.is(Op::CopyLogical) && is_splittable(copy.type(), budget); },
       [](Builder& builder, Instruction copy) -> Lowered { return rebuild(builder, copy.type(), copy.operand(0)); });
   return lowered || rebuilt;
 }

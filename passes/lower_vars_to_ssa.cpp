@@ -14,6 +14,10 @@ using Kind = VariableUse::Kind;
 
 // Storing one element of a larger value would copy the rest.
 constexpr std::uint32_t max_scalars_for_partial_stores = 64;
+// Phis can grow as variables times edges. Past this many entries, beyond a multiple of the input's size, a variable
+// that needs more stays in memory.
+constexpr std::uint64_t base_entries = 1 << 20;
+constexpr std::uint64_t entries_factor = 16;
 
 // Constant indices in range, but for a last one into a vector.
 bool has_value_form(Value pointer) {
@@ -75,6 +79,7 @@ class Promoter {
         [&](const VariableUse& use) { note(use); });
     if (std::ranges::none_of(locals_, &Local::is_promoted)) return false;
     place_phis();
+    if (std::ranges::none_of(locals_, &Local::is_promoted)) return false;
     rename();
     for (const Instruction chain : chains_)
       if (promoted(root_of(chain))) dead_.push_back(chain);
@@ -144,26 +149,36 @@ class Promoter {
     first_phi_ = module_.bound();
     if (order_->size() == 1) return;
     const BlockLists frontiers = dominance_frontiers(*order_, *tree_);
-    const Nesting& nest = nesting(function_);
-    std::vector<Id> has_phi_for(order_->size());
-    std::vector<Block> pending;
-    for (const Local& local : locals_) {
+    has_phi_for_.resize(order_->size());
+    for (Local& local : locals_) {
       if (!local.is_promoted || !local.crosses_blocks) continue;
-      // No value comes round to the scope again unless a loop carries it, so phis outside the scope are dead.
-      const bool is_scoped =
-          !nest.repeating_loop(local.scope) || (local.starts_with_store && local.first_block == local.scope);
-      for (std::uint32_t at = local.last_store; at; at = stores_[at].previous) pending.push_back(stores_[at].item);
-      while (!pending.empty()) {
-        const Block block = pending.back();
-        pending.pop_back();
-        for (const Block join : frontiers[block]) {
-          if (is_scoped && (join == local.scope || !tree_->dominates(local.scope, join))) continue;
-          if (std::exchange(has_phi_for[join.index()], local.variable.id()) == local.variable.id()) continue;
-          add_phi(local.variable, join);
-          pending.push_back(join);
-        }
+      local.is_promoted = find_joins(local, frontiers);
+      if (local.is_promoted)
+        for (const Block join : joins_) add_phi(local.variable, join);
+    }
+  }
+
+  // Fills joins_ with the blocks that need a phi. Gives false once the budget is spent.
+  bool find_joins(const Local& local, const BlockLists& frontiers) {
+    // No value comes round to the scope again unless a loop carries it, so phis outside the scope are dead.
+    const bool is_scoped = !nesting(function_).repeating_loop(local.scope) ||
+                           (local.starts_with_store && local.first_block == local.scope);
+    joins_.clear();
+    pending_.clear();
+    for (std::uint32_t at = local.last_store; at; at = stores_[at].previous) pending_.push_back(stores_[at].item);
+    while (!pending_.empty()) {
+      const Block block = pending_.back();
+      pending_.pop_back();
+      for (const Block join : frontiers[block]) {
+        if (is_scoped && (join == local.scope || !tree_->dominates(local.scope, join))) continue;
+        if (std::exchange(has_phi_for_[join.index()], local.variable.id()) == local.variable.id()) continue;
+        module_.phi_entries += order_->predecessors(join).size();
+        if (module_.phi_entries > base_entries + entries_factor * module_.input_size) return false;
+        joins_.push_back(join);
+        pending_.push_back(join);
       }
     }
+    return true;
   }
 
   void add_phi(Value variable, Block block) {
@@ -256,6 +271,9 @@ class Promoter {
   std::vector<Local> locals_;
   std::vector<Link<Block>> stores_{1};
   std::vector<Link<Instruction>> declarations_{1};
+  std::vector<Id> has_phi_for_;
+  std::vector<Block> pending_;
+  std::vector<Block> joins_;
   std::vector<Instruction> chains_;
   std::vector<Instruction> dead_;
   std::vector<std::pair<Local*, Value>> undo_;

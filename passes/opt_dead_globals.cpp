@@ -48,7 +48,7 @@ bool opt_dead_globals(Module& module, bool strips_interface) {
       if ((is_interface(global) && !strips_interface) || acts_by_existing(global) ||
           global.has_decoration(Decoration::LinkageAttributes))
         use(global);
-    } else if (global.is(Op::ExtInst) || global.is(Op::ExtInstWithForwardRefsKHR)) {
+    } else if (is_extended(global.op())) {
       global.for_each_operand([&](Instruction operand) {
         if ((operand.is(Op::Function) || operand.is_variable()) && !is_debug_info(global)) use(operand);
       });

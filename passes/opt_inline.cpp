@@ -15,6 +15,9 @@ using namespace ir;
 // For speed, the module may grow by this many instructions, and by this multiple of its size.
 constexpr std::int64_t base_budget = 128;
 constexpr std::int64_t budget_factor = 6;
+// A chain of functions that are each called once does not grow the module, but is copied again at every level.
+constexpr std::int64_t base_copies = 1 << 18;
+constexpr std::int64_t copies_factor = 32;
 // Half of SPIR-V's limit, which leaves room for what other passes add.
 constexpr std::uint32_t max_depth = 512;
 
@@ -91,7 +94,9 @@ class Inliner {
   bool run() {
     const std::vector<Function> functions = callees_first(module_);
     for (const Function function : functions) {
-      budget_ += budget_factor * function.size();
+      const std::int64_t size = function.size();
+      budget_ += budget_factor * size;
+      copies_left_ += copies_factor * size;
       function.for_each_instruction([&](Instruction call) {
         if (call.is(Op::FunctionCall)) ++callees_[call.operand(0)].calls;
       });
@@ -121,7 +126,10 @@ class Inliner {
     const std::int64_t parameters = function.parameter_count();
     const std::int64_t growth = (callee.calls - 1) * body - callee.calls * (1 + parameters / 2) - (4 + parameters);
     const bool is_asked = control & static_cast<Word>(spv::FunctionControlMask::Inline);
-    if (growth > (goal_ == Goal::speed || is_asked ? budget_ : 0) || !lower_to_single_return(function)) return false;
+    if (growth > (goal_ == Goal::speed || is_asked ? budget_ : 0) || callee.calls * body > copies_left_ ||
+        !lower_to_single_return(function))
+      return false;
+    copies_left_ -= callee.calls * body;
     budget_ -= std::max<std::int64_t>(growth, 0);
     callee.is_inlined = true;
     callee.depth = nesting(function).max_depth();
@@ -212,6 +220,7 @@ class Inliner {
   IdMap<Callee> callees_;
   RegionCloner copies_;
   std::int64_t budget_ = base_budget;
+  std::int64_t copies_left_ = base_copies;
 };
 
 }  // namespace

@@ -225,7 +225,7 @@ class Unroller {
     }
     for (const Block exit : order_.predecessors(merge)) {
       if (exit == plan.trips.leave || (exit == plan.trips.test && plan.trips.leave == merge)) continue;
-      merge.for_each_phi([&](Value phi) { add_incoming(phi, copies_[incoming(phi, exit)], copy_of(exit)); });
+      merge.for_each_phi([&](Value phi) { phi.add_phi_entry(copies_[incoming(phi, exit)], copy_of(exit)); });
     }
   }
 

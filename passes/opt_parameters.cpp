@@ -127,9 +127,8 @@ class ParameterOptimizer {
     const Value value = module_.clone(pointer);
     value.set_type(type);
     function.set_operand(position, value);
-    Builder builder(module_, Cursor::after_phis(function.entry()));
     // After the declarations, so that a debugger sees the value arrive.
-    while (is_debug(builder.cursor.next().op())) builder.cursor = Cursor::after(builder.cursor.next());
+    Builder builder(module_, Cursor::after_declarations(function.entry()));
     builder.location = builder.cursor.next().record().location;
     const Value copy = builder.local_variable(type);
     copy.set_flags(copy.flags() | pointer.flags());

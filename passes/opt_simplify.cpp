@@ -17,6 +17,8 @@ using namespace ir;
 
 // Rewrites allowed for each instruction of a function, should two rules ever undo each other.
 constexpr std::size_t rewrites_per_instruction = 8;
+// Each loop's header looks through its body for writes. Past this many looks at each block, it assumes the worst.
+constexpr std::size_t scans_per_block = 16;
 
 class Simplifier {
  public:
@@ -27,7 +29,8 @@ class Simplifier {
     tree_ = &dominance(function);
     const std::size_t size = count_uses(function, rewriter_.uses);
     values_.reset(size);
-    memory_.enter_function();
+    memory_.forget_everything();
+    scans_left_ = scans_per_block * order_->size();
     rewrites_left_ = rewrites_per_instruction * size;
     progress_ = false;
     for (const Block block : tree_->preorder()) {
@@ -53,7 +56,10 @@ class Simplifier {
         branch.is(Op::BranchConditional) && branch.operand(1) != branch.operand(2) && !known_outcome(branch.operand(0)))
       branch_facts_[branch.operand(0)] = {block.id(), branch.operand(1) == block};
     if (!block.is_loop_header()) return;
-    for (const Block inside : order_->construct(block))
+    const std::span<const Block> body = order_->construct(block);
+    if (body.size() > scans_left_) return memory_.forget_everything();
+    scans_left_ -= body.size();
+    for (const Block inside : body)
       for (const Instruction instruction : inside.instructions())
         if (changes_memory(instruction)) memory_.note_write(instruction);
   }
@@ -171,7 +177,8 @@ class Simplifier {
       return;
     }
     memory_.note_write(store);
-    if (!is_ordered) memory_.remember(pointer, value, block_);
+    // A conversion with a rounding mode may have no other use than a store.
+    if (!is_ordered && !value.has_decoration(Decoration::FPRoundingMode)) memory_.remember(pointer, value, block_);
   }
 
   Builder& builder_for(Instruction instruction) {
@@ -251,6 +258,7 @@ class Simplifier {
   const Dominance* tree_ = nullptr;
   Block block_;
   std::size_t rewrites_left_ = 0;
+  std::size_t scans_left_ = 0;
   bool progress_ = false;
   bool swapped_arms_ = false;
 };

@@ -14,7 +14,7 @@ void strip_debug(Module& module) {
     const Instruction instruction(&module, id);
     instruction.record().location = 0;
     if (is_debug(instruction.op()) || is_debug_info(instruction)) instruction.erase();
-    if (instruction.is(Op::ExtInst) || instruction.is(Op::ExtInstWithForwardRefsKHR))
+    if (is_extended(instruction.op()))
       keeps_non_semantic |= instruction.operand(0).string(0).starts_with("NonSemantic.");
     instruction.filter_annotations([](Instruction entry) { return !entry.is(Op::Name) && !entry.is(Op::MemberName); });
   }

@@ -25,13 +25,13 @@ inline bool indexes_dynamically(ir::Instruction chain, ir::Value variable) {
   return type.is(ir::Op::TypeArray) && (!chain.operand(1).is_constant() || type.length() == 0);
 }
 
-// Most variables that outlive the first promotion never go. Having no children, a variable keeps in those fields of
-// its record the last uses seen that prove so, which spares the next scan for as long as they stand.
+// Most variables that outlive the first promotion never go. A variable's record keeps the last uses seen that prove
+// so, which spares the next scan for as long as they stand.
 inline bool is_indexed_dynamically(ir::Value variable) {
-  return indexes_dynamically(variable.module()[variable.record().first_child], variable);
+  return indexes_dynamically(variable.module()[variable.record().dynamic_chain], variable);
 }
 inline bool is_stored_in_part(ir::Value variable) {
-  const ir::Instruction store = variable.module()[variable.record().last_child];
+  const ir::Instruction store = variable.module()[variable.record().partial_store];
   return store.is(ir::Op::Store) && store.operand(0) != variable && root_of(store.operand(0)) == variable;
 }
 
@@ -59,11 +59,11 @@ void for_each_variable_use(ir::Function function, Wanted wanted, Visit visit) {
         Kind kind = is_debug(op) ? Kind::debug : Kind::other;
         if (i == 0 && is_access_chain(user)) {
           kind = Kind::chain;
-          if (indexes_dynamically(user, root)) root.record().first_child = user.id();
+          if (indexes_dynamically(user, root)) root.record().dynamic_chain = user.id();
         }
         if (i == 0 && (op == Op::Load || op == Op::Store) && !is_ordered_access(user))
           kind = op == Op::Load ? Kind::load : Kind::store;
-        if (kind == Kind::store && user.operand(0) != root) root.record().last_child = user.id();
+        if (kind == Kind::store && user.operand(0) != root) root.record().partial_store = user.id();
         visit(VariableUse{root, user, i, kind});
       }
     }

@@ -230,6 +230,17 @@ Value lower_arithmetic(WordBuilder& builder, Divider& divider, Instruction instr
     narrow_operands(builder, instruction, 1);
     return instruction;
   }
+  // A vector of a type that the module may only store can be neither taken apart nor built, only converted whole.
+  if (instruction.is(Op::UConvert) || instruction.is(Op::SConvert)) {
+    if (!type.is_plain_data()) {
+      narrow_operands(builder, instruction, 0);
+      return instruction;
+    }
+    if (const Value source = instruction.operand(0); !source.type().is_plain_data()) {
+      const Type words = builder.module.vector_type(builder.uint, type.components());
+      instruction.set_operand(0, builder.compute(instruction.op(), words, {source}));
+    }
+  }
   return from_lanes(builder, type, [&](Word lane) {
     const Value result = Lane(builder, instruction, lane).result(divider);
     // A decoration can say how a conversion to a narrow float saturates.

@@ -23,9 +23,7 @@ const char* unlowerable_kind(Type type) {
 }
 
 bool points_at_wide_vectors(Type type) {
-  if (!type.is(Op::TypePointer)) return false;
-  for (type = type.pointee(); type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray);) type = type.element();
-  return is_wide_vector(type);
+  return type.is(Op::TypePointer) && is_wide_vector(type.pointee().without_arrays());
 }
 
 // What an instruction does with types that could otherwise be lowered, else null.

@@ -15,11 +15,6 @@ using spv::ExecutionModel;
 // Such a copy is unrolled. Real uniform blocks are far smaller.
 constexpr std::uint32_t max_copied_scalars = 1U << 18;
 
-Type innermost(Type type) {
-  while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
-  return type;
-}
-
 bool is_untyped_uniform(Value pointer) {
   return pointer.type().is(Op::TypeUntypedPointerKHR) && pointer.type().storage_class() == StorageClass::Uniform;
 }
@@ -35,7 +30,7 @@ bool is_per_vertex(Value variable, ExecutionModel stage) {
 }
 
 void note_vertex_attribute(Value variable, Result& result) {
-  const Type element = innermost(variable.type().pointee());
+  const Type element = variable.type().pointee().without_arrays();
   if (!is_wide(element)) return;
   constexpr std::array old_formats{"R64", "R64G64", "R64G64B64", "R64G64B64A64"};
   constexpr std::array new_formats{"R32G32_UINT", "R32G32B32A32_UINT"};
@@ -91,7 +86,7 @@ class Repacker {
   void repack_variable(Value variable, Result& result) {
     const StorageClass storage = variable.type().storage_class();
     const Type type = variable.type().pointee();
-    const bool is_uniform = storage == StorageClass::Uniform && innermost(type).has_decoration(Decoration::Block);
+    const bool is_uniform = storage == StorageClass::Uniform && type.without_arrays().has_decoration(Decoration::Block);
     if (!is_uniform && storage != StorageClass::Input && storage != StorageClass::Output) return;
     ExecutionModel stage = ExecutionModel::GLCompute;
     for (const ir::EntryPoint& entry : module_.entry_points)
@@ -103,7 +98,7 @@ class Repacker {
     move_initializer_to_code(variable);
     Place place{type, {{{variable}, {variable}}}};
     // A vector of two halves starts at component 0, and its new type may not say so.
-    if (innermost(type).components() > 2)
+    if (type.without_arrays().components() > 2)
       variable.filter_annotations([](Instruction annotation) {
         return !annotation.is(Op::Decorate) || annotation.literal(0) != static_cast<Word>(Decoration::Component);
       });

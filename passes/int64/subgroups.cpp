@@ -151,9 +151,9 @@ class Group {
           select(compare(extent_ == Extent::inclusive ? Op::ULessThanEqual : Op::ULessThan, turn, rank), next, product);
     const Expr next_turn = turn + 1;
     builder_.branch_if(compare(Op::ULessThan, next_turn, count).value, loop.latch, loop.merge);
-    ir::add_incoming(turn.value, next_turn.value, loop.latch);
-    ir::add_incoming(product.low.value, next.low.value, loop.latch);
-    ir::add_incoming(product.high.value, next.high.value, loop.latch);
+    turn.value.add_phi_entry(next_turn.value, loop.latch);
+    product.low.value.add_phi_entry(next.low.value, loop.latch);
+    product.high.value.add_phi_entry(next.high.value, loop.latch);
     builder_.cursor = after_loop;
     return next;
   }

@@ -15,7 +15,7 @@ class KnownMemory {
  public:
   explicit KnownMemory(ir::Module& module) : facts_(module), last_write_to_(module) {}
 
-  void enter_function() { everything_changed_ = ++now_; }
+  void forget_everything() { everything_changed_ = ++now_; }
   // For any instruction that may write.
   void note_write(ir::Instruction instruction);
   void remember(ir::Value pointer, ir::Value content, ir::Block block) {
