@@ -21,12 +21,16 @@ Picture decode_png(std::string_view bytes, std::size_t max_bytes) {
   throw std::invalid_argument(std::string("cannot read the PNG file: ") + image.message);
 }
 
-void write_png(const Picture& picture, const std::string& path) {
+std::string encode_png(const Picture& picture) {
   png_image image{
       .version = PNG_IMAGE_VERSION, .width = picture.width, .height = picture.height, .format = PNG_FORMAT_RGBA};
-  if (!png_image_write_to_file(&image, path.c_str(), 0, picture.rgba.data(), 0, nullptr)) {
-    throw std::runtime_error("cannot write " + path + ": " + image.message);
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (!png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.rgba.data(), 0, nullptr)) {
+    throw std::runtime_error(std::string("cannot make a PNG file: ") + image.message);
   }
+  bytes.resize(size);
+  return bytes;
 }
 
 }  // namespace hone::script

@@ -16,6 +16,6 @@ struct Picture {
 // Throws std::invalid_argument, also where the pixels would take more than `max_bytes`.
 [[nodiscard]] Picture decode_png(std::string_view bytes, std::size_t max_bytes);
 // Throws std::runtime_error.
-void write_png(const Picture& picture, const std::string& path);
+[[nodiscard]] std::string encode_png(const Picture& picture);
 
 }  // namespace hone::script

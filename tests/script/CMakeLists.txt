@@ -1,4 +1,4 @@
-hone_add_test(script_test SOURCES parser_test.cpp harness_test.cpp LIBRARIES hone_script)
+hone_add_test(script_test SOURCES parser_test.cpp parser_limits_test.cpp harness_test.cpp LIBRARIES hone_script)
 
 # A run in which everything is skipped shows nothing, so `passed` is a pattern for the count.
 function(hone_add_script_run name passed)

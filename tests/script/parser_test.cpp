@@ -116,6 +116,8 @@ TEST(Parser, NamesTheLineAndTheCause) {
       {"[test]\nclear\nprobe all rgb 1 1", 3, "expected a number"},
       {"[test]\nprobe ssbo int 1:2 0 == 1", 2, "there is no buffer at binding '1:2'"},
       {"[test]\nssbo 0 subdata vec2 0 1 2 3", 2, "do not fill a whole vec2"},
+      {"[test]\nclear\n[Probes]\nprobe all rgb 1 1 1", 3, "unknown command '[Probes]'"},
+      {"[test]\nclear depth \\\n[test]\nclear", 2, "expected a number, found the end of the line"},
       {"[test]\n[pixel shader]", 2, "unknown section '[pixel shader]'"},
 
       {buffer + "BUFFER c DATA_TYPE mat4x4<double> SIZE 4294967295 FILL 0", 3, "past the limit of 256 MiB"},

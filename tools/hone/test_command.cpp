@@ -42,7 +42,8 @@ constexpr std::uint32_t most_default_workers = 8;
 
 struct Request {
   script::Settings settings{.workers = std::clamp(std::thread::hardware_concurrency(), 1U, most_default_workers),
-                            .image_folder = "hone-failures"};
+                            .image_folder = "hone-failures",
+                            .write_file = write_output};
   std::vector<std::string> places;
   std::vector<std::string> filters;
   std::string junit_file;

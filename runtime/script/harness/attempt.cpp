@@ -87,18 +87,20 @@ class Optimizer {
   CompileOptions options_;
 };
 
-void write_images(const Mismatch& mismatch, const std::filesystem::path& folder, TestResult& result) {
+void write_images(const Mismatch& mismatch, const Settings& settings, TestResult& result) {
   // The folder mirrors the script's path, so that scripts of one name stay apart.
-  std::filesystem::path base = folder;
+  std::filesystem::path base = settings.image_folder;
   for (const auto& part : std::filesystem::path(result.path).lexically_normal().relative_path()) {
     base /= part == ".." ? "up" : part;
   }
+  const auto write = [&](const Picture& picture, const std::string& path) {
+    settings.write_file(path, encode_png(picture));
+    return path;
+  };
   try {
     std::filesystem::create_directories(base.parent_path());
-    write_png(mismatch.actual, base.string() + ".actual.png");
-    result.actual_image = base.string() + ".actual.png";
-    write_png(mismatch.difference, base.string() + ".difference.png");
-    result.difference_image = base.string() + ".difference.png";
+    result.actual_image = write(mismatch.actual, base.string() + ".actual.png");
+    result.difference_image = write(mismatch.difference, base.string() + ".difference.png");
   } catch (const std::runtime_error& error) {
     result.message += std::string("\n") + error.what();
   }
@@ -142,8 +144,7 @@ Outcome AttemptRunner::run(const std::string& path, const Attempt& attempt,
     result.line = failure->line;
     result.message = failure->mismatch.message;
     result.would_help.literal_tolerances = failure->mismatch.is_within_literal_tolerance;
-    if (attempt.writes_images && failure->mismatch.actual.width > 0)
-      write_images(failure->mismatch, settings_.image_folder, result);
+    if (attempt.writes_images && failure->mismatch.actual.width > 0) write_images(failure->mismatch, settings_, result);
   } catch (const Unsupported& missing) {
     result.verdict = Verdict::unsupported;
     result.message = missing.what();

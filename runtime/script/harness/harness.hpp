@@ -25,6 +25,8 @@ struct Settings {
   std::uint32_t workers = 1;
   std::chrono::duration<double> timeout{60};  // for each run of a script
   std::string image_folder;                   // for the pictures of failures; none are written without it
+  // Writes a picture whole, or throws std::runtime_error. It is called in the workers.
+  std::function<void(const std::string& path, std::string_view bytes)> write_file;
 };
 
 enum class Verdict { passed, failed, unsupported };

@@ -67,7 +67,7 @@ void AmberParser::statement() {
     in_.expect("fence_timeout_ms");
     in_.integer();
   } else if (std::optional<Action> command = action()) {
-    script_.commands.push_back({line, std::move(*command)});
+    add_command(script_, line, std::move(*command));
   } else {
     in_.unexpected("a command");
   }
@@ -77,6 +77,20 @@ std::string_view AmberParser::take_text_block() {
   const std::string_view text = in_.take_lines([](std::string_view line) { return Scanner(line).accept("END"); });
   in_.block_continues();
   return text;
+}
+
+void AmberParser::count_loaded(std::size_t bytes) {
+  loaded_bytes_ += bytes;
+  if (loaded_bytes_ > max_loaded_bytes) {
+    fail("the script's files and copied shaders together are past the limit of " +
+         std::to_string(max_loaded_bytes >> 20) + " MiB");
+  }
+}
+
+std::string AmberParser::load_file(const std::string& name) {
+  std::string bytes = read_file_(name);
+  count_loaded(bytes.size());
+  return bytes;
 }
 
 void AmberParser::shader() {
@@ -105,15 +119,14 @@ void AmberParser::shader() {
 }
 
 void AmberParser::shader_source(Shader& shader, bool is_hex) {
-  constexpr std::size_t largest_virtual_file = max_total_bytes / max_declarations;
   if (in_.accept("TARGET_ENV")) shader.spirv_minor = take_target(in_);
   if (in_.accept("FILE")) {
     shader.file = in_.take("a path");
-    shader.source = read_file_(shader.file);
+    shader.source = load_file(shader.file);
   } else if (in_.accept("VIRTUAL_FILE")) {
     shader.file = in_.peek();
     const std::string_view text = virtual_files_[files_.take(in_)];
-    if (text.size() > largest_virtual_file) fail("the virtual file is past the limit of 1 MiB");
+    count_loaded(text.size());
     shader.source = text;
   } else {
     shader.source = take_text_block();

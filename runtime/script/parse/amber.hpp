@@ -49,6 +49,8 @@ class AmberParser {
   void shader();
   void shader_source(Shader& shader, bool is_hex);
   std::string_view take_text_block();
+  void count_loaded(std::size_t bytes);
+  std::string load_file(const std::string& name);
   void sampler();
   bool on_or_off();
 
@@ -108,6 +110,7 @@ class AmberParser {
   std::vector<std::string_view> virtual_files_;
   std::vector<GroupNames> group_names_;  // by pipeline
   std::size_t ray_tracing_runs_ = 0;
+  std::size_t loaded_bytes_ = 0;
   Names shaders_{"shader"};
   Names buffers_{"buffer"};
   Names samplers_{"sampler"};

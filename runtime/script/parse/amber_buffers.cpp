@@ -161,7 +161,7 @@ void AmberParser::file_initializer(Buffer& buffer) {
   const auto kind =
       in_.choice<Kind>("TEXT, BINARY or PNG", {{"TEXT", Kind::text}, {"BINARY", Kind::binary}, {"PNG", Kind::png}});
   const std::string path(in_.take("a path"));
-  std::string bytes = read_file_(path);
+  std::string bytes = load_file(path);
   if (kind == Kind::text) {
     for (Scanner file(bytes, ","); file.find_word();) {
       if (!file.at_number())
@@ -173,6 +173,7 @@ void AmberParser::file_initializer(Buffer& buffer) {
   if (kind == Kind::png) {
     if (!buffer.layout->name.starts_with("R8G8B8A8_")) fail("a PNG file needs an R8G8B8A8 format");
     Picture picture = decode_png(bytes, max_script_bytes);
+    count_loaded(picture.rgba.size());
     set_extent(buffer, {picture.width, picture.height, 1});
     bytes = std::move(picture.rgba);
   }

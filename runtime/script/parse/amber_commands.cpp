@@ -25,12 +25,13 @@ std::optional<Action> AmberParser::action() {
 
 void AmberParser::repeat() {
   const std::size_t start = script_.commands.size();
-  script_.commands.push_back({in_.line(), Repeat{in_.integer()}});
+  const Repeat loop{in_.integer()};
+  add_command(script_, in_.line(), loop);
   for (in_.end_line(); in_.block_continues(); in_.end_line()) {
     const std::uint32_t line = in_.line();
     std::optional<Action> command = action();
     if (!command) in_.unexpected("a command to repeat or END");
-    script_.commands.push_back({line, std::move(*command)});
+    add_command(script_, line, std::move(*command));
   }
   std::get<Repeat>(script_.commands[start].action).length = script_.commands.size() - start - 1;
 }

@@ -73,8 +73,7 @@ void AmberParser::shader_optimization(PipelineStage& stage) {
   while (in_.block_continues()) {
     if (in_.take({}) != "--graphics-robust-access" || script_.shaders[stage.shader].clamps_indices) continue;
     Shader clamped = script_.shaders[stage.shader];
-    if (clamped.source.size() > max_total_bytes / max_declarations)
-      fail("the shader to clamp is past the limit of 1 MiB");
+    count_loaded(clamped.source.size());
     clamped.clamps_indices = true;
     stage.shader = append(script_.shaders, std::move(clamped), "shaders");
   }

@@ -1,5 +1,6 @@
 // AmberScript's acceleration structures, shader groups and binding tables.
 #include <algorithm>
+#include <unordered_map>
 
 #include "runtime/script/parse/amber.hpp"
 
@@ -87,7 +88,7 @@ bool AmberParser::ray_tracing_statement(Pipeline& pipeline) {
     auto& tables = group_names_.back().tables;
     std::vector<std::string_view>& table = tables[in_.take("the table's name")];
     table.clear();
-    while (in_.block_continues()) table.push_back(in_.take({}));
+    while (in_.block_continues()) append(table, in_.take({}), "binding table entries");
     std::size_t entries = tables.size();
     for (const auto& [name, groups] : tables) entries += groups.size();
     check_count(entries, "binding table entries");
@@ -156,19 +157,28 @@ TraceRays AmberParser::trace_rays(Index pipeline) {
   if (script_.pipelines[pipeline].ray_tracing.is_library) fail("a library cannot be run");
   check_count(++ray_tracing_runs_, "ray tracing runs");
   const GroupNames& names = group_names_[pipeline];
-  std::vector<std::string_view> groups = names.own;
-  groups.insert(groups.end(), names.linked.begin(), names.linked.end());
-
-  TraceRays trace{pipeline};
+  std::array<std::string_view, 4> chosen;
   while (!in_.at_number()) {
-    auto& table = trace.tables[in_.choice<std::size_t>("RAYGEN, MISS, HIT, CALL or a size",
-                                                       {{"RAYGEN", 0}, {"MISS", 1}, {"HIT", 2}, {"CALL", 3}})];
-    const std::string_view name = in_.take("a table's name");
+    std::string_view& name = chosen[in_.choice<std::size_t>("RAYGEN, MISS, HIT, CALL or a size",
+                                                            {{"RAYGEN", 0}, {"MISS", 1}, {"HIT", 2}, {"CALL", 3}})];
+    name = in_.take("a table's name");
     if (!names.tables.contains(name)) fail("unknown shader binding table " + quote(name));
-    table.clear();
-    for (const std::string_view group : names.tables.at(name)) {
-      table.push_back(std::ranges::find(groups, group) - groups.begin());
-      if (table.back() == groups.size()) fail("table " + quote(name) + " has the unknown shader group " + quote(group));
+  }
+
+  std::unordered_map<std::string_view, std::uint32_t> group_numbers;
+  std::uint32_t next_number = 0;
+  for (const auto* groups : {&names.own, &names.linked}) {
+    for (const std::string_view group : *groups) group_numbers.try_emplace(group, next_number++);
+  }
+  TraceRays trace{pipeline};
+  for (std::size_t i = 0; i < chosen.size(); ++i) {
+    if (chosen[i].empty()) continue;
+    for (const std::string_view group : names.tables.at(chosen[i])) {
+      const auto found = group_numbers.find(group);
+      if (found == group_numbers.end()) {
+        fail("table " + quote(chosen[i]) + " has the unknown shader group " + quote(group));
+      }
+      trace.tables[i].push_back(found->second);
     }
   }
   if (trace.tables[0].empty()) fail("tracing rays needs a RAYGEN table with a group in it");

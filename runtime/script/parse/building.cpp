@@ -9,6 +9,11 @@ void check_count(std::size_t count, std::string_view what) {
   if (count > max_declarations) fail("more than " + std::to_string(max_declarations) + " " + std::string(what));
 }
 
+void add_command(Script& script, std::uint32_t line, Action action) {
+  if (script.commands.size() == max_commands) fail("more than " + std::to_string(max_commands) + " commands");
+  script.commands.push_back({line, std::move(action)});
+}
+
 void resize(Buffer& buffer, Number bytes) {
   if (bytes > max_buffer_bytes) {
     fail("buffer " + quote(buffer.name) + " is past the limit of " + std::to_string(max_buffer_bytes >> 20) + " MiB");

@@ -9,9 +9,8 @@ namespace hone::script {
 namespace {
 
 bool has_vkscript_section(std::string_view text) {
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    if (is_vkscript_section(text.substr(start, end - start))) return true;
+  while (!text.empty()) {
+    if (is_vkscript_section(source::take_line(text))) return true;
   }
   return false;
 }
@@ -55,14 +54,8 @@ Script parse(std::string_view text, const FileReader& read_file) {
 
 Script parse_file(const std::string& path) {
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-  std::size_t total = 0;
   try {
-    return parse(read_limited(path), [&](const std::string& name) {
-      std::string bytes = read_limited(folder / name);
-      total += bytes.size();
-      if (total > max_buffer_bytes) fail("the script's files together are past the limit of 256 MiB");
-      return bytes;
-    });
+    return parse(read_limited(path), [&](const std::string& name) { return read_limited(folder / name); });
   } catch (const std::invalid_argument& error) {
     throw ScriptError(0, error.what());
   }

@@ -82,8 +82,10 @@ std::string_view Scanner::peek() {
     if (!rest_.starts_with("\\\n") && !rest_.starts_with("\\\r\n")) break;
     skip_line();
   }
-  const auto end = std::ranges::find_if(rest_, [&](char c) { return c == '\n' || c == '#' || is_space(c); });
-  std::string_view word = rest_.substr(0, end - rest_.begin());
+  // A word is looked at many times before take() refuses its length.
+  std::string_view word = rest_.substr(0, longest_word + 2);
+  const auto end = std::ranges::find_if(word, [&](char c) { return c == '\n' || c == '#' || is_space(c); });
+  word = word.substr(0, end - word.begin());
   if (word.size() > 1 && word.ends_with('\\')) word.remove_suffix(1);
   return word;
 }
@@ -136,6 +138,13 @@ std::string_view Scanner::take_lines(const std::function<bool(std::string_view)>
   const std::string_view start = rest_;
   while (!rest_.empty() && !is_last(rest_.substr(0, rest_.find('\n')))) skip_line();
   return start.substr(0, start.size() - rest_.size());
+}
+
+Scanner Scanner::split_off_lines(const std::function<bool(std::string_view)>& is_last) {
+  Scanner lines = *this;
+  take_lines(is_last);
+  lines.rest_.remove_suffix(rest_.size());
+  return lines;
 }
 
 bool Scanner::at_number() { return parse_number(peek()).has_value(); }

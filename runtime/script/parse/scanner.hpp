@@ -47,6 +47,8 @@ class Scanner {
   bool block_continues();
   // Ends this line and returns the next ones as they are, up to the first that is `is_last` or to the end of the text.
   std::string_view take_lines(const std::function<bool(std::string_view)>& is_last);
+  // Likewise, for reading their words later.
+  Scanner split_off_lines(const std::function<bool(std::string_view)>& is_last);
 
   bool at_number();
   Number number();

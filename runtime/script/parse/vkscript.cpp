@@ -26,8 +26,8 @@ class VkScriptParser {
 
     size_attachments();
     script_.pipelines[clearing_pipeline].graphics = state_;
-    for (const Scanner& start : test_sections_) {
-      for (in_ = start; section_continues(); in_.end_line()) test_line();
+    for (const Scanner& lines : test_sections_) {
+      for (in_ = lines; in_.find_word(); in_.end_line()) test_line();
     }
     // A buffer is bound from the start, wherever the script first mentions it.
     for (Pipeline& pipeline : script_.pipelines) {
@@ -53,8 +53,8 @@ class VkScriptParser {
     if (header == "[vertex data]") return vertex_data();
     if (header == "[indices]") return indices();
     if (header == "[test]") {
-      append(test_sections_, in_, "[test] sections");
-      return skip_section();
+      append(test_sections_, in_.split_off_lines(is_vkscript_section), "[test] sections");
+      return;
     }
     if (header != "[require]") return shader(header);
     for (; section_continues(); in_.end_line()) requirement();
@@ -136,7 +136,7 @@ class VkScriptParser {
 
   void test_line() {
     const std::uint32_t line = in_.line();
-    if (std::optional<Action> action = test_action()) script_.commands.push_back({line, std::move(*action)});
+    if (std::optional<Action> action = test_action()) add_command(script_, line, std::move(*action));
   }
 
   // Nothing, for a line that only changes the state.
