@@ -71,6 +71,11 @@ TEST(Values, IntegersKeepAllTheirBits) {
             (std::vector<std::uint64_t>{~0ULL, 0x8000000000000001, 0x8000000000000003}));
 }
 
+TEST(Values, NormalizedDataKeepsItsLowBits) {
+  EXPECT_EQ(amber("BUFFER b FORMAT R8G8_SRGB DATA 272 -1 END").buffers[0].values,
+            (std::vector<std::uint64_t>{16, 255}));
+}
+
 TEST(Parser, ReadsFilesContinuationsAndWindowsLineEnds) {
   const Script script = amber("BUFFER b DATA_TYPE int32 \\\r\n SIZE 1 FILE TEXT f\r\nEXPECT b IDX 0 EQ 7 # note\r\n");
   EXPECT_EQ(script.buffers[0].values, (std::vector<std::uint64_t>{7, 8}));

@@ -38,6 +38,14 @@ std::optional<Shape> find_shape(std::string_view name) {
   return shape;
 }
 
+// Amber keeps the low bits of an integer that is too large, and the Vulkan CTS has such a pixel.
+void add_value(Buffer& buffer, Number number) {
+  const Field& field = buffer.layout->field_at(buffer.values.size());
+  const bool is_normalized =
+      field.numeric == Numeric::unorm || field.numeric == Numeric::snorm || field.numeric == Numeric::srgb;
+  buffer.values.push_back(encode(is_normalized ? Field{.bits = 32} : field, number) & field.mask());
+}
+
 // A buffer grows to hold its values, past any SIZE; an image cannot.
 void fit_values(Buffer& buffer) {
   const std::size_t per_element = buffer.layout->fields.size();
@@ -139,8 +147,7 @@ bool AmberParser::image_option(Buffer& buffer, VkExtent3D& extent) {
 void AmberParser::initializer(Buffer& buffer) {
   if (in_.accept("FILE")) return file_initializer(buffer);
   if (in_.accept("DATA")) {
-    while (in_.block_continues())
-      buffer.values.push_back(encode(buffer.layout->field_at(buffer.values.size()), in_.number()));
+    while (in_.block_continues()) add_value(buffer, in_.number());
     return fit_values(buffer);
   }
   const bool is_series = in_.choice<bool>("DATA, FILL, SERIES_FROM or FILE", {{"FILL", false}, {"SERIES_FROM", true}});
@@ -166,7 +173,7 @@ void AmberParser::file_initializer(Buffer& buffer) {
     for (Scanner file(bytes, ","); file.find_word();) {
       if (!file.at_number())
         fail(path + ":" + std::to_string(file.line()) + ": " + quote(file.peek()) + " is not a number");
-      buffer.values.push_back(encode(buffer.layout->field_at(buffer.values.size()), file.number()));
+      add_value(buffer, file.number());
     }
     return fit_values(buffer);
   }
