@@ -1,5 +1,7 @@
 #include "runtime/layer/settings_sources.hpp"
 
+#include <sys/auxv.h>
+
 #include <cstdlib>
 
 #include "runtime/layer/files.hpp"
@@ -49,16 +51,16 @@ void read_application_settings(GatheredSettings& gathered, const void* chain) {
   }
 }
 
-// The last place is where vkconfig writes.
+// The last place is where vkconfig writes. A set-user-id program must not trust its working directory either.
 std::vector<std::filesystem::path> settings_file_places() {
   const std::filesystem::path name = "vk_layer_settings.txt";
   if (const std::filesystem::path chosen = environment("VK_LAYER_SETTINGS_PATH"); !chosen.empty()) {
     return {chosen / name, chosen};
   }
-  const std::string home = environment("HOME");
-  if (home.empty()) return {};
+  if (getauxval(AT_SECURE) != 0) return {};
   std::filesystem::path data = environment("XDG_DATA_HOME");
-  if (data.empty()) data = home + "/.local/share";
+  if (const std::string home = environment("HOME"); data.empty() && !home.empty()) data = home + "/.local/share";
+  if (data.empty()) return {name};
   return {name, data / "vulkan/settings.d" / name};
 }
 

@@ -1,6 +1,9 @@
 // The settings, from each of their sources.
 
+#include <sys/resource.h>
+
 #include <algorithm>
+#include <csignal>
 
 #include "runtime/layer/settings.hpp"
 #include "tests/layer/fixture.hpp"
@@ -55,6 +58,32 @@ TEST_F(Settings, EnvironmentOverridesTheFileWhichOverridesTheApplication) {
   set_variable("VK_HONE_OPTIMIZATION", "none");
   start_plainly(&chain);
   EXPECT_FALSE(optimizes());
+}
+
+TEST_F(Settings, TheFileIsFoundWithoutAHomeFolder) {
+  for (const char* name : {"VK_LAYER_SETTINGS_PATH", "HOME"}) set_variable(name, "");
+  set_variable("XDG_DATA_HOME", folder);
+  write_bytes(folder / "vulkan/settings.d/vk_layer_settings.txt", "hone_compiler.optimization = none");
+  start_plainly();
+  EXPECT_FALSE(optimizes());
+}
+
+TEST_F(Settings, ADumpThatFailsHalfwayLeavesNoFile) {
+  set_variable("VK_HONE_DUMP_DIR", folder / "dump");
+  set_variable("VK_HONE_OPTIMIZATION", "none");
+  start_plainly();
+  const Words code = fixed_shader();
+  rlimit before{};
+  getrlimit(RLIMIT_FSIZE, &before);
+  const rlimit short_of_the_code{bytes_of(code).size() - 1, before.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &short_of_the_code);
+  VkShaderModule module = app->make_module(code);
+  setrlimit(RLIMIT_FSIZE, &before);
+  std::ignore = std::signal(SIGXFSZ, handler);
+  EXPECT_EQ(probe().modules.at(module), code);
+  EXPECT_TRUE(contains(log(), ".in.spv: File too large"));
+  EXPECT_TRUE(fs::is_empty(folder / "dump"));
 }
 
 TEST_F(Settings, BadValuesAreReportedAndIgnored) {
