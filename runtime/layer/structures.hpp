@@ -27,7 +27,7 @@ class Scratch {
  public:
   template <typename T>
   std::span<T> copy(const T* items, std::size_t count) {
-    const std::span<T> copies = allocate<T>(count);
+    const std::span copies(static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T))), count);
     std::uninitialized_copy_n(items, count, copies.data());
     return copies;
   }
@@ -46,11 +46,6 @@ class Scratch {
     Structure& writable = copy(node, 1).front();
     chain = copy_nodes_before(chain, node, &writable);
     return writable;
-  }
-
-  template <typename T>
-  std::span<T> allocate(std::size_t count) {
-    return {static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T))), count};
   }
 
  private:

@@ -1,36 +1,12 @@
 #include "runtime/layer/vertex_formats.hpp"
 
 #include <algorithm>
-#include <optional>
 
 #include "runtime/layer/hooks.hpp"
+#include "runtime/layer/word_attributes.hpp"
 
 namespace hone::layer {
 namespace {
-
-constexpr std::uint32_t bytes_per_location = 16;
-
-// The formats that fetch the same bytes at one Location and, where they do not fit, at the next.
-struct WordFormats {
-  VkFormat first;
-  VkFormat second = VK_FORMAT_UNDEFINED;
-};
-
-std::optional<WordFormats> word_formats(VkFormat format) {
-  constexpr VkFormat two = VK_FORMAT_R32G32_UINT;
-  constexpr VkFormat four = VK_FORMAT_R32G32B32A32_UINT;
-  switch (format) {
-    case VK_FORMAT_R64_UINT:
-    case VK_FORMAT_R64_SINT: return WordFormats{two};
-    case VK_FORMAT_R64G64_UINT:
-    case VK_FORMAT_R64G64_SINT: return WordFormats{four};
-    case VK_FORMAT_R64G64B64_UINT:
-    case VK_FORMAT_R64G64B64_SINT: return WordFormats{four, two};
-    case VK_FORMAT_R64G64B64A64_UINT:
-    case VK_FORMAT_R64G64B64A64_SINT: return WordFormats{four, four};
-    default: return {};
-  }
-}
 
 template <typename Attribute>
 std::span<const Attribute> lower_attributes(const Device& device, std::span<const Attribute> attributes,
@@ -38,26 +14,8 @@ std::span<const Attribute> lower_attributes(const Device& device, std::span<cons
   if (std::ranges::none_of(attributes, [](const Attribute& a) { return word_formats(a.format).has_value(); })) {
     return attributes;
   }
-  // A format may be wider than the shader's input, whose next Location is then another attribute's, or none at all.
-  const auto is_free = [&](std::uint32_t location) {
-    return location < device.vertex_location_count &&
-           std::ranges::find(attributes, location, &Attribute::location) == attributes.end();
-  };
-
-  const std::span<Attribute> lowered = scratch.allocate<Attribute>(2 * attributes.size());
-  std::size_t count = 0;
-  for (Attribute attribute : attributes) {
-    const WordFormats formats = word_formats(attribute.format).value_or(WordFormats{attribute.format});
-    attribute.format = formats.first;
-    lowered[count++] = attribute;
-    if (formats.second != VK_FORMAT_UNDEFINED && is_free(attribute.location + 1)) {
-      attribute.format = formats.second;
-      attribute.location += 1;
-      attribute.offset += bytes_per_location;
-      lowered[count++] = attribute;
-    }
-  }
-  return lowered.first(count);
+  const std::vector<Attribute> lowered = word_attributes(attributes, device.vertex_location_count);
+  return scratch.copy(lowered.data(), lowered.size());
 }
 
 VKAPI_ATTR void VKAPI_CALL set_vertex_input(VkCommandBuffer commands, std::uint32_t binding_count,
@@ -78,7 +36,6 @@ VKAPI_ATTR void VKAPI_CALL set_vertex_input(VkCommandBuffer commands, std::uint3
                                    attributes.data());
 }
 
-// Every device fetches the word formats: the specification requires it.
 bool is_emulated_format(const Instance& instance, VkPhysicalDevice physical_device, VkFormat format) {
   return word_formats(format) && instance.emulates_int64(physical_device);
 }

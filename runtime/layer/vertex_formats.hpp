@@ -1,4 +1,4 @@
-// A lowered vertex shader reads its 64-bit integers as 32-bit words, so their attributes must be fetched as words.
+// The 64-bit integer vertex formats of a device that emulates shaderInt64.
 #pragma once
 
 #include "runtime/layer/objects.hpp"

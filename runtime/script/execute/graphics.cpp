@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/layer/word_attributes.hpp"
 #include "runtime/script/execute/requirements.hpp"
 
 namespace hone::script {
@@ -124,14 +125,21 @@ VkPipeline Renderer::create_pipeline(const Draw& draw, VkRenderPass pass, VkPipe
   }
   const std::vector<VkPipelineShaderStageCreateInfo> stages = session_.create_stages(pipeline);
 
+  const bool fetches_words = session_.is_int64_removed(pipeline);
   const SharedLayout corner = format_layout("R32G32_SFLOAT");
   std::vector<VkVertexInputBindingDescription> bindings;
   std::vector<VkVertexInputAttributeDescription> attributes;
   for (const VertexInput& input :
        draw.grid ? std::vector<VertexInput>{{.layout = corner, .stride = corner->stride}} : state.vertex_inputs) {
-    require_buffer_format(session_.context, *input.layout, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT, "vertex data");
+    if (!fetches_words || !layer::word_formats(input.layout->format)) {
+      require_buffer_format(session_.context, *input.layout, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT, "vertex data");
+    }
     attributes.push_back({input.location, count_of(bindings), input.layout->format, 0});
     bindings.push_back({count_of(bindings), input.stride, input.rate});
+  }
+  if (fetches_words) {
+    attributes = layer::word_attributes<VkVertexInputAttributeDescription>(
+        attributes, session_.context.limits().maxVertexInputAttributes);
   }
   const VkPipelineVertexInputStateCreateInfo vertex_input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,

@@ -15,6 +15,7 @@ namespace hone::script {
 struct Module {
   std::vector<std::uint32_t> spirv;
   std::vector<SplitSpecialization> split_specializations;
+  bool is_int64_removed = false;
 };
 
 class Session {
@@ -25,6 +26,9 @@ class Session {
   // Call before each run of the pipeline: it brings buffers, images and push constants up to date.
   const runtime::Bindings& prepare_bindings(Index pipeline);
   std::vector<VkPipelineShaderStageCreateInfo> create_stages(const Pipeline& pipeline);
+  [[nodiscard]] bool is_int64_removed(const Pipeline& pipeline) const {
+    return modules_[pipeline.stages.front().shader].is_int64_removed;
+  }
 
   const Script& script;
   runtime::Context& context;

@@ -67,7 +67,7 @@ class Optimizer {
     if (removes_int64(options_) && declares_capability(output.spirv, spv::CapabilityInt64)) {
       throw CompilerFault(shader, "Hone's output still declares Int64");
     }
-    return {std::move(output.spirv), std::move(output.split_specializations)};
+    return {std::move(output.spirv), std::move(output.split_specializations), removes_int64(options_)};
   }
 
  private:
