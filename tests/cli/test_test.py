@@ -1,7 +1,12 @@
 """hone test and hone devices."""
 
 import json
+import os
+import resource
+import select
+import signal
 import struct
+import subprocess
 import unittest
 import zlib
 from typing import Any
@@ -64,6 +69,22 @@ VKSCRIPT_EXPECTATIONS = [
 PASSING = DATA + "EXPECT i IDX 0 EQ 1\n"
 FAILING = DATA + "EXPECT p IDX 0 0 SIZE 2 1 EQ_RGB 10 20 30\n"
 UNSUPPORTED = "#!amber\nDEVICE_EXTENSION VK_NONE_such\n"
+ENDLESS = DATA + "REPEAT 4000000000\nEXPECT p EQ_HISTOGRAM_EMD_BUFFER q TOLERANCE 0\nEND\n"
+INT64_VERTEX = """[vertex shader]
+#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+layout(location = 0) in int64_t one;
+layout(location = 1) in u64vec3 three;
+layout(binding = 0) buffer Seen { u64vec4 seen; };
+void main() { seen = u64vec4(one, three); gl_Position = vec4(0); gl_PointSize = 1; }
+[vertex data]
+0/R64_SINT 1/R64G64B64_UINT
+-5 0x100000002 0x300000004 0x500000006
+[test]
+ssbo 0 32
+draw arrays POINT_LIST 0 1
+probe ssbo i64vec4 0 0 == -5 0x100000002 0x300000004 0x500000006
+"""
 WILD_STORE = """[compute shader]
 #version 450
 #extension GL_EXT_buffer_reference : require
@@ -124,6 +145,57 @@ class TestCommand(ProgramTest):
         )
         self.execute("hone test b.amber")
 
+    def test_pictures_of_no_failure_go_but_a_link_stays(self) -> None:
+        self.write("s/a.amber", DATA + "EXPECT p IDX 0 0 SIZE 1 1 EQ_RGB 99 99 99 TOLERANCE 1\n")
+        (self.folder / "elsewhere").mkdir()
+        (self.folder / "link").symlink_to("elsewhere")
+        self.execute("hone test --images link s")
+        self.assertEqual(list((self.folder / "link").iterdir()), [])
+
+    def test_a_picture_on_a_full_disk_is_reported(self) -> None:
+        self.write("a.amber", FAILING)
+        (self.folder / "a.amber.actual.png").symlink_to("/dev/full")
+        result = self.results("--images . a.amber", 1)["a.amber"]
+        self.assertIn("cannot write './a.amber.actual.png': No space left", result["message"])
+        self.assertNotIn("actual_image", result)
+
+    def test_a_report_that_fails_halfway_leaves_the_old_one(self) -> None:
+        self.write("a.amber", UNSUPPORTED)
+        self.write("r.json", "old")
+        done = subprocess.run(
+            self.command("hone test a.amber --json r.json"),
+            cwd=self.folder,
+            env=os.environ | {"MESA_SHADER_CACHE_DISABLE": "true"},
+            capture_output=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40)),
+        )
+        self.assertIn(b"cannot write 'r.json'", done.stderr)
+        self.assertEqual((done.returncode, self.files(), self.read("r.json")), (1, {"a.amber", "r.json"}, b"old"))
+
+    def test_a_run_that_is_cut_short_leaves_no_worker_and_no_report(self) -> None:
+        self.write("endless.amber", ENDLESS)
+        self.write("skipped.amber", UNSUPPORTED)
+        command = self.command("hone test -j2 --timeout 600 --junit r.xml endless.amber skipped.amber")
+        for ending in (signal.SIGTERM, signal.SIGKILL, "closed pipe"):
+            pipe = subprocess.PIPE
+            with self.subTest(ending), subprocess.Popen(command, cwd=self.folder, stdout=pipe, stderr=pipe) as run:
+                assert run.stdout and run.stderr
+                if isinstance(ending, str):
+                    run.stdout.close()
+                else:
+                    self.assertIn(b"SKIP", run.stdout.readline())
+                    run.send_signal(ending)
+                self.assertEqual(run.wait(300), 1 if isinstance(ending, str) else -ending)
+                # The workers share standard error, which hangs up when the last of them ends.
+                hang_up = select.poll()
+                hang_up.register(run.stderr, select.POLLHUP)
+                self.assertTrue(hang_up.poll(300_000))
+                self.assertEqual(self.files(), {"endless.amber", "skipped.amber"})
+
+    def test_lowered_shaders_get_their_vertex_data_as_words(self) -> None:
+        self.write("a.vkscript", INT64_VERTEX)
+        self.assertEqual(self.results("--validate --lower=int64 a.vkscript", 0)["a.vkscript"]["result"], "passed")
+
     def test_a_png_file_cannot_ask_for_huge_memory(self) -> None:
         header = b"IHDR" + struct.pack(">IIBBBBB", 900_000, 900_000, 8, 6, 0, 0, 0)
         chunk = struct.pack(">I", 13) + header + struct.pack(">I", zlib.crc32(header))
@@ -131,7 +203,7 @@ class TestCommand(ProgramTest):
         self.write("a.amber", "#!amber\nBUFFER a FORMAT R8G8B8A8_UNORM FILE PNG huge.png\n")
         self.assertIn("past the limit", self.results("a.amber", 1)["a.amber"]["message"])
 
-    def test_shaders_that_cannot_run(self) -> None:
+    def test_scripts_that_cannot_run(self) -> None:
         self.write("s/typo.amber", "#!amber\n\nSHADER compute s GLSL\n#version 310 es\nvoid main() { typo; }\nEND\n")
         self.write(
             "s/entry.amber",
@@ -143,7 +215,13 @@ class TestCommand(ProgramTest):
             "[compute shader]\n#version 450\n#extension GL_NV_shader_sm_builtins : require\n"
             "layout(binding = 0) buffer B { uint b; };\nvoid main() { b = gl_SMCountNV; }\n",
         )
+        self.write(
+            "s/matrix.amber",
+            "#!amber\nSHADER vertex v PASSTHROUGH\nBUFFER m DATA_TYPE mat2x2<float>\nPIPELINE graphics p\nATTACH v\n"
+            "BIND BUFFER m AS color LOCATION 0\nEND\nCLEAR_COLOR p 0 0 0 0\nCLEAR p\n",
+        )
         results = self.results("--device llvmpipe s", 1)
+        self.assertEqual(results["s/matrix.amber"]["message"], "mat2x2<float> is no format for an image")
         self.assertEqual((results["s/typo.amber"]["fault"], results["s/typo.amber"]["line"]), ("script", 5))
         self.assertIn("no entry point 'other'", results["s/entry.amber"]["message"])
         self.assertEqual(results["s/hlsl.amber"]["result"], "skipped")
@@ -151,7 +229,7 @@ class TestCommand(ProgramTest):
 
     def test_a_crash_or_a_hang_costs_one_script(self) -> None:
         self.write("crash.amber", WILD_STORE)
-        self.write("hang.amber", DATA + "REPEAT 4000000000\nEXPECT p EQ_HISTOGRAM_EMD_BUFFER q TOLERANCE 0\nEND\n")
+        self.write("hang.amber", ENDLESS)
         self.write("pass.amber", PASSING)
         crash, after = self.results("--device llvmpipe crash.amber pass.amber", 1).values()
         self.assertEqual((crash["message"][:7], crash["fault"], after["result"]), ("crashed", "driver", "passed"))
@@ -172,6 +250,7 @@ class TestCommand(ProgramTest):
             ("a.amber --device 'no such'", 1, "no device matches 'no such'"),
             ("a.amber --native -Os", 2, "--native"),
             ("a.amber --timeout 0", 2, "--timeout"),
+            ("a.amber --json r --junit ./r", 2, "need different files"),
             ("a.amber --fast", 2, "--fast"),
         ]:
             with self.subTest(arguments):

@@ -31,7 +31,7 @@ constexpr std::string_view help_after_optimizer = R"(  --passes=NAME,...        
   --validate                Fail on errors from the Vulkan validation layer
   --filter PATTERN          Run only scripts whose path contains it; * and ? are wildcards; may be repeated
   -jN                       Use N worker processes (by default, one for each core, up to 8)
-  --timeout SECONDS         For each script (60 by default)
+  --timeout SECONDS         For each run of a script (60 by default)
   --bisect                  Where Hone is at fault, find the first pass that changes the result
   --images DIR              Where to write the PNG files of failures (hone-failures by default)
   --junit FILE, --json FILE Also write the results to a file
@@ -57,6 +57,16 @@ std::chrono::duration<double> parse_seconds(const std::string& text) {
   if (*end != '\0' || !(seconds > 0))
     throw UsageError("--timeout needs a number of seconds above zero, not '" + text + "'");
   return std::chrono::duration<double>(seconds);
+}
+
+bool is_one_file(const std::string& first, const std::string& second) {
+  if (first.empty() || second.empty()) return false;
+  if (first == second) return true;
+  // A device or a pipe can take both reports, and may have no canonical path.
+  std::error_code error;
+  if (fs::is_other(first, error)) return false;
+  const fs::path place = fs::weakly_canonical(fs::absolute(first), error);
+  return !error && place == fs::weakly_canonical(fs::absolute(second), error);
 }
 
 Request parse(Arguments arguments) {
@@ -98,7 +108,7 @@ Request parse(Arguments arguments) {
   if (!settings.options.print_after.empty() || settings.options.record_passes) {
     throw UsageError("--print-after and --time-passes belong to hone compile");
   }
-  if (!request.json_file.empty() && request.json_file == request.junit_file) {
+  if (is_one_file(request.json_file, request.junit_file)) {
     throw UsageError("--json and --junit need different files");
   }
   return request;

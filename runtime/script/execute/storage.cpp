@@ -222,6 +222,7 @@ VkImageView Storage::shader_view(Index index, std::uint32_t level, Access access
 }
 
 void Storage::clear(const Attachment& attachment, const SetClearValue& values) {
+  VkImage handle = image(attachment.buffer, Access::write);
   const Layout& layout = *script_.buffers[attachment.buffer].layout;
   VkClearValue value{};
   if (layout.aspects() != VK_IMAGE_ASPECT_COLOR_BIT) {
@@ -234,7 +235,6 @@ void Storage::clear(const Attachment& attachment, const SetClearValue& values) {
       value.color.uint32[i] = is_integer ? std::llround(component) : std::bit_cast<std::uint32_t>(component);
     }
   }
-  VkImage handle = image(attachment.buffer, Access::write);
   objects_.context().submit([&](VkCommandBuffer commands) {
     record_clear(commands, handle, {layout.aspects(), attachment.mip_level, 1, 0, 1}, value);
   });

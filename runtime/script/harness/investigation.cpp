@@ -1,16 +1,19 @@
 #include "runtime/script/harness/investigation.hpp"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 namespace hone::script {
 namespace {
 
-// For a failure that turned out to be none. Folders go too, once they are empty.
+// For a failure that turned out to be none. Folders go too, once they are empty, but no link to a folder.
 void discard_images(const TestResult& result, const std::filesystem::path& folder) {
-  std::error_code not_empty;
   for (std::filesystem::path path : {result.actual_image, result.difference_image}) {
-    while (path.native().size() >= folder.native().size() && std::filesystem::remove(path, not_empty))
+    if (unlink(path.c_str()) != 0) continue;
+    do {
       path = path.parent_path();
+    } while (path.native().size() >= folder.native().size() && rmdir(path.c_str()) == 0);
   }
 }
 

@@ -50,20 +50,23 @@ void Worker::start() {
     throw std::system_error(errno, std::generic_category(), "cannot connect to a worker");
   }
   std::fflush(nullptr);
+  const pid_t parent = getpid();
   process_ = fork();
   const int fork_error = errno;
   const bool is_child = process_ == 0;
   socket_ = sockets[is_child];
   close(sockets[!is_child]);
-  if (is_child) serve();
+  if (is_child) serve(parent);
   if (process_ < 0) {
     close(socket_);
     throw std::system_error(fork_error, std::generic_category(), "cannot start a worker");
   }
 }
 
-void Worker::serve() {
+void Worker::serve(pid_t parent) {
+  // However the parent ends, the worker ends too, also if that was before this call.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(0);
   // Drivers and layers print, and standard output belongs to the report.
   dup2(STDERR_FILENO, STDOUT_FILENO);
   try {

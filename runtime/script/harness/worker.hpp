@@ -44,7 +44,7 @@ class Worker {
 
  private:
   void start();
-  [[noreturn]] void serve();
+  [[noreturn]] void serve(pid_t parent);
   [[nodiscard]] std::chrono::duration<double> elapsed() const { return std::chrono::steady_clock::now() - sent_; }
   Reply finish(std::string accident);
 
