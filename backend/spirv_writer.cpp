@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "ir/analysis.hpp"
+#include "ir/memory.hpp"
 
 namespace hone::backend {
 namespace {
@@ -54,12 +55,16 @@ class Writer {
     code_.words.reserve(module_.bound() * 2);
     declarations_.words.reserve(512);
     for (const Id id : module_.globals)
-      if (is_extended(module_[id].op())) entries_[module_[id]].is_listed = true;
+      if (is_extended(module_[id].op())) list(module_[id]);
     Section preamble = write_entry_points();
     for (const Id id : module_.source_notes) write_plain(module_[id], sources_[module_[id].is(Op::ModuleProcessed)]);
     for (const Id id : module_.globals)
-      if (const Instruction global(&module_, id); stands_alone(global)) declare(global);
+      if (const Instruction global(&module_, id); stands_alone(global) && !entries_[global].follows_code)
+        declare(global);
     for (const Function function : functions) write_function(function);
+    for (const Instruction global : after_code_) {
+      if (std::exchange(entries_[global].state, State::written) == State::unseen) write_code(global);
+    }
     // Annotations may bring in further constants, which may be annotated in turn.
     for (std::size_t i = 0; i < annotated_.size(); ++i) write_annotations(annotated_[i]);
     if (next_id_ > max_id_bound) throw UnsupportedModule("the module has grown past SPIR-V's limit on ids");
@@ -85,7 +90,18 @@ class Writer {
     State state = State::unseen;
     bool is_announced = false;  // by OpTypeForwardPointer
     bool is_listed = false;     // an extended instruction with a fixed place among the globals
+    bool follows_code = false;
   };
+
+  // A non-semantic instruction may not refer ahead, so one that names a function comes after them all.
+  void list(Instruction extended) {
+    bool follows_code = false;
+    extended.for_each_operand(
+        [&](Instruction operand) { follows_code |= operand.is(Op::Function) || entries_.get(operand).follows_code; });
+    follows_code = follows_code && extended.is(Op::ExtInst) && !is_debug_info(extended);
+    entries_[extended] = {.is_listed = true, .follows_code = follows_code};
+    if (follows_code) after_code_.push_back(extended);
+  }
 
   Word number(Instruction instruction) {
     Word& id = entries_[instruction].id;
@@ -161,7 +177,7 @@ class Writer {
 
   // The IR spells out a scalar or vector of zeros, but Workgroup memory takes only OpConstantNull.
   void spell_null_initializer(Value variable) {
-    const std::uint32_t position = variable.is(Op::Variable) ? 1 : 2;
+    const std::uint32_t position = initializer_position(variable);
     if (variable.type().storage_class() != StorageClass::Workgroup || variable.operand_count() <= position) return;
     if (variable.operand(position).splat_bits() == 0)
       variable.set_operand(position, module_.intern(Op::ConstantNull, variable.operand(position).type().id(), {}));
@@ -345,6 +361,7 @@ class Writer {
   std::vector<Instruction> stack_;
   std::vector<Instruction> announced_;  // pointers to define once no type is half written
   std::uint32_t open_types_ = 0;
+  std::vector<Instruction> after_code_;
   std::vector<Instruction> annotated_;
   std::vector<Instruction> newest_first_;
   SourceLocation global_line_;

@@ -293,14 +293,14 @@ Value ValueSpiller::reload(Builder& builder, Value definition) {
     copy.map_operands([&](Value operand) { return reload(builder, operand); });
     return builder.insert(copy);
   }
-  if (!variables_[definition]) {
+  if (!variables_[definition.id()]) {
     Builder saver(module, definition.is(Op::Phi) ? Cursor::after_phis(definition.block()) : Cursor::after(definition));
     const Value variable = saver.local_variable(definition.type());
     variable.set_flags(variable.flags() | (definition.flags() & flag::relaxed_precision));
     saver.store(variable, definition);
-    variables_[definition] = variable.id();
+    variables_[definition.id()] = variable.id();
   }
-  const Value loaded = builder.load(module[variables_[definition]]);
+  const Value loaded = builder.load(module[variables_[definition.id()]]);
   loaded.set_flags(definition.flags() & (flag::non_uniform | flag::relaxed_precision));
   return loaded;
 }
@@ -315,7 +315,8 @@ void ValueSpiller::spill(Instruction user, std::uint32_t index) {
   user.set_operand(index, reload(builder, definition));
 }
 
-void repair_dominance(Function function, ValueSpiller& spiller) {
+void repair_dominance(Function function) {
+  ValueSpiller spiller;
   const BlockOrder& order = block_order(function);
   const Dominance& tree = dominance(function);
   for (const Block block : tree.preorder()) {

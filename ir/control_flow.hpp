@@ -1,6 +1,8 @@
 // The edits to control flow that passes share. All but the queries leave the function's analyses stale.
 #pragma once
 
+#include <unordered_map>
+
 #include "ir/analysis.hpp"
 #include "ir/builder.hpp"
 
@@ -88,7 +90,6 @@ bool remove_unreachable_blocks(Function function);
 // lower_vars_to_ssa turns back into phis, or by computing it again if no variable can hold it.
 class ValueSpiller {
  public:
-  explicit ValueSpiller(Module& module) : variables_(module) {}
   // Whether spill() can deal with this value.
   static bool can_spill(Value definition, unsigned depth = 0);
   void spill(Instruction user, std::uint32_t index);
@@ -96,10 +97,10 @@ class ValueSpiller {
  private:
   Value reload(Builder& builder, Value definition);
 
-  IdMap<Id> variables_;
+  std::unordered_map<Id, Id> variables_;  // few, so a table as large as the module would cost more
 };
 
 // Spills every value whose uses it does not dominate, after edges were added.
-void repair_dominance(Function function, ValueSpiller& spiller);
+void repair_dominance(Function function);
 
 }  // namespace hone::ir

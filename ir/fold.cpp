@@ -181,6 +181,11 @@ Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags) 
   }
 }
 
+void become_constant(Value spec_constant, Value constant) {
+  if (!spec_constant.has_decoration(Decoration::BuiltIn)) return spec_constant.replace_with(constant);
+  spec_constant.rewrite(constant.op(), constant.words(), constant.record().literals);
+}
+
 Value fold(Instruction instruction) {
   if (!is_pure(instruction.op()) || instruction.has_flag(flag::decorated)) return {};
   bool all_constant = true;

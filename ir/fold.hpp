@@ -35,6 +35,9 @@ Value fold(Instruction instruction);
 // The same for one that is described: `operands` as in an instruction with this opcode.
 Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags = 0);
 
+// Replaces a specialization constant by its value. One that is the workgroup size stays itself, to stay that.
+void become_constant(Value spec_constant, Value constant);
+
 // IEEE floats of 16, 32 or 64 bits. Encoding rounds to nearest even.
 double decode_float(std::uint64_t bits, std::uint32_t width);
 std::uint64_t encode_float(double value, std::uint32_t width);

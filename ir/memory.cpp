@@ -85,23 +85,30 @@ bool is_invocation_private(Value pointer) {
   return storage == StorageClass::Function || storage == StorageClass::Private;
 }
 
+bool is_marked_ordered(Instruction declared) {
+  return declared.has_decoration(Decoration::Volatile) || declared.has_decoration(Decoration::Coherent) ||
+         declared.has_member_decoration(Decoration::Volatile) || declared.has_member_decoration(Decoration::Coherent);
+}
+
 bool is_ordered_access(Instruction access) {
   if (memory_operands(access) & ~memory_access_hints) return true;
   const Value pointer = access.operand(0);
   Module& module = access.module();
   if (pointer.type().storage_class() == StorageClass::Input) return !is_read_only(pointer);
   if (!module.has_ordered_memory || is_read_only(pointer)) return false;
-  const auto is_marked = [](Instruction thing) {
-    return thing.has_decoration(Decoration::Volatile) || thing.has_decoration(Decoration::Coherent) ||
-           thing.has_member_decoration(Decoration::Volatile) || thing.has_member_decoration(Decoration::Coherent);
-  };
   const Deref path(pointer);
-  if (is_marked(path.root())) return true;
+  if (is_marked_ordered(path.root())) return true;
   if (is_invocation_private(pointer)) return false;
   // Where the declaration is out of sight, it may be any of the marked ones.
-  if (!path.root().is(Op::Variable) || is_marked(path.root().type().pointee().without_arrays())) return true;
+  if (!path.root().is(Op::Variable) || is_marked_ordered(path.root().type().pointee().without_arrays())) return true;
   return path.type().is_aggregate() ||
-         std::ranges::any_of(path.steps(), [&](const DerefStep& step) { return is_marked(step.type); });
+         std::ranges::any_of(path.steps(), [&](const DerefStep& step) { return is_marked_ordered(step.type); });
+}
+
+bool may_be_awaited(Instruction load) {
+  if (!load.is(Op::Load) || load.module().memory_model == spv::MemoryModel::Vulkan) return false;
+  const StorageClass storage = load.operand(0).type().storage_class();
+  return storage == StorageClass::Workgroup || storage == StorageClass::TaskPayloadWorkgroupEXT;
 }
 
 bool may_alias(Value a, Value b) {

@@ -9,12 +9,20 @@ namespace hone::ir {
 constexpr Word memory_access_hints =
     static_cast<Word>(spv::MemoryAccessMask::Aligned) | static_cast<Word>(spv::MemoryAccessMask::Nontemporal);
 
+// Which operand of a variable is its initializer, if it has that many.
+inline std::uint32_t initializer_position(Value variable) { return variable.is(Op::Variable) ? 1 : 2; }
+
 // Nothing changes it while the shader runs.
 bool is_read_only(Value pointer);
 // Function or Private memory, which no other invocation sees.
 bool is_invocation_private(Value pointer);
+// Decorated Volatile or Coherent, itself or in a member.
+bool is_marked_ordered(Instruction declared);
 // A load or store that must happen as written: volatile, coherent, or with availability or visibility operands.
 bool is_ordered_access(Instruction access);
+// A load of shared memory, which is coherent without a decoration unless the module has the Vulkan memory model.
+// A loop may be waiting for another invocation to change what it reads.
+bool may_be_awaited(Instruction load);
 // Whether a write through one pointer can change what the other reads.
 bool may_alias(Value a, Value b);
 

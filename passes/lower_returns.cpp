@@ -18,6 +18,19 @@ Block construct_to_leave(Block block, const Nesting& nest) {
   return nest.loop(block) ? nest.loop(block) : nest.breakable(block);
 }
 
+// A new exit from a loop or switch passes by the definitions in it, and gives the phis at its merge an undefined value.
+bool can_add_exits(Function function, const Nesting& nest) {
+  bool result = true;
+  function.for_each_instruction([&](Instruction user) {
+    result &= !user.is(Op::Phi) || user.type().is_plain_data();
+    user.for_each_operand([&](Value value) {
+      if (is_debug(user.op()) || value.is(Op::Label) || !value.block() || value.block() == user.block()) return;
+      result &= !nest.breakable(value.block()) || ValueSpiller::can_spill(value);
+    });
+  });
+  return result;
+}
+
 struct Jump {
   Instruction from;  // a return, or the merge block where the flag is tested
   Block target;      // null for the function's end
@@ -46,13 +59,7 @@ bool lower_to_single_return(Function function) {
   if (returns.empty() || (returns.size() == 1 && !nest.construct(returns[0].from.block()))) return true;
   const bool has_value = !function.type().is(Op::TypeVoid);
   if (has_value && !function.type().is_plain_data()) return false;
-  bool can_repair = true;
-  if (!tests.empty())
-    function.for_each_instruction([&](Value value) {
-      can_repair &= !value.type() || value.type().is(Op::TypeVoid) || !value.type().is_pointer() ||
-                    ValueSpiller::can_spill(value);
-    });
-  if (!can_repair) return false;
+  if (!tests.empty() && !can_add_exits(function, nest)) return false;
 
   Builder builder(module, Cursor::after_declarations(function.entry()));
   const Block body = split_block(builder);
@@ -90,9 +97,7 @@ bool lower_to_single_return(Function function) {
     jump(target);
   }
   invalidate(function);
-  if (tests.empty()) return true;
-  ValueSpiller spiller(module);
-  repair_dominance(function, spiller);
+  if (!tests.empty()) repair_dominance(function);
   return true;
 }
 

@@ -42,7 +42,10 @@ class Marker {
 
   void mark_roots(Block block) {
     for (const Instruction instruction : block.instructions()) {
-      if (is_pure(instruction.op()) || !has_side_effects(instruction)) continue;
+      if (is_pure(instruction.op())) continue;
+      if (const Block loop = nest_->repeating_loop(block); loop && may_be_awaited(instruction))
+        mark(loop.merge_instruction());
+      if (!has_side_effects(instruction)) continue;
       const Value root = instruction.is(Op::Store) ? root_of(instruction.operand(0)) : Value();
       if (root.is(Op::Variable) && is_local(root) && !is_ordered_access(instruction)) {
         // Live once the variable is. The first entries of waiting_ head one list for each local.

@@ -121,6 +121,9 @@ class Inliner {
     Callee callee = callees_.get(function);
     const Word control = function.literal(0);
     if (control & static_cast<Word>(spv::FunctionControlMask::DontInline)) return false;
+    // A parameter's decorations would go with it.
+    for (std::uint32_t i = 0; i < function.parameter_count(); ++i)
+      if (is_marked_ordered(function.parameter(i))) return false;
     // A call costs an instruction and its arguments; the function, its declaration and its return.
     const std::int64_t body = function.size() - 1;
     const std::int64_t parameters = function.parameter_count();
@@ -209,8 +212,8 @@ class Inliner {
     if (!copy.is_variable()) return;
     move_to(copy, Cursor::before_block(start.block().function().entry()));
     // The initializer takes effect at each call, but the caller's variables start only once.
-    const std::uint32_t initializer = copy.is(Op::Variable) ? 1 : 2;
-    if (copy.operand_count() <= initializer) return;
+    const std::uint32_t initializer = initializer_position(copy);
+    if (copy.operand_count() <= initializer || copy.has_decoration(Decoration::NonWritable)) return;
     Builder(start).store(copy, copy.operand(initializer));
     copy.record().count = initializer;
   }

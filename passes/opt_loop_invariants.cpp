@@ -15,7 +15,7 @@ bool runs_each_iteration(Block block, Block loop, const Nesting& nest) {
   return block == loop || nest.construct(block) == loop;
 }
 
-// A header runs whenever its loop is entered, so what it computes needs only to be repeatable.
+// A header starts whenever its loop is entered, so what it computes needs only to be repeatable.
 bool can_run_just_before(Instruction instruction, Block header, const Dominance& tree) {
   if (instruction.block() != header || !tree.parent(header).terminator().is(Op::Branch) ||
       nesting(header.function()).repeating_loop(tree.parent(header)) != nesting(header.function()).loop(header))
@@ -34,8 +34,10 @@ bool hoist_invariants(Function function) {
   for (const Block block : order.blocks()) {
     const Block innermost = nest.repeating_loop(block);
     if (!innermost || !order.is_reachable(block) || !runs_each_iteration(block, innermost, nest)) continue;
+    bool may_have_ended = false;  // a call, say, can end the invocation
     for (Instruction next = block.first(); next;) {
       const Instruction instruction = std::exchange(next, next.next());
+      may_have_ended |= !is_known(instruction.op());
       if (!is_pure(instruction.op()) && !instruction.is(Op::Load)) continue;
       // Operands dominate the instruction, so they are inside a loop exactly if they do not come before its header.
       std::uint32_t latest = 0;
@@ -44,8 +46,9 @@ bool hoist_invariants(Function function) {
       });
       if (latest >= innermost.index()) continue;
       const bool is_speculatable = can_speculate(instruction);
-      Block target =
-          !is_speculatable && can_run_just_before(instruction, innermost, tree) ? tree.parent(innermost) : block;
+      Block target = !is_speculatable && !may_have_ended && can_run_just_before(instruction, innermost, tree)
+                         ? tree.parent(innermost)
+                         : block;
       for (Block loop = innermost;
            is_speculatable && loop && latest < loop.index() && runs_each_iteration(target, loop, nest);
            loop = nest.loop(loop)) {

@@ -1,5 +1,7 @@
 // Unrolls loops whose trip count is known, by putting copies of the iterations in front. The original blocks stay as
 // the last pass, which leaves at the test, so the code after the loop goes on using their values.
+#include <tuple>
+
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
 #include "passes/early_exits.hpp"
@@ -54,6 +56,7 @@ struct Plan {
   bool has_breaks = false;     // besides the test; then all copies go inside one switch that they can leave
   bool has_continues = false;  // then each copy goes inside a switch of its own
   bool is_straight = false;    // branches only at the test; then the copies need no blocks
+  bool is_dropped = false;
 };
 
 class Unroller {
@@ -108,7 +111,6 @@ class Unroller {
 
     std::uint64_t size = 0;
     bool indexes_local = false;
-    bool can_spill = true;
     bool repeats_loops = false;
     bool has_exits = plan.has_breaks;
     for (const Block block : plan.blocks) {
@@ -119,7 +121,6 @@ class Unroller {
         if (is_access_chain(instruction) && root_of(instruction).is(Op::Variable) && is_local(root_of(instruction)))
           instruction.for_each_operand(
               [&](Value index) { indexes_local |= index.is(Op::Phi) && index.block() == header; });
-        if (plan.has_breaks && instruction.type().is_pointer()) can_spill &= ValueSpiller::can_spill(instruction);
       }
     }
     const std::uint64_t unrolled = trips->count * (std::max<std::uint64_t>(size, loop_overhead + 1) - loop_overhead);
@@ -130,29 +131,33 @@ class Unroller {
     if (repeats_loops) limit = size;
     if (is_asked) limit = repeats_loops ? limit_to_repeat_loops : has_exits ? limit_with_exits : limit_when_asked;
     const std::uint64_t added = trips->count * size;
-    if (!can_spill || unrolled > limit ||
-        module_.unrolled_size + added > base_budget + budget_factor * module_.input_size)
-      return {};
+    if (unrolled > limit || module_.unrolled_size + added > base_budget + budget_factor * module_.input_size) return {};
     module_.unrolled_size += added;
     return plan;
   }
 
-  // With several ways out, which copy defined a value is known only at run time.
-  void spill_values_that_leave(std::span<const Plan> plans) {
-    std::vector<const Plan*> plan_at(order_.size());
-    for (const Plan& plan : plans)
+  // With several ways out, which copy defined a value is known only at run time. A loop stays if no variable can
+  // carry one of its values out.
+  void spill_values_that_leave(std::vector<Plan>& plans) {
+    std::vector<Plan*> plan_at(order_.size());
+    for (Plan& plan : plans)
       for (const Block block : plan.blocks) plan_at[block.index()] = plan.has_breaks ? &plan : nullptr;
-    ValueSpiller spiller(module_);
+    std::vector<std::tuple<Plan*, Instruction, std::uint32_t>> uses;
     for (const Block block : order_.blocks()) {
       for (const Instruction user : block.instructions()) {
         for (std::uint32_t i = 0; i < user.operand_count(); ++i) {
           if (user.is_literal(i) || user.operand(i).is(Op::Label) || !user.operand(i).block()) continue;
-          const Plan* home = plan_at[user.operand(i).block().index()];
-          if (home && home != plan_at[(user.is(Op::Phi) ? Block(user.operand(i + 1)) : block).index()])
-            spiller.spill(user, i);
+          Plan* const home = plan_at[user.operand(i).block().index()];
+          if (!home || home == plan_at[(user.is(Op::Phi) ? Block(user.operand(i + 1)) : block).index()]) continue;
+          home->is_dropped |= !is_debug(user.op()) && !ValueSpiller::can_spill(user.operand(i));
+          uses.emplace_back(home, user, i);
         }
       }
     }
+    ValueSpiller spiller;
+    for (const auto& [home, user, index] : uses)
+      if (!home->is_dropped) spiller.spill(user, index);
+    std::erase_if(plans, [](const Plan& plan) { return plan.is_dropped; });
   }
 
   Block copy_of(Block block) { return Block(copies_[block]); }
@@ -199,7 +204,11 @@ class Unroller {
       phis[i].set_operands(std::array{values[i].id(), last.id(), incoming(phis[i], latch).id(), latch.id()});
     const Instruction test = plan.trips.test.terminator();
     // A continue before the test still needs its loop, which opt_dead_control_flow then dissolves if it can.
-    if (plan.has_continues) return test.set_operand(0, module_.bool_constant(test.operand(1) == plan.trips.leave));
+    // What the loop's controls said about its iterations is no longer true.
+    if (plan.has_continues) {
+      header.merge_instruction().set_operands(std::array<Word, 3>{merge.id(), header.continue_target().id(), 0});
+      return test.set_operand(0, module_.bool_constant(test.operand(1) == plan.trips.leave));
+    }
     header.merge_instruction().erase();
     fold_branch(plan.trips.test, plan.trips.leave);
   }

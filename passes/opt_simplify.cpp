@@ -60,8 +60,12 @@ class Simplifier {
     if (body.size() > scans_left_) return memory_.forget_everything();
     scans_left_ -= body.size();
     for (const Block inside : body)
-      for (const Instruction instruction : inside.instructions())
-        if (changes_memory(instruction)) memory_.note_write(instruction);
+      for (const Instruction instruction : inside.instructions()) {
+        if (changes_memory(instruction))
+          memory_.note_write(instruction);
+        else if (may_be_awaited(instruction))
+          memory_.note_change(instruction.operand(0));
+      }
   }
 
   static bool changes_memory(Instruction instruction) {
@@ -230,10 +234,17 @@ class Simplifier {
     Id& entry = values_.entry_for(instruction);
     const Value earlier(&module_, entry);
     if (earlier && earlier != instruction &&
-        (within_block ? earlier.block() == block_ : tree_->dominates(earlier.block(), block_)))
+        (within_block ? earlier.block() == block_ : tree_->dominates(earlier.block(), block_)) &&
+        !(is_convergent(earlier.op()) && has_left_loop_of(earlier.block())))
       return earlier;
     entry = instruction.id();
     return {};
+  }
+
+  // After a loop, a derivative sees each neighbour's last value, whichever iteration that was.
+  bool has_left_loop_of(Block earlier) {
+    const Block loop = nesting(block_.function()).repeating_loop(earlier);
+    return loop && block_.index() >= loop.merge().index();
   }
 
   // The same invocations run both only within a block, with no call, demote or the like between them.

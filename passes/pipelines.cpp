@@ -104,8 +104,14 @@ void run_pipeline(ir::Module& module, const Options& options, Result& result) {
   if (options.passes)
     for (const std::string& name : *options.passes) run(name);
   if (!options.lower.empty()) {
-    const bool lowered = run.require("lower_int64", [&] { return lower_int64(module, options.lower, result); });
-    if (lowered && optimizes) optimize(run, module, options.level);
+    const auto lower = [&] {
+      return run.require("lower_int64", [&] { return lower_int64(module, options.lower, result); });
+    };
+    if (lower() && optimizes) {
+      optimize(run, module, options.level);
+      // Where the type stays, a rewrite may have brought back an operation of a lowered class.
+      if (module.has_capability(ir::Capability::Int64) && lower()) run("opt_dead_code");
+    }
   }
   if (options.strip_unused_interface) strip_unused_interface(module);
   if (optimizes) finish(run);

@@ -71,7 +71,7 @@ void update_dependent(Instruction global) {
   if (global.is(Op::SpecConstantOp)) {
     const auto op = static_cast<Op>(global.literal(0));
     if (const Value folded = fold_words(op, global.type(), global.words(1)); folded.is_constant())
-      global.replace_with(folded);
+      become_constant(global, folded);
     return;
   }
   bool all_constant = true;
@@ -89,12 +89,22 @@ void update_dependent(Instruction global) {
 }  // namespace
 
 void select_entry_point(Module& module, const hone::EntryPoint& wanted) {
+  IdMap<std::uint8_t> is_dropped(module);
+  for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = true;
   std::erase_if(module.entry_points, [&](const ir::EntryPoint& entry) {
     return entry.name != wanted.name || static_cast<Word>(entry.model) != wanted.execution_model;
   });
+  for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = false;
   if (module.entry_points.empty())
     throw CompileError("the module has no entry point '" + wanted.name + "' with execution model " +
                        std::to_string(wanted.execution_model));
+  // Reflection, such as clspv's, goes with the entry point that it describes.
+  for (const Id id : module.globals) {
+    const Instruction global(&module, id);
+    if (!is_extended(global.op()) || is_debug_info(global)) continue;
+    global.for_each_operand([&](Instruction operand) { is_dropped[global] |= is_dropped.get(operand); });
+    if (is_dropped[global]) global.erase();
+  }
   opt_dead_globals(module, false);
 }
 

@@ -1,4 +1,5 @@
 // Turns copies and initializers into the loads and stores that the other steps understand.
+#include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/int64/steps.hpp"
 
@@ -65,9 +66,24 @@ void expand_vector_copies(ir::Module& module) {
   });
 }
 
+void load_push_constant_vectors_whole(ir::Module& module) {
+  ir::for_each_instruction(module, ir::Preserves::control_flow, [](ir::Builder& builder, Instruction load) {
+    if (!load.is(Op::Load) || !is_wide(load.type()) || !ir::is_access_chain(load.operand(0)) ||
+        load.operand(0).type().storage_class() != ir::StorageClass::PushConstant)
+      return false;
+    const ir::Deref path(load.operand(0));
+    if (path.steps().empty() || path.steps().back().index.is_constant()) return false;
+    const ir::Deref vector = path.prefix(path.steps().size() - 1);
+    if (!vector.type().is_vector()) return false;
+    const Value whole = builder.load(vector.pointer(builder));
+    builder.replace(load, builder.compute(Op::VectorExtractDynamic, load.type(), {whole, path.steps().back().index}));
+    return true;
+  });
+}
+
 void move_initializer_to_code(Value variable) {
   ir::Module& module = variable.module();
-  const std::uint32_t at = variable.is(Op::Variable) ? 1 : 2;
+  const std::uint32_t at = ir::initializer_position(variable);
   if (variable.operand_count() <= at) return;
   const Value initializer = variable.operand(at);
   variable.record().count = at;

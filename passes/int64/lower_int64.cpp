@@ -53,7 +53,7 @@ void drop_second_member(Value extract) {
 void erase_unused_since(ir::Module& module, ir::Id first_new) {
   ir::IdMap<std::uint32_t> uses(module);
   for (const ir::Function function : module.functions()) {
-    function.for_each_instruction([&](Instruction user) { user.for_each_operand([&](Value used) { ++uses[used]; }); });
+    ir::count_uses(function, uses);
     const std::span<const ir::Block> blocks = ir::block_order(function).blocks();
     for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) {
       for (const Instruction value : block->reversed()) {
@@ -90,6 +90,7 @@ void remove_int64(WordBuilder& builder, Result& result) {
   refuse_unlowerable(module);
   lower_spec_constants(builder, result);
   expand_vector_copies(module);
+  load_push_constant_vectors_whole(module);
   repack_vectors(builder, result);
   lower_operations(builder, op_class::all);
   lower_types(builder);

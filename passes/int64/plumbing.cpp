@@ -7,19 +7,41 @@ namespace {
 
 bool is_whole_pair(Type type) { return type.is_pointer() || type.width() == 64; }
 
+// The validator allows a bitcast of a pointer to types that the module may only store if the pointer is declared
+// ahead, as only a pointer to a struct can be. Gives whether a pointer of this type can be cast.
+bool make_castable(Type pointer) {
+  const Type pointee = pointer.pointee();
+  if (!pointee || pointee.without_arrays().is_plain_data()) return true;
+  if (pointee.is(Op::TypeStruct)) pointer.set_flags(pointer.flags() | ir::flag::forward_pointer);
+  return pointee.is(Op::TypeStruct);
+}
+
+void require_address(Instruction user, Value pointer) {
+  if (!make_castable(pointer.type()))
+    refuse(user, "only Int64 gives the address of a lone 8- or 16-bit value in a module without Int8 or Int16");
+}
+
+// In place, since a pointer may be decorated.
+void lower_cast_to_pointer(WordBuilder& builder, Instruction cast) {
+  const Value address = join(split(builder, cast.operand(0)), builder.uvec2);
+  if (make_castable(cast.type())) return cast.rewrite(Op::Bitcast, std::array{address.id()});
+  const Type wrapper = builder.module.create_struct(std::array{cast.type().pointee()});
+  wrapper.decorate(ir::Decoration::Block);
+  wrapper.annotate(Op::MemberDecorate, std::array<Word, 3>{0, static_cast<Word>(ir::Decoration::Offset), 0});
+  const Type pointer = builder.module.pointer_type(cast.type().storage_class(), wrapper);
+  make_castable(pointer);
+  cast.rewrite(Op::AccessChain, std::array{builder.bitcast(pointer, address).id(), builder.word(0).value.id()});
+}
+
 // Also the conversions between integers and pointers, which keep every bit.
 Value lower_bitcast(WordBuilder& builder, Instruction cast) {
   const Value source = cast.operand(0);
   const Type type = cast.type();
-  // The validator allows bitcasts of a pointer to storage-only types only if the pointer is declared ahead.
-  for (const Type pointer : {type, source.type()})
-    if (pointer.is(Op::TypePointer) && pointer.pointee().is(Op::TypeStruct) && !pointer.pointee().is_plain_data())
-      pointer.set_flags(pointer.flags() | ir::flag::forward_pointer);
   if (type.is_pointer()) {
-    // In place, since a pointer may be decorated.
-    cast.rewrite(Op::Bitcast, std::array{join(split(builder, source), builder.uvec2).id()});
+    lower_cast_to_pointer(builder, cast);
     return cast;
   }
+  require_address(cast, source);
   const Word count = (is_wide(type) ? type : source.type()).components();
   const Type word_vector = builder.module.vector_type(builder.uint, 2 * std::min(count, 2U));
   Values words;
@@ -76,9 +98,10 @@ Value lower_dynamic_component(WordBuilder& builder, Instruction access) {
 }
 
 // Moves the pointer that the chains start from, since only they know the layout of a matrix on the way.
-Value displaced(WordBuilder& builder, Value pointer, Pair bytes) {
+Value displaced(WordBuilder& builder, Instruction user, Value pointer, Pair bytes) {
   Values chains;
   for (; ir::is_access_chain(pointer); pointer = pointer.operand(0)) chains.push_back(pointer);
+  require_address(user, pointer);
   pointer = join(split(builder, pointer) + bytes, pointer.type());
   for (; !chains.empty(); chains.pop_back()) {
     const Value copy = builder.insert(builder.module.clone(chains.back()));
@@ -110,7 +133,7 @@ void lower_indices(WordBuilder& builder, Instruction chain, bool is_untyped, boo
     else
       indexed = indexed.element(static_cast<Word>(index.bits().value_or(0)));
   }
-  if (bytes.bits() != 0) chain.set_operand(base_at, displaced(builder, chain.operand(base_at), bytes));
+  if (bytes.bits() != 0) chain.set_operand(base_at, displaced(builder, chain, chain.operand(base_at), bytes));
   narrow_operands(builder, chain, base_at + 1);
 }
 

@@ -57,6 +57,28 @@ const char* unlowerable_use(Instruction instruction) {
   return has_long_vector && instruction.is(Op::Bitcast) ? "bitcasts between long vectors and 64-bit integers" : nullptr;
 }
 
+// Transform feedback packs a struct's members tightly, but starts whatever holds 64 bits at a multiple of 8 bytes.
+// Moves `offset` past the type, and gives whether that took padding which 32-bit words would not.
+bool is_padded_in_capture(Type type, WideContents& contents, Word& offset) {
+  if (offset % 8 != 0 && contents.has_integer(type)) return true;
+  offset += type.width() / 8 * type.components();
+  for (Word i = 0; !type.width() && i < type.length(); ++i)
+    if (is_padded_in_capture(type.element(i), contents, offset)) return true;
+  return false;
+}
+
+bool is_captured_with_padding(Value variable, WideContents& contents) {
+  constexpr std::uint32_t max_captured_scalars = 1 << 16;
+  if (!variable.is(Op::Variable) || variable.type().storage_class() != ir::StorageClass::Output) return false;
+  const auto is_padded = [&](Type type, std::optional<Word> offset) {
+    return offset && type.scalar_count() <= max_captured_scalars && is_padded_in_capture(type, contents, *offset);
+  };
+  const Type block = variable.type().pointee().without_arrays();
+  for (Word i = 0; block.is(Op::TypeStruct) && i < block.length(); ++i)
+    if (is_padded(block.element(i), block.member_decoration(i, ir::Decoration::Offset))) return true;
+  return is_padded(variable.type().pointee(), variable.decoration(ir::Decoration::Offset));
+}
+
 // Loads, stores and declarations say less about what a shader does than the instructions that they feed.
 bool is_telling(Instruction instruction) {
   return !instruction.is_variable() && !instruction.is(Op::Load) && !instruction.is(Op::Store) &&
@@ -109,6 +131,12 @@ void refuse_unlowerable(ir::Module& module) {
   };
   if (const auto use = find_type_use(module, [](Type type) { return unlowerable_kind(type) != nullptr; }))
     refuse_kind(use->user, unlowerable_kind(use->type));
+  if (module.has_capability(ir::Capability::TransformFeedback)) {
+    WideContents contents(module);
+    for (const ir::Id id : module.globals)
+      if (is_captured_with_padding(module[id], contents))
+        refuse_kind(module[id], "structs that transform feedback pads before a 64-bit member");
+  }
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction instruction) {
       if (const char* kind = unlowerable_use(instruction)) refuse_kind(instruction, kind);

@@ -107,7 +107,7 @@ class SpecConstantLowering {
         entry.is_moved |= source.is_moved || (operand.type() && contents.has_integer(operand.type()));
       });
       if (const Value fixed = entry.is_moved && !entry.spec_id ? fixed_value(constant) : Value()) {
-        constant.replace_with(fixed);
+        ir::become_constant(constant, fixed);
         continue;
       }
       if (entry.is_moved && constant.is(Op::SpecConstant)) split_constant(constant, entry);

@@ -45,6 +45,10 @@ void lower_spec_constants(WordBuilder& builder, Result& result);
 // Turns OpCopyMemory into a load and a store where the two sides' types are about to differ.
 void expand_vector_copies(ir::Module& module);
 
+// Each invocation may pick its own component of a push constant vector, but not its own element of the array that the
+// vector is about to become.
+void load_push_constant_vectors_whole(ir::Module& module);
+
 // Gives uniform blocks and stage interfaces that hold 64-bit vectors a type made of uvec4.
 void repack_vectors(WordBuilder& builder, Result& result);
 

@@ -28,6 +28,17 @@ bool keeps_shifted_bits(std::uint64_t mask, std::uint64_t shift, std::uint32_t w
   return shift < width && (low_bits(width) >> shift & ~mask) == 0;
 }
 
+bool are_within(double limit, std::uint64_t a, std::uint64_t b, std::uint32_t width) {
+  return std::ranges::all_of(std::array{a, b}, [&](std::uint64_t bits) {
+    const double magnitude = std::fabs(decode_float(bits, width));
+    return magnitude <= limit && magnitude >= 1 / limit;
+  });
+}
+bool moderate_in_half(std::uint64_t a, std::uint64_t b, std::uint32_t width) { return are_within(0x1p4, a, b, width); }
+bool moderate(std::uint64_t a, std::uint64_t b, std::uint32_t width) {
+  return width == 16 ? moderate_in_half(a, b, width) : are_within(0x1p12, a, b, width);
+}
+
 #include "passes/algebraic_rules.inc"
 
 constexpr std::uint32_t max_terms = 16;
@@ -185,8 +196,9 @@ class Match {
     const std::optional<Lanes> first = lanes_of(rewriter_.module[bound_[rule_.arguments[0]]]);
     const std::optional<Lanes> second = lanes_of(rewriter_.module[bound_[rule_.arguments[1]]]);
     if (!first || !second) return false;
+    const auto condition = rule_.condition == moderate ? moderation_for(root_) : rule_.condition;
     for (std::uint32_t lane = 0; lane < first->count; ++lane)
-      if (!rule_.condition((*first)[lane], (*second)[lane], first->width)) return false;
+      if (!condition((*first)[lane], (*second)[lane], first->width)) return false;
     return true;
   }
 
@@ -202,12 +214,8 @@ class Match {
 
 }  // namespace
 
-bool moderate(std::uint64_t a, std::uint64_t b, std::uint32_t width) {
-  const double limit = width == 16 ? 0x1p4 : 0x1p12;
-  return std::ranges::all_of(std::array{a, b}, [&](std::uint64_t bits) {
-    const double magnitude = std::fabs(decode_float(bits, width));
-    return magnitude <= limit && magnitude >= 1 / limit;
-  });
+Condition moderation_for(Instruction operation) {
+  return operation.has_flag(flag::relaxed_precision) ? moderate_in_half : moderate;
 }
 
 std::span<const Term> rule_terms() { return term_table; }

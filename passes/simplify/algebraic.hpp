@@ -27,19 +27,22 @@ struct Term {
 // Variables are numbered in this order.
 constexpr std::string_view rule_variables = "abcpqxyz";
 
+using Condition = bool (*)(std::uint64_t first, std::uint64_t second, std::uint32_t width);
+
 struct Rule {
   std::uint16_t pattern;
   std::uint16_t replacement;
   bool is_inexact;
   bool assumes_finite;
   // Must hold for each component of the two constants that `arguments` names.
-  bool (*condition)(std::uint64_t first, std::uint64_t second, std::uint32_t width);
+  Condition condition;
   std::array<std::uint8_t, 2> arguments;
   const char* text;
 };
 
-// Combining these floats cannot overflow, and neither is the kind of constant that is added to round a value.
-bool moderate(std::uint64_t a, std::uint64_t b, std::uint32_t width);
+// Holds for two floats that cannot overflow when combined, and are not the kind that is added to round a value.
+// An operation with relaxed precision may run in 16 bits.
+Condition moderation_for(ir::Instruction operation);
 
 std::span<const Term> rule_terms();
 std::span<const Rule> algebraic_rules();

@@ -18,6 +18,11 @@ class KnownMemory {
   void forget_everything() { everything_changed_ = ++now_; }
   // For any instruction that may write.
   void note_write(ir::Instruction instruction);
+  // Something else may have written here.
+  void note_change(ir::Value pointer) {
+    anything_changed_ = ++now_;
+    note_write_through(pointer);
+  }
   void remember(ir::Value pointer, ir::Value content, ir::Block block) {
     facts_[pointer] = {content.id(), block.id(), ++now_};
   }

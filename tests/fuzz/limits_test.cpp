@@ -1,28 +1,16 @@
 // Inputs that are small but ask for much. Each is compiled in a child process with little memory and time.
-#include <gtest/gtest.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <fstream>
 #include <iostream>
 
 #include "hone/hone.hpp"
+#include "tests/fuzz/caps.hpp"
 
-namespace hone {
+namespace hone::test {
 namespace {
 
-constexpr rlim_t more_memory = 256 << 20;
-constexpr rlim_t cpu_seconds = 10;
-
 // Prints "N words" or the error.
-[[noreturn]] void compile_under_caps(const std::string& source, std::vector<std::string> passes = {}) {
-  rlim_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) + more_memory;
-  const rlimit memory{bytes, bytes};
-  const rlimit time{cpu_seconds, cpu_seconds};
-  setrlimit(RLIMIT_AS, &memory);
-  setrlimit(RLIMIT_CPU, &time);
+[[noreturn]] void compile_under_caps(const std::string& source, std::vector<std::string> passes = {},
+                                     rlim_t mebibytes = 256) {
+  cap_this_process(mebibytes << 20, 20);
   CompileOptions options;
   options.validate = false;
   options.spirv_minor = 0;
@@ -33,18 +21,8 @@ constexpr rlim_t cpu_seconds = 10;
   _exit(0);
 }
 
-const testing::ExitedWithCode finishes(0);
 constexpr const char* under_10000_words = "^[0-9]{1,4} words";
 constexpr const char* under_1000000_words = "^[0-9]{1,6} words";
-
-// The pattern for each number from 1, which stands in for #, as the one before does for @.
-std::string repeated(int count, std::string_view pattern) {
-  std::string text;
-  for (int i = 1; i <= count; ++i)
-    for (const char letter : pattern)
-      text += letter == '#' || letter == '@' ? std::to_string(i - (letter == '@')) : std::string(1, letter);
-  return text;
-}
 
 std::string glsl(const std::string& code) {
   return "#version 450\n#extension GL_EXT_control_flow_attributes : require\n"
@@ -86,6 +64,56 @@ TEST(Limits, ACopyOfAMillionElementsStaysSmall) {
 
 TEST(Limits, ADoublingTypeIsNotExpanded) { expect_small_copy(repeated(60, "%t# = OpTypeStruct %t@ %t@\n")); }
 
+const std::string shared_word = "%to_shared = OpTypePointer Workgroup %t0\n%word = OpVariable %to_shared Workgroup\n";
+const std::string local_words = "%to_local = OpTypePointer Function %t0\n%one = OpConstant %t0 1\n";
+
+TEST(Limits, ALongChainOfCallsIsNotCopiedAtEachLevel) {
+  const std::string start = "%f0 = OpFunction %void None %signature\n%s0 = OpLabel\nOpReturn\nOpFunctionEnd\n";
+  const std::string chain = repeated(4000,
+                                     "%f# = OpFunction %void None %signature\n%s# = OpLabel\nOpCopyMemory %word %word\n"
+                                     "%c# = OpFunctionCall %void %f@\nOpReturn\nOpFunctionEnd\n");
+  EXPECT_EXIT(compile_under_caps(assembly(shared_word + start + chain, "%c = OpFunctionCall %void %f4000\n")), finishes,
+              under_1000000_words);
+}
+
+TEST(Limits, PhisStopAtTheirBudget) {
+  const std::string code = repeated(6000, "%v# = OpVariable %to_local Function\n") +
+                           "%key = OpLoad %t0 %word\nOpSelectionMerge %end None\nOpSwitch %key %end" +
+                           repeated(6000, " # %case#") + "\n" +
+                           repeated(6000, "%case# = OpLabel\nOpStore %v# %one\nOpBranch %end\n") + "%end = OpLabel\n" +
+                           repeated(6000, "OpCopyMemory %word %v#\n");
+  EXPECT_EXIT(compile_under_caps(assembly(shared_word + local_words, code)), finishes, under_1000000_words);
+}
+
+TEST(Limits, CopyLoweringStopsAtItsBudget) {
+  const std::string arrays =
+      "%length = OpConstant %t0 1024\n%array = OpTypeArray %t0 %length\n%pointer = OpTypePointer Workgroup %array\n"
+      "%a = OpVariable %pointer Workgroup\n%b = OpVariable %pointer Workgroup\n";
+  EXPECT_EXIT(compile_under_caps(assembly(arrays, repeated(4000, "OpCopyMemory %a %b\n")), {"lower_var_copies"}),
+              finishes, "^[0-9]{7} words");
+}
+
+// Splitting makes each whole store one store for each of the 32 x 32 x 32 leaves.
+TEST(Limits, GrowthWithoutABudgetIsRefused) {
+  const std::string types = local_words + repeated(33, "%i@ = OpConstant %t0 @\n") +
+                            repeated(3, "%t# = OpTypeArray %t@ %i32\n") + "%to_cube = OpTypePointer Function %t3\n" +
+                            "%null = OpConstantNull %t3\n";
+  std::string code = "%cube = OpVariable %to_cube Function\n" + repeated(200, "OpStore %cube %null\n");
+  for (int i = 0; i < 32; ++i) {
+    const std::string row = std::to_string(i);
+    code += repeated(
+        32, "%p" + row + "_# = OpAccessChain %to_local %cube %i" + row + " %i@ %one\nOpStore %p" + row + "_# %one\n");
+  }
+  EXPECT_EXIT(compile_under_caps(assembly(types, code), {"opt_split_aggregates"}, 1024), finishes,
+              "takes more than 2[0-9][0-9] MiB");
+}
+
+TEST(Limits, LongChainsOfAccessChainsAreRefused) {
+  const std::string code =
+      "%p0 = OpVariable %to_local Function\n" + repeated(20000, "%p# = OpAccessChain %to_local %p@\n");
+  EXPECT_EXIT(compile_under_caps(assembly(local_words, code)), finishes, "access chains nest deeper than 1023");
+}
+
 TEST(Limits, HugeVectorsAreRefused) {
   EXPECT_EXIT(compile_under_caps(assembly("%huge = OpTypeVector %t0 4000000000\n", "")), finishes,
               "more than 4096 components");
@@ -109,4 +137,4 @@ TEST(Limits, DeepControlFlowIsRefused) {
 }
 
 }  // namespace
-}  // namespace hone
+}  // namespace hone::test

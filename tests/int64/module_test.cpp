@@ -129,6 +129,29 @@ INT64_TEST(Int64Refusal, NamesTheInstructionAndItsLine) {
                  {"OpImageWrite", "64-bit images"}, 6);
 }
 
+INT64_TEST(Int64Refusal, CapturedStructsMustNeedNoPadding) {
+  const auto captured = [](const std::string& members) {
+    return "#version 450\n#pragma shader_stage(vertex)\n#extension GL_ARB_gpu_shader_int64 : require\nstruct S {" +
+           members + "};\nlayout(location = 0, xfb_offset = 0) out S s;\nvoid main() { s.wide = 2l; }";
+  };
+  expect_refusal(captured("float f; int64_t wide;"), {"transform feedback"});
+  EXPECT_EQ(
+      count_of(text_of(lowered(captured("float f, g; int64_t wide;")).spirv), "OpTypeStruct %float %float %v2uint"), 1);
+}
+
+INT64_TEST(Int64Refusal, ALoneStorageOnlyValueHasNoAddress) {
+  expect_refusal(R"(
+    OpCapability Shader OpCapability Int64 OpCapability PhysicalStorageBufferAddresses
+    OpCapability StorageBuffer16BitAccess OpMemoryModel PhysicalStorageBuffer64 GLSL450
+    OpEntryPoint GLCompute %main "main" %x %y OpExecutionMode %main LocalSize 1 1 1 OpDecorate %y AliasedPointer
+    %void = OpTypeVoid %signature = OpTypeFunction %void %u16 = OpTypeInt 16 0 %u64 = OpTypeInt 64 0
+    %address = OpTypePointer PhysicalStorageBuffer %u16 %to_address = OpTypePointer Private %address
+    %to_u64 = OpTypePointer Workgroup %u64 %x = OpVariable %to_u64 Workgroup %y = OpVariable %to_address Private
+    %main = OpFunction %void None %signature %start = OpLabel
+    %a = OpLoad %address %y %b = OpConvertPtrToU %u64 %a OpStore %x %b Volatile OpReturn OpFunctionEnd)",
+                 {"OpConvertPtrToU", "lone 8- or 16-bit value"});
+}
+
 INT64_TEST(Int64Module, UnusedDeclarationsAndCapabilitiesGo) {
   const Spirv spirv = lowered(R"(
     OpCapability Shader OpCapability Int64 OpCapability Int64Atomics OpMemoryModel Logical GLSL450

@@ -121,21 +121,30 @@ TEST_F(Verifier, FindsAStaleAnalysis) {
   EXPECT_TRUE(complaint(module).starts_with("the predecessors were kept but are stale"));
 }
 
+const char* const nested_selections = R"(
+  %v = OpUndef %bool
+  OpSelectionMerge %outer None
+  OpBranchConditional %v %first %outer
+  %first = OpLabel
+  OpSelectionMerge %inner None
+  OpBranchConditional %v %second %inner
+  %inner = OpLabel
+  OpBranch %outer
+  %outer = OpLabel
+  OpReturn
+  %second = OpLabel
+  OpBranch )";
+
 TEST_F(Verifier, FindsAnExitFromTwoSelectionsAtOnce) {
-  load(R"(
-    %v = OpUndef %bool
-    OpSelectionMerge %outer None
-    OpBranchConditional %v %first %outer
-    %first = OpLabel
-    OpSelectionMerge %inner None
-    OpBranchConditional %v %second %inner
-    %second = OpLabel
-    OpBranch %outer
-    %inner = OpLabel
-    OpBranch %outer
-    %outer = OpLabel
-    OpReturn)");
+  load(std::string(nested_selections) + "%inner");
+  const Block second(Block(main.entry().terminator().operand(1)).terminator().operand(1));
+  second.terminator().set_operand(0, main.entry().merge());
+  invalidate(main);
   EXPECT_TRUE(complaint(module).starts_with("a branch leaves or enters a construct illegally"));
+}
+
+TEST(Reader, PassesThroughAnExitFromTwoSelectionsAtOnce) {
+  expect_outcome(assemble(std::string(nested_selections) + "%outer"), Status::passed_through, "leaves or enters");
 }
 
 TEST_F(Printer, SpellsOutTypesConstantsAndNames) {

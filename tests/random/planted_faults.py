@@ -34,7 +34,7 @@ FAULTS = [
     Fault("passes/lower_returns.cpp", "a return leaves only the innermost loop",
           "module.bool_constant(true)", "module.bool_constant(false)"),
     Fault("passes/opt_inline.cpp", "an initializer runs only once",
-          "if (copy.operand_count() <= initializer) return;", "return;"),
+          "copy.operand_count() <= initializer ||", "true ||"),
     Fault("passes/opt_parameters.cpp", "an inout parameter is passed by value",
           "!callee_writes ||", "true ||"),
     Fault("passes/opt_split_aggregates.cpp", "every element starts as the first",

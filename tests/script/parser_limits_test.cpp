@@ -1,29 +1,19 @@
 // Scripts that ask the parsers for much. Each is parsed in a child process with little memory and time.
-#include <gtest/gtest.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-#include <fstream>
 #include <iostream>
 
 #include "runtime/script/parse/parse.hpp"
 #include "runtime/script/png.hpp"
+#include "tests/fuzz/caps.hpp"
 
 namespace hone::script {
 namespace {
 
-constexpr rlim_t more_memory = 3 * max_loaded_bytes;
-constexpr rlim_t cpu_seconds = 20;
+using test::finishes;
+using test::repeated;
 
 // Prints "N commands" or the error. Any file that the script names holds `file`.
 [[noreturn]] void parse_under_caps(const std::string& text, const std::string& file = {}) {
-  rlim_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  const rlim_t bytes = pages * sysconf(_SC_PAGESIZE) + more_memory;
-  const rlimit memory{bytes, bytes};
-  const rlimit time{cpu_seconds, cpu_seconds};
-  setrlimit(RLIMIT_AS, &memory);
-  setrlimit(RLIMIT_CPU, &time);
+  test::cap_this_process(3 * max_loaded_bytes, 20);
   try {
     std::cerr << parse(text, [&](const std::string&) { return file; }).commands.size() << " commands";
   } catch (const ScriptError& error) {
@@ -32,17 +22,7 @@ constexpr rlim_t cpu_seconds = 20;
   _exit(0);
 }
 
-const testing::ExitedWithCode finishes(0);
 constexpr const char* loads_too_much = "together are past the limit of 256 MiB";
-
-// A count stands in for each @.
-std::string repeated(std::size_t count, std::string_view pattern) {
-  std::string text;
-  for (std::size_t i = 0; i < count; ++i) {
-    for (const char letter : pattern) text += letter == '@' ? std::to_string(i) : std::string(1, letter);
-  }
-  return text;
-}
 
 TEST(ParserLimits, FilesCountAtEachUse) {
   const std::string file(2 << 20, ' ');
