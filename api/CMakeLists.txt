@@ -19,8 +19,8 @@ target_include_directories(hone_c INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SO
 target_sources(hone_c PRIVATE $<FILTER:$<TARGET_OBJECTS:hone>,INCLUDE,c_api>)
 target_link_libraries(hone_c PRIVATE hone)
 target_link_options(hone_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map,--no-undefined)
-set_target_properties(hone_c PROPERTIES OUTPUT_NAME hone-c VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                                        LINKER_LANGUAGE CXX)
+# The soname follows the ABI, not the version: programs linked against any release keep running.
+set_target_properties(hone_c PROPERTIES OUTPUT_NAME hone-c VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
 
 # What cmake/packaging/install.cmake must pass on to those who link the installed static library, in link order.
 foreach(target glslang::SPIRV glslang::glslang glslang::MachineIndependent glslang::GenericCodeGen glslang::OGLCompiler

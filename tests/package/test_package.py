@@ -76,6 +76,8 @@ class Package(unittest.TestCase):
     def test_c_with_cmake(self) -> None:
         _, build = self.build_project("c_project")
         self.assertEqual([run(build / "with_static"), run(build / "with_shared")], [MAGIC, MAGIC])
+        # Programs linked against any earlier release ask for this name.
+        self.assertIn(f"libhone-c.so.0 => {self.prefix}/", run("ldd", build / "with_shared"))
 
     def test_cmake_project_rebuilds_exactly_the_users_of_an_include(self) -> None:
         source, build = self.build_project("cmake_project")
