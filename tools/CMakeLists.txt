@@ -19,12 +19,9 @@ add_dependencies(hone_cli hone_layer)
 add_subdirectory(report)
 target_link_libraries(hone_cli PRIVATE hone_report)
 
-find_package(SPIRV-Tools CONFIG REQUIRED)
-find_package(SPIRV-Tools-opt CONFIG REQUIRED)
-find_package(glslang CONFIG REQUIRED)
 add_executable(hone-glslc glslc/main.cpp)
 hone_target(hone-glslc)
-target_link_libraries(hone-glslc PRIVATE hone_tools_common glslang::glslang glslang::glslang-default-resource-limits)
+target_link_libraries(hone-glslc PRIVATE hone_tools_common)
 
 add_executable(hone-opt opt/main.cpp opt/edits.cpp)
 hone_target(hone-opt)

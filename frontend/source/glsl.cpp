@@ -1,5 +1,6 @@
 #include "frontend/source/glsl.hpp"
 
+#include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
@@ -274,5 +275,7 @@ PreprocessResult preprocess_glsl(std::string_view text, std::string_view name, c
   const Stage stage = options.stage.value_or(stage_from_file_name(name).value_or(Stage::vertex));
   return Translation(text, name, stage, options).preprocess();
 }
+
+std::string default_glsl_limits() { return GetDefaultTBuiltInResourceString(); }
 
 }  // namespace hone::source

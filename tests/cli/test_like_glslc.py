@@ -166,6 +166,11 @@ class LikeGlslc(ProgramTest):
         self.execute("hone-glslc -E sub/b.frag -Ilib -D PLACE=5 -o whole.frag")
         self.assertEqual(self.reflect("whole.frag"), self.reflect("sub/b.frag -Ilib -DPLACE=5"))
 
+    def test_the_limits_shown_are_those_that_can_be_set(self) -> None:
+        self.write("limits", self.execute("hone-glslc --show-limits").output)
+        self.assertIn(b"\nMaxDrawBuffers ", self.read("limits"))
+        self.execute("hone-glslc -flimit-file limits a.vert")
+
     def test_what_is_not_supported_is_an_error(self) -> None:
         for flags in ("-x hlsl", "--target-env=opengl", "-fhlsl-iomap", "-fresource-set-binding t0 1 2"):
             self.assertRegex(self.execute(f"hone-glslc {flags} a.vert", 1).errors, "not supported|Vulkan only")

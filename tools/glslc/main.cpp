@@ -1,10 +1,9 @@
 // hone-glslc: glslc's command line, file names and messages, with Hone behind them.
 
-#include <glslang/Public/ResourceLimits.h>
-
 #include <algorithm>
 #include <filesystem>
 
+#include "frontend/source/glsl.hpp"
 #include "frontend/source/stage.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/formats.hpp"
@@ -122,7 +121,7 @@ Request parse(Arguments arguments) {
     } else if (arguments.flag("--version")) {
       request.answer = "hone-glslc " + std::string(version()) + "\n\nTarget: SPIR-V 1.0\n";
     } else if (arguments.flag("--show-limits")) {
-      request.answer = GetDefaultTBuiltInResourceString();
+      request.answer = source::default_glsl_limits();
     } else if (const auto language = arguments.joined_value("-x")) {
       if (*language == "hlsl") throw UsageError("HLSL is not supported: compile it with dxc -spirv, then run hone-opt");
       if (*language != "glsl") throw UsageError("language not recognized: '" + *language + "'");
