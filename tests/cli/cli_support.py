@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 BIN = Path(os.environ["HONE_BIN"])
 SOURCE = Path(__file__).resolve().parents[2]
@@ -88,8 +88,28 @@ class ProgramTest(unittest.TestCase):
         program, *arguments = shlex.split(line)
         return [str(BIN / program) if program.startswith("hone") else program, *arguments]
 
+    def prepare_process(self) -> None:
+        """Runs in each new process, before its program."""
+
+    def start(self, line: str, **streams: IO[bytes] | int | None) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            self.command(line),
+            cwd=self.folder,
+            preexec_fn=self.prepare_process,
+            stdin=streams.get("stdin"),
+            stdout=streams.get("stdout"),
+            stderr=streams.get("stderr"),
+        )
+
     def execute(self, line: str, status: int | None = 0, stdin: bytes = b"") -> Run:
-        done = subprocess.run(self.command(line), cwd=self.folder, input=stdin, capture_output=True, timeout=300)
+        done = subprocess.run(
+            self.command(line),
+            cwd=self.folder,
+            preexec_fn=self.prepare_process,
+            input=stdin,
+            capture_output=True,
+            timeout=300,
+        )
         run = Run(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
         if status is not None:
             self.assertEqual(run.status, status, f"{line}\n{run.errors}")

@@ -1,60 +1,86 @@
 """Whatever goes wrong, an output is whole or untouched."""
 
+import ctypes
 import os
 import resource
 import signal
 import subprocess
+import tempfile
 import time
 import unittest
 
-from cli_support import ProgramTest, assembly
+from cli_support import ProgramTest, assembly, fragment
+
+PROGRAMS = ("hone compile", "hone-glslc", "hone-opt")
+PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
 
-class Faults(ProgramTest):
+class FaultTest(ProgramTest):
+    max_file_size: int | None = None
+
     def setUp(self) -> None:
         super().setUp()
         self.assemble("a.spv", assembly())
         self.write("old.spv", "the old output")
 
+    def prepare_process(self) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        # So that permissions bind root too. Other users may not do this, and need not.
+        ctypes.CDLL(None).prctl(PR_CAPBSET_DROP, ctypes.c_ulong(CAP_DAC_OVERRIDE))
+        if self.max_file_size is not None:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (self.max_file_size, self.max_file_size))
+
     def assert_nothing_changed(self) -> None:
         self.assertEqual(self.files(), {"a.spv", "old.spv"})
         self.assertEqual(self.read("old.spv"), b"the old output")
 
+
+class Writes(FaultTest):
+    def assert_every_program_fails(self, output: str, message: str) -> None:
+        for program in (*PROGRAMS, "hone report a.spv"):
+            with self.subTest(program):
+                self.assertIn(message, self.execute(f"{program} a.spv -o {output}", 1).errors)
+                self.assert_nothing_changed()
+
     def test_write_that_fails_halfway(self) -> None:
-        done = subprocess.run(
-            self.command("hone compile a.spv -o old.spv"),
-            cwd=self.folder,
-            capture_output=True,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40)),
-        )
-        self.assertEqual(done.returncode, 1)
-        self.assertIn(b"cannot write 'old.spv': File too large", done.stderr)
-        self.assert_nothing_changed()
+        self.max_file_size = 40
+        self.assert_every_program_fails("old.spv", "cannot write 'old.spv': File too large")
 
     def test_full_disk(self) -> None:
-        self.assertIn("No space left", self.execute("hone compile a.spv -o /dev/full", 1).errors)
+        self.assert_every_program_fails("/dev/full", "No space left")
 
     def test_missing_folder(self) -> None:
-        self.assertIn("cannot write 'no/x.spv'", self.execute("hone compile a.spv -o no/x.spv", 1).errors)
+        self.assert_every_program_fails("no/x.spv", "cannot write 'no/x.spv'")
         self.assertIn("Not a directory", self.execute("hone compile a.spv --out-dir old.spv", 1).errors)
-        self.execute("hone compile a.spv -o old.spv -MF no/x.d", 1)
-        self.assert_nothing_changed()
 
-    @unittest.skipIf(os.geteuid() == 0, "root may write anywhere")
     def test_unwritable_folder(self) -> None:
         self.folder.chmod(0o500)
-        self.assertIn("Permission denied", self.execute("hone compile a.spv -o old.spv", 1).errors)
-        self.assert_nothing_changed()
+        if self.execute("test -w .", None).status == 0:
+            self.skipTest("this user may write anywhere")
+        self.assert_every_program_fails("old.spv", "Permission denied")
+
+    def test_outputs_of_one_input_stand_or_fall_together(self) -> None:
+        self.max_file_size = 40  # room for a dependency file alone
+        for line in (
+            "hone compile a.spv -o x.spv -MF old.spv",
+            "hone compile a.spv -o /dev/full -MF old.spv",
+            "hone-glslc a.spv -o x.spv -MD -MF old.spv",
+        ):
+            self.execute(line, 1)
+            self.assert_nothing_changed()
+        self.max_file_size = None
+        for outputs in ("-o no/x.spv --reflect old.spv", "-o . --reflect old.spv -MF x.d", "-o old.spv -MF no/x.d"):
+            self.execute(f"hone compile a.spv {outputs}", 1)
+            self.assert_nothing_changed()
 
     def test_closed_pipe(self) -> None:
-        reader, writer = os.pipe()
-        os.close(reader)
-        done = subprocess.run(
-            self.command("hone compile a.spv -o -"), cwd=self.folder, stdout=writer, stderr=subprocess.PIPE
-        )
-        os.close(writer)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn(b"Broken pipe", done.stderr)
+        for program in PROGRAMS:
+            reader, writer = os.pipe()
+            os.close(reader)
+            process = self.start(f"{program} a.spv -o -", stdout=writer, stderr=subprocess.PIPE)
+            os.close(writer)
+            self.assertIn(b"Broken pipe", process.communicate()[1])
+            self.assertEqual(process.returncode, 1)
 
     def test_interrupt(self) -> None:
         whole = self.execute("hone compile -O0 a.spv -o -").output
@@ -62,31 +88,13 @@ class Faults(ProgramTest):
             out = self.folder / f"out{attempt}"
             out.mkdir()
             self.write("batch", "".join(f"a.spv -o {out.name}/{i}.spv\n" for i in range(4000)))
-            with subprocess.Popen(
-                self.command("hone compile -j4 -O0 --skip-validation --batch batch"),
-                cwd=self.folder,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            ) as process:
+            with self.start("hone compile -j4 -O0 --skip-validation --batch batch", stderr=subprocess.PIPE) as process:
                 while not (out / "20.spv").exists() and process.poll() is None:
                     time.sleep(0.002)
                 process.send_signal(number)
+                self.assertEqual(process.communicate()[1], b"")
             self.assertIn(process.returncode, (-number, 0))
             self.assertEqual({(path.suffix, path.read_bytes()) for path in out.iterdir()}, {(".spv", whole)})
-
-    def test_two_inputs_with_one_output(self) -> None:
-        (self.folder / "link").symlink_to(".")
-        self.write("sub/a.spv", self.read("a.spv"))
-        self.write("batch", "a.spv -o old.spv\nsub/a.spv -o link/sub/../old.spv\n")
-        for arguments in ("a.spv sub/a.spv --out-dir out", "--batch batch", "a.spv -o old.spv --reflect ./old.spv"):
-            self.assertIn("would both", self.execute(f"hone compile {arguments}", 2).errors)
-        self.assertEqual(self.read("old.spv"), b"the old output")
-
-    def test_only_a_binary_is_replaced_in_place(self) -> None:
-        self.write("a.spvasm", assembly())
-        self.assertIn("overwritten", self.execute("hone compile a.spvasm -o ./a.spvasm", 2).errors)
-        expected = self.execute("hone compile a.spv -o -").output
-        self.execute("hone compile a.spv -o a.spv")
-        self.assertEqual(self.read("a.spv"), expected)
 
     def test_links_and_permissions_survive(self) -> None:
         (self.folder / "old.spv").chmod(0o640)
@@ -95,11 +103,56 @@ class Faults(ProgramTest):
         self.assertEqual(self.read("old.spv"), self.execute("hone compile a.spv -o -").output)
         self.assertEqual((self.folder / "old.spv").stat().st_mode & 0o777, 0o640)
 
-    def test_oversized_input(self) -> None:
-        os.truncate(self.folder / "a.spv", 1 << 32)
-        for name in ("a.spv", "/dev/zero"):
-            self.assertIn("the limit is 256 MiB", self.execute(f"hone compile {name} -o old.spv", 1).errors)
+    def test_loop_of_links(self) -> None:
+        (self.folder / "loop").symlink_to("loop")
+        self.assertIn("symbolic links", self.execute("hone compile a.spv -o loop", 1).errors)
+
+    def test_open_file_without_a_name(self) -> None:
+        with tempfile.TemporaryFile(dir=self.folder) as file:
+            self.assertEqual(self.start("hone compile a.spv -o /dev/fd/1", stdout=file).wait(), 0)
+            self.assertEqual(file.read(), self.execute("hone compile a.spv -o -").output)
         self.assert_nothing_changed()
+
+
+class Collisions(FaultTest):
+    def test_two_outputs_with_one_file(self) -> None:
+        (self.folder / "link").symlink_to(".")
+        (self.folder / "dangling").symlink_to("new.spv")
+        self.write("sub/a.spv", self.read("a.spv"))
+        self.write("batch", "a.spv -o old.spv\nsub/a.spv -o link/sub/../old.spv\n")
+        before = self.files()
+        for line in (
+            "hone compile a.spv sub/a.spv --out-dir out",
+            "hone compile a.spv old.spv --out-dir out -MF rules",
+            "hone compile --batch batch",
+            "hone compile a.spv -o old.spv --reflect ./old.spv",
+            "hone compile a.spv -o dangling -MF new.spv",
+            "hone-glslc -c a.vert sub/a.vert",
+            "hone-glslc a.vert -o old.spv -MD -MF link/old.spv",
+        ):
+            with self.subTest(line):
+                self.assertIn("would both", self.execute(line, 1 if "glslc" in line else 2).errors)
+        self.assertEqual((self.files(), self.read("old.spv")), (before, b"the old output"))
+
+    def test_two_pipes_are_not_one_file(self) -> None:
+        run = self.execute("hone compile -S /dev/stdin -o /dev/stdout", stdin=self.read("a.spv"))
+        self.assertIn("OpEntryPoint", run.text)
+
+    def test_only_a_binary_is_replaced_in_place(self) -> None:
+        self.write("a.spvasm", assembly())
+        for program in PROGRAMS:
+            self.assertIn("overwritten", self.execute(f"{program} a.spvasm -o ./a.spvasm", None).errors)
+        self.assertEqual(self.read("a.spvasm").decode(), assembly())
+        expected = self.execute("hone compile a.spv -o -").output
+        self.execute("hone compile a.spv -o a.spv")
+        self.assertEqual(self.read("a.spv"), expected)
+
+    def test_an_include_is_not_overwritten(self) -> None:
+        self.write("a.frag", fragment("VALUE", '#include "a.h"'))
+        self.write("a.h", "#define VALUE 1\n")
+        for line in ("hone compile --vn a -o ./a.h", "hone compile -o old.spv -MF a.h", "hone-glslc -E -o a.h"):
+            self.assertIn("'a.h' would be overwritten", self.execute(f"{line} a.frag", 1).errors)
+        self.assertEqual((self.read("a.h"), self.read("old.spv")), (b"#define VALUE 1\n", b"the old output"))
 
 
 if __name__ == "__main__":

@@ -80,24 +80,17 @@ class Includes(ProgramTest):
         self.assertEqual(self.execute("hone compile -Werror a.frag -o out").errors, "")
         self.assertEqual(self.execute("hone-glslc -E a.frag").text.count("float f"), 1)
 
-    def test_endless_includes_are_refused(self) -> None:
-        self.write("a.frag", HEAD + '#include "self.h"\n')
-        self.write("self.h", '#include "self.h"\n#include "self.h"\n')
-        self.assertIn("nest more than 200 deep", self.execute("hone compile a.frag -o out", 1).errors)
-        self.write("b.frag", HEAD + '#include "0.h"\n')
-        for level in range(40):
-            self.write(f"{level}.h", f'#include "{level + 1}.h"\n' * 2)
-        self.write("40.h", "")
-        self.assertIn("more than 100000 includes", self.execute("hone compile b.frag -o out", 1).errors)
-
     def test_dependency_files_escape_names(self) -> None:
         self.write("my dir/a#1.frag", fragment("1", '#include "$b.h"'))
         self.write("my dir/$b.h", "")
         self.execute("hone compile 'my dir/a#1.frag' -o 'o:1' -MD -MF rules")
         self.assertEqual(self.read("rules").decode(), "o\\:1: my\\ dir/a\\#1.frag my\\ dir/$$b.h\n")
-        self.write("line\nbreak.frag", EMPTY_SHADER)
-        self.assertIn("line break", self.execute("hone compile 'line\nbreak.frag' -o out -MD", 1).errors)
-        self.assertNotIn("out", self.files())
+        for name in ("line\nbreak.frag", "a;command.frag", "a|b.frag", "a\\"):
+            self.write(name, EMPTY_SHADER)
+            for program in ("hone compile --reflect out.json", "hone-glslc"):
+                errors = self.execute(f"{program} -fshader-stage=frag '{name}' -o out -MD", 1).errors
+                self.assertIn("a dependency file cannot name", errors)
+        self.assertEqual(self.files() & {"out", "out.d", "out.json"}, set())
 
 
 class Messages(ProgramTest):

@@ -72,6 +72,7 @@ class Report(ProgramTest):
         self.assemble("a.spv", additions(1))
         self.execute("hone report a.spv", 2)
         self.execute("hone report a.spv .", 2)
+        self.assertIn("overwritten", self.execute("hone report a.spv a.spv -o ./a.spv", 2).errors)
         self.assertIn("missing", self.execute("hone report a.spv missing", 1).errors)
 
     def test_benchmark_agrees_with_the_report(self) -> None:

@@ -7,58 +7,21 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
+#include <deque>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 
 #include "frontend/source/text.hpp"
+#include "tools/common/signals.hpp"
 
 namespace hone::tools {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<int> live_temporaries = 0;
-std::atomic<int> pending_signal = 0;
-
-void die_of(int signal) {
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-void on_interrupt(int signal) {
-  pending_signal = signal;
-  if (live_temporaries == 0) die_of(signal);
-}
-
-void handle_if_default(int signal, void (*handler)(int)) {
-  struct sigaction action{};
-  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
-  sigaction(signal, &action, nullptr);
-}
-
-void install_signal_handlers() {
-  [[maybe_unused]] static const bool installed = [] {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) handle_if_default(signal, on_interrupt);
-    // These become errors of write(). Unlike SIG_IGN, a handler is not inherited by programs that Hone starts.
-    for (const int signal : {SIGPIPE, SIGXFSZ}) handle_if_default(signal, [](int) {});
-    return true;
-  }();
-}
-
-// Holds an interrupt back until no thread has a temporary file.
-class InterruptGuard {
- public:
-  InterruptGuard() { ++live_temporaries; }
-  InterruptGuard(const InterruptGuard&) = delete;
-  InterruptGuard& operator=(const InterruptGuard&) = delete;
-  ~InterruptGuard() {
-    if (--live_temporaries == 0 && pending_signal != 0) die_of(pending_signal);
-  }
-};
+constexpr int max_links_followed = 40;
 
 // These return an errno value, or 0.
 
@@ -77,34 +40,67 @@ int write_and_close(int descriptor, std::string_view bytes) {
   return close(descriptor) != 0 && error == 0 ? errno : error;
 }
 
-int replace(const std::string& path, std::string_view bytes, const struct stat* old) {
-  static std::atomic<unsigned> serial = 0;
-  const InterruptGuard guard;
-  if (pending_signal != 0) return EINTR;
-  const std::string prefix = path.substr(0, path.rfind('/') + 1) + ".hone-" + std::to_string(getpid()) + "-";
-  std::string temporary;
-  int descriptor = -1;
-  do {
-    temporary = prefix + std::to_string(serial++);
-    descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  } while (descriptor < 0 && errno == EEXIST);
-  if (descriptor < 0) return errno;
-  if (old != nullptr) fchmod(descriptor, old->st_mode & 0777);
-  int error = write_and_close(descriptor, bytes);
-  if (error == 0 && std::rename(temporary.c_str(), path.c_str()) != 0) error = errno;
-  if (error != 0) unlink(temporary.c_str());
-  return error;
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+void check_written(const std::string& path, int error) {
+  if (error == 0) return;
+  throw std::system_error(error, std::generic_category(),
+                          is_standard_output(path) ? "cannot write to standard output" : "cannot write '" + path + "'");
 }
 
-int write_file(const std::string& path, std::string_view bytes) {
-  struct stat status{};
-  if (lstat(path.c_str(), &status) != 0) return replace(path, bytes, nullptr);
-  if (S_ISREG(status.st_mode)) return replace(path, bytes, &status);
-  const bool exists = stat(path.c_str(), &status) == 0;
-  if (!exists && errno != ENOENT) return errno;
-  if (exists && !S_ISREG(status.st_mode)) return write_and_close(open(path.c_str(), O_WRONLY | O_CLOEXEC), bytes);
-  // A symbolic link stays, and what it points to is replaced.
-  return write_file((fs::path(path).parent_path() / fs::read_symlink(path)).string(), bytes);
+// A link such as /dev/fd/3 stands for an open file, which may have no name.
+bool is_descriptor(const struct stat& link) {
+  struct stat proc{};
+  return stat("/proc/self", &proc) == 0 && link.st_dev == proc.st_dev;
+}
+
+// A regular file that is to be replaced.
+struct Target {
+  const Output* output = nullptr;
+  std::string path;  // links followed
+  std::optional<mode_t> mode;
+};
+
+// A new file beside its target. It is removed unless it takes the target's place.
+class Temporary {
+ public:
+  explicit Temporary(const Target& target) : target_(target) {}
+  Temporary(const Temporary&) = delete;
+  Temporary& operator=(const Temporary&) = delete;
+  ~Temporary() {
+    if (!path_.empty()) unlink(path_.c_str());
+  }
+
+  void fill() {
+    static std::atomic<unsigned> serial = 0;
+    const std::string folder = target_.path.substr(0, target_.path.rfind('/') + 1);
+    std::string path;
+    int descriptor = -1;
+    do {
+      path = folder + ".hone-" + std::to_string(getpid()) + "-" + std::to_string(serial++);
+      descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (descriptor < 0 && errno == EEXIST);
+    if (descriptor < 0) check_written(target_.output->path, errno);
+    path_ = std::move(path);
+    if (target_.mode) fchmod(descriptor, *target_.mode);
+    check_written(target_.output->path, write_and_close(descriptor, target_.output->bytes));
+  }
+
+  void replace_target() {
+    if (std::rename(path_.c_str(), target_.path.c_str()) != 0) check_written(target_.output->path, errno);
+    path_.clear();
+  }
+
+ private:
+  const Target& target_;
+  std::string path_;
+};
+
+void replace_all(std::span<const Target> targets) {
+  const InterruptGuard guard;
+  std::deque<Temporary> temporaries;
+  for (const Target& target : targets) temporaries.emplace_back(target).fill();
+  for (Temporary& temporary : temporaries) temporary.replace_target();
 }
 
 }  // namespace
@@ -113,14 +109,42 @@ std::string read_input(const std::string& path) {
   return path == "-" ? source::read_standard_input() : source::read_file(path);
 }
 
-void write_output(const std::string& path, std::string_view bytes) {
+std::string follow_links(std::string path) {
+  struct stat status{};
+  for (int count = 0; count < max_links_followed; ++count) {
+    if (lstat(path.c_str(), &status) != 0 || !S_ISLNK(status.st_mode) || is_descriptor(status)) break;
+    path = (fs::path(path).parent_path() / fs::read_symlink(path)).string();
+  }
+  return path;
+}
+
+void write_outputs(std::span<const Output> outputs) {
   install_signal_handlers();
-  const bool is_stream = path == "-" || path == "/dev/stdout";
-  if (is_stream) std::fflush(stdout);
-  const int error = is_stream ? write_all(STDOUT_FILENO, bytes) : write_file(path, bytes);
-  if (error == 0) return;
-  throw std::system_error(error, std::generic_category(),
-                          is_stream ? "cannot write to standard output" : "cannot write '" + path + "'");
+  // What is written in place comes first: it may block, and an interrupt must not have to wait for that.
+  std::vector<Target> targets;
+  for (const Output& output : outputs) {
+    if (is_standard_output(output.path)) {
+      std::fflush(stdout);
+      check_written(output.path, write_all(STDOUT_FILENO, output.bytes));
+      continue;
+    }
+    const std::string path = follow_links(output.path);
+    struct stat status{};
+    if (lstat(path.c_str(), &status) != 0) {
+      check_written(output.path, errno == ENOENT ? 0 : errno);
+      targets.push_back({&output, path});
+    } else if (S_ISREG(status.st_mode)) {
+      targets.push_back({&output, path, status.st_mode & 0777});
+    } else {
+      check_written(output.path, write_and_close(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC), output.bytes));
+    }
+  }
+  if (!targets.empty()) replace_all(targets);
+}
+
+void write_output(const std::string& path, std::string_view bytes) {
+  const Output output{path, bytes};
+  write_outputs({&output, 1});
 }
 
 std::vector<std::string> list_files(const std::string& folder) {

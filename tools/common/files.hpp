@@ -1,18 +1,30 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace hone::tools {
 
-// In both functions "-" is the standard stream, and failure is a std::system_error that names the path.
+// Here "-" is the standard stream, and failure is a std::system_error that names the path.
 
 std::string read_input(const std::string& path);
 
 // Replaces the file atomically: a full disk or an interrupt leaves the old one whole and no temporary behind.
-// Devices and pipes are written in place.
+// Devices, pipes and /dev/fd/N are written in place. A symbolic link stays, and what it points to is replaced.
 void write_output(const std::string& path, std::string_view bytes);
+
+struct Output {
+  std::string path;
+  std::string_view bytes;
+};
+
+// Likewise, but no file is replaced until all are ready; then they are, in this order.
+void write_outputs(std::span<const Output> outputs);
+
+// The file that a write to `path` replaces or creates.
+std::string follow_links(std::string path);
 
 // The files in a folder and below it, as sorted paths relative to it.
 std::vector<std::string> list_files(const std::string& folder);

@@ -29,8 +29,10 @@ std::string format_c_array(std::string_view name, std::span<const std::uint32_t>
 }
 
 std::string escape_for_make(std::string_view path) {
-  if (path.find_first_of("\n\r") != std::string_view::npos) {
-    throw std::invalid_argument("a dependency file cannot name a path that holds a line break");
+  // make and ninja share no escape for these, and make would run what follows a semicolon.
+  if (path.find_first_of("\n\r;|") != std::string_view::npos || path.ends_with('\\')) {
+    throw std::invalid_argument("a dependency file cannot name '" + std::string(path) +
+                                "': it holds a line break, ';' or '|', or ends in a backslash");
   }
   std::string text;
   std::size_t backslashes = 0;

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
-#include <filesystem>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
-#include <unordered_map>
 
 #include "frontend/source/binary.hpp"
 #include "frontend/source/diagnostics.hpp"
 #include "tools/common/arguments.hpp"
+#include "tools/common/collisions.hpp"
+#include "tools/common/exhaustion.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/formats.hpp"
 #include "tools/common/reflection.hpp"
@@ -23,7 +23,9 @@
 namespace hone::tools {
 namespace {
 
-namespace fs = std::filesystem;
+constexpr const char* out_of_memory = "out of memory";
+constexpr const char* out_of_stack =
+    "out of stack: an expression, macro or #elif chain is too long or nests too deeply; split it, or raise `ulimit -s`";
 
 // What a finished job has left to print.
 struct Outcome {
@@ -55,87 +57,64 @@ std::string make_rule(const Job& job, std::vector<std::string> included_files) {
                           included_files);
 }
 
-void execute(const Job& job, Outcome& outcome) {
-  const auto emit = [&](const std::string& path, std::string_view bytes) {
-    if (path == "-") {
-      outcome.standard_output += bytes;
-    } else {
-      write_output(path, bytes);
-    }
+// The contents of a job's outputs.
+struct Products {
+  std::string main;
+  std::string reflection;
+  std::vector<std::string> included_files;
+};
+
+std::optional<Products> produce(const Job& job, const MessageStyle& style, Outcome& outcome) {
+  const auto error = [&](const char* text) {
+    return format_diagnostic({Severity::error, text, {display_name(job)}}, style);
   };
+  const ExhaustionGuard guard(error(out_of_stack), error(out_of_memory));
   std::string bytes = read_input(job.input);
   if (job.rewrite_input) bytes = job.rewrite_input(bytes);
-  std::string product;
-  std::vector<std::string> included_files;
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
     PreprocessResult result = preprocess(bytes, display_name(job), job.options);
     outcome.diagnostics = std::move(result.diagnostics);
-    if (!result.text) return;
-    included_files = std::move(result.included_files);
-    product = job.format == OutputFormat::preprocessed ? std::move(*result.text) : make_rule(job, included_files);
-  } else {
-    CompileResult result = compile(bytes, display_name(job), job.options);
-    outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
-    if (!result.ok()) return;
-    included_files = std::move(result.included_files);
-    product = format_module(job, result.spirv);
-    if (!job.reflection_file.empty()) emit(job.reflection_file, reflect(in_host_order(result.spirv)));
+    if (!result.text) return std::nullopt;
+    if (job.format == OutputFormat::dependencies) result.text = make_rule(job, result.included_files);
+    return Products{std::move(*result.text), {}, std::move(result.included_files)};
   }
-  // The main output comes last, so that a build tool never finds it newer than its companions.
-  if (!job.depfile.empty()) emit(job.depfile, make_rule(job, included_files));
-  emit(job.output, product);
+  CompileResult result = compile(bytes, display_name(job), job.options);
+  outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
+  if (!result.ok()) return std::nullopt;
+  return Products{format_module(job, result.spirv),
+                  job.reflection_file.empty() ? "" : reflect(in_host_order(result.spirv)),
+                  std::move(result.included_files)};
 }
 
-Outcome run_job(const Job& job) {
+// Returns what is for standard output.
+std::string write_products(const Job& job, const Products& products) {
+  const std::string rule = job.depfile.empty() ? "" : make_rule(job, products.included_files);
+  std::vector<Output> files;
+  std::string standard_output;
+  // The main output comes last, so that a build tool never finds it newer than its companions.
+  for (const Output& output : {Output{job.reflection_file, products.reflection}, Output{job.depfile, rule},
+                               Output{job.output, products.main}}) {
+    if (output.path == "-") {
+      standard_output += output.bytes;
+    } else if (!output.path.empty()) {
+      refuse_overwriting(products.included_files, output.path);
+      files.push_back(output);
+    }
+  }
+  write_outputs(files);
+  return standard_output;
+}
+
+Outcome run_job(const Job& job, const MessageStyle& style) {
   Outcome outcome;
   try {
-    execute(job, outcome);
+    if (const auto products = produce(job, style, outcome)) outcome.standard_output = write_products(job, *products);
   } catch (const std::bad_alloc&) {
-    source::add_error(outcome.diagnostics, display_name(job), "out of memory");
+    source::add_error(outcome.diagnostics, display_name(job), out_of_memory);
   } catch (const std::exception& error) {
     source::add_error(outcome.diagnostics, display_name(job), error.what());
   }
   return outcome;
-}
-
-// Gives one name to the different spellings of a path. Each folder is resolved once, as many paths share few.
-class PathResolver {
- public:
-  std::string resolve(const fs::path& path) {
-    std::error_code error;
-    if (fs::is_symlink(path, error)) return fs::weakly_canonical(path, error).string();
-    const auto [folder, is_new] = folders_.try_emplace(path.parent_path().string());
-    if (is_new) folder->second = fs::weakly_canonical(fs::absolute(path, error).parent_path(), error);
-    return (folder->second / path.filename()).string();
-  }
-
- private:
-  std::unordered_map<std::string, fs::path> folders_;
-};
-
-void refuse_collisions(std::span<const Job> jobs) {
-  if (std::ranges::count(jobs, "-", &Job::input) > 1) throw UsageError("standard input can be read only once");
-  PathResolver paths;
-  std::unordered_map<std::string, const Job*> writers;
-  for (const Job& job : jobs) {
-    for (const std::string* path : {&job.output, &job.depfile, &job.reflection_file}) {
-      if (path->empty() || *path == "-" || *path == "/dev/null") continue;
-      const auto [writer, is_new] = writers.try_emplace(paths.resolve(*path), &job);
-      if (is_new) continue;
-      if (writer->second == &job) throw UsageError("two outputs of '" + job.input + "' would both be '" + *path + "'");
-      throw UsageError("'" + writer->second->input + "' and '" + job.input + "' would both write '" + *path + "'");
-    }
-  }
-  for (const Job& job : jobs) {
-    const auto writer = job.input == "-" ? writers.end() : writers.find(paths.resolve(job.input));
-    if (writer == writers.end()) continue;
-    // A binary may be optimized in place; anything else would lose a source, or race with its reader.
-    const bool is_in_place =
-        writer->second == &job && job.format == OutputFormat::binary && paths.resolve(job.output) == writer->first;
-    std::error_code error;
-    if (is_in_place && (!fs::is_regular_file(job.input, error) || source::is_binary(read_input(job.input)))) continue;
-    throw UsageError("the input '" + job.input + "' would be overwritten");
-  }
 }
 
 // Prints outcomes in the order of their jobs, whatever the order in which they finish.
@@ -235,14 +214,16 @@ std::size_t usable_cores() {
 int run_jobs(std::span<const Job> jobs, std::uint32_t threads, MessageStyle style) {
   refuse_collisions(jobs);
   style.colour = errors_use_colour();
+  const std::size_t threads_with_room = enlarge_stacks();
   Reporter reporter(jobs, style);
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
-    for (std::size_t index = next++; index < jobs.size(); index = next++) reporter.add(index, run_job(jobs[index]));
+    for (std::size_t index = next++; index < jobs.size(); index = next++)
+      reporter.add(index, run_job(jobs[index], style));
   };
   {
     std::vector<std::jthread> helpers;
-    const std::size_t wanted = std::min(jobs.size(), threads != 0 ? threads : usable_cores());
+    const std::size_t wanted = std::min({jobs.size(), threads != 0 ? threads : usable_cores(), threads_with_room});
     try {
       while (helpers.size() + 1 < wanted) helpers.emplace_back(work);
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do all the work

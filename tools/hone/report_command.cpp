@@ -1,4 +1,5 @@
 #include "tools/common/arguments.hpp"
+#include "tools/common/collisions.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/terminal.hpp"
 #include "tools/hone/commands.hpp"
@@ -41,6 +42,7 @@ int run_report(std::span<const std::string> command_line) {
   if (paths.size() != 2)
     throw UsageError("give BEFORE and AFTER, and -o FILE for an output file; see `hone report --help`");
   if (wants_json && wants_html) throw UsageError("--json and --html exclude each other");
+  refuse_overwriting(paths, output);
 
   const Comparison comparison = compare(paths[0], paths[1], worst);
   for (const std::string& error : comparison.errors) print_error("hone: error: " + error + "\n");
