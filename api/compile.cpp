@@ -97,8 +97,10 @@ class Compilation {
   bool input_is_valid() {
     const std::optional<Violation> violation = check(input_);
     if (!violation) return true;
-    if (violation->is_outside_grammar && is_well_formed()) {
-      pass_through("the module uses an extension newer than Hone's validator (" + violation->message + ")");
+    if ((violation->is_outside_grammar || violation->is_past_limit) && is_well_formed()) {
+      pass_through(violation->is_past_limit
+                       ? violation->message
+                       : "the module uses an extension newer than Hone's validator (" + violation->message + ")");
       return false;
     }
     result_.status = Status::failed;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontend/source/text.hpp"
+#include "frontend/source/type_limits.hpp"
 #include "frontend/source/validator.hpp"
 
 namespace hone::source {
@@ -99,7 +100,8 @@ std::uint32_t line_of_instruction(std::string_view text, std::size_t instruction
 std::optional<std::string> hone::disassemble(std::span<const std::uint32_t> spirv) {
   std::string text;
   const spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-  constexpr std::uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
+  std::uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT;
+  if (!source::exceeded_type_limit(spirv)) style |= SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
   if (!tools.Disassemble(spirv.data(), spirv.size(), &text, style)) return std::nullopt;
   return text;
 }

@@ -77,10 +77,13 @@ Includer::IncludeResult* Includer::include(std::string_view name, bool quoted, s
   }
 
   note_pragma_once();
+  const std::size_t length = included_once_.contains(file->identity) ? 0 : file->text.size();
+  included_bytes_ += length;
+  is_past_limit_ = included_bytes_ > max_file_size;
+  if (is_past_limit_) return refuse("the includes add up to more than " + std::to_string(max_file_size >> 20) + " MiB");
   if (std::ranges::count(included_files_, file->name) == 0) included_files_.push_back(file->name);
   Inclusion& inclusion = inclusions_.emplace_back(Inclusion{file, current_, std::string(name), log_length_});
   current_ = inclusions_.size() - 1;
-  const std::size_t length = included_once_.contains(file->identity) ? 0 : file->text.size();
   return new IncludeResult(file->name, file->text.data(), length, &inclusion);
 }
 

@@ -66,6 +66,7 @@ class Includer : public glslang::TShader::Includer {
   std::deque<Inclusion> inclusions_;
   std::size_t current_ = 0;
   std::size_t log_length_ = 0;
+  std::size_t included_bytes_ = 0;
   std::set<std::string> included_once_;
   std::vector<std::string> included_files_;
   std::string refusal_;

@@ -7,6 +7,7 @@
 #include "frontend/source/binary.hpp"
 #include "frontend/source/newer_extensions.hpp"
 #include "frontend/source/text.hpp"
+#include "frontend/source/type_limits.hpp"
 
 namespace hone::source {
 namespace {
@@ -58,6 +59,9 @@ std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv
 
 std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor,
                                   bool skip_block_layout) {
+  if (const auto limit = exceeded_type_limit(spirv)) {
+    return Violation{.message = *limit + ", which is too much to validate", .is_past_limit = true};
+  }
   const std::uint32_t version = spirv_minor_of(spirv);
   const std::uint32_t first = vulkan_minor.value_or(required_vulkan_minor(version));
   // Naming ids costs a pass over the module, so it waits until there is a message to write.

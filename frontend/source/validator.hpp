@@ -17,6 +17,8 @@ struct Violation {
   std::size_t instruction = 0;  // from 1; 0 where unknown
   // The validator stopped at an opcode or enumerant that it has never heard of.
   bool is_outside_grammar = false;
+  // The validator was not run, as it might never finish.
+  bool is_past_limit = false;
 };
 
 // Without `vulkan_minor`, a module is valid if some version of Vulkan takes it.

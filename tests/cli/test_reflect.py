@@ -72,6 +72,21 @@ class Reflection(ProgramTest):
             found["outputs"], [{"name": "colour", "type": "float32x4", "location": 0, "entry_points": [0]}]
         )
 
+    def test_each_entry_point_has_its_own_size_and_variables(self) -> None:
+        text = assembly(
+            annotations="OpDecorate %place Location 4",
+            declarations="""%pointer = OpTypePointer Input %uint
+            %place = OpVariable %pointer Input
+            %other = OpFunction %void None %signature
+            %start = OpLabel
+            OpReturn
+            OpFunctionEnd""",
+        )
+        self.write("a", text.replace('"main"', '"main"\nOpEntryPoint Vertex %other "other" %place'))
+        found = self.reflect("a")
+        self.assertEqual([entry.get("workgroup_size") for entry in found["entry_points"]], [[1, 1, 1], None])
+        self.assertEqual(found["inputs"][0]["entry_points"], [1])
+
     def test_names_stay_text(self) -> None:
         annotations = 'OpName %c "a\\"b\\\\c\n?"\nOpDecorate %c SpecId 1'
         text = assembly(annotations=annotations, declarations="%c = OpSpecConstant %uint 3")

@@ -12,7 +12,8 @@ namespace hone::tools {
 //   json.begin_object().field("name", name).key("sizes").begin_array().value(1).end().end();
 class JsonWriter {
  public:
-  JsonWriter();
+  // Throws std::length_error once the text would be longer than about `max_bytes`.
+  explicit JsonWriter(std::size_t max_bytes = SIZE_MAX);
   ~JsonWriter();
 
   JsonWriter& begin_object();

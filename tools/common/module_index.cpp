@@ -1,8 +1,16 @@
 #include "tools/common/module_index.hpp"
 
+#include <stdexcept>
+
 namespace hone::tools {
+namespace {
 
 using spv::Op;
+
+// A group's decorations times its targets is quadratic in the module's size.
+constexpr std::size_t max_decorations_copied = 1'000'000;
+
+}  // namespace
 
 ModuleIndex::ModuleIndex(std::span<const std::uint32_t> spirv) : instructions_(split_instructions(spirv)) {
   for (const RawInstruction& in : instructions_) {
@@ -29,6 +37,10 @@ ModuleIndex::ModuleIndex(std::span<const std::uint32_t> spirv) : instructions_(s
 void ModuleIndex::copy_decorations(std::uint32_t group, std::uint32_t id, std::uint32_t member) {
   for (auto entry = decorations_.lower_bound({group, whole, 0}); entry != decorations_.end(); ++entry) {
     if (std::get<0>(entry->first) != group) break;
+    if (++decorations_copied_ > max_decorations_copied) {
+      throw std::invalid_argument("decoration groups apply more than " + std::to_string(max_decorations_copied) +
+                                  " decorations");
+    }
     decorations_[{id, member, std::get<2>(entry->first)}] = entry->second;
   }
 }

@@ -19,6 +19,7 @@ class ModuleIndex {
   // In place of a member's number: the id itself.
   static constexpr std::uint32_t whole = ~0U;
 
+  // Takes any words. Throws std::invalid_argument.
   explicit ModuleIndex(std::span<const std::uint32_t> spirv);
 
   [[nodiscard]] const std::vector<RawInstruction>& instructions() const { return instructions_; }
@@ -38,6 +39,7 @@ class ModuleIndex {
   std::unordered_map<std::uint32_t, RawInstruction> definitions_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names_;
   std::map<std::tuple<std::uint32_t, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;  // id, member, kind
+  std::size_t decorations_copied_ = 0;
 };
 
 }  // namespace hone::tools

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
+#include <set>
 #include <stdexcept>
 
 #include "tools/common/json.hpp"
@@ -20,7 +22,7 @@ using Id = std::uint32_t;
 constexpr auto op_untyped_variable = static_cast<Op>(4418);
 // SPIR-V's own limit on nested structs, and a bound on types that unfold exponentially.
 constexpr int max_nesting = 255;
-constexpr std::size_t max_types_described = 1'000'000;
+constexpr std::size_t max_json_bytes = 16 << 20;
 
 struct Variable {
   Id id = 0;
@@ -70,7 +72,8 @@ class Reflector {
   explicit Reflector(std::span<const std::uint32_t> spirv) : module_(spirv) {
     for (const RawInstruction& in : module_.instructions()) {
       if (in.op == Op::OpFunction) break;
-      if (in.op == Op::OpEntryPoint) entry_points_.push_back(in);
+      if (in.op == Op::OpEntryPoint) add_entry_point(in);
+      note_workgroup_size(in);
       if (in.op != Op::OpVariable && in.op != op_untyped_variable) continue;
       const Id type = in.op == Op::OpVariable ? module_.definition(in[0])[2] : in[3];
       variables_.push_back({in[1], type, static_cast<StorageClass>(in[2])});
@@ -99,6 +102,25 @@ class Reflector {
   }
 
  private:
+  void add_entry_point(const RawInstruction& entry_point) {
+    for (std::size_t i = 3 + entry_point.string_at(2).size() / 4; i < entry_point.operands.size(); ++i) {
+      users_[entry_point[i]].insert(entry_points_.size());
+    }
+    entry_points_.push_back(entry_point);
+  }
+
+  void note_workgroup_size(const RawInstruction& in) {
+    const auto mode = static_cast<spv::ExecutionMode>(in[1]);
+    if ((in.op == Op::OpExecutionMode || in.op == Op::OpExecutionModeId) &&
+        (mode == spv::ExecutionMode::LocalSize || mode == spv::ExecutionMode::LocalSizeId)) {
+      workgroup_sizes_[in[0]] = in;
+    }
+    if ((in.op == Op::OpConstantComposite || in.op == Op::OpSpecConstantComposite) &&
+        module_.decoration(in[1], Decoration::BuiltIn)) {
+      built_in_workgroup_size_ = in;
+    }
+  }
+
   template <typename T>
   void write_or_null(const std::optional<T>& number) {
     number ? json_.value(*number) : json_.null();
@@ -109,22 +131,12 @@ class Reflector {
   }
 
   void write_entry_point(const RawInstruction& entry_point) {
-    json_.begin_object().field("name", entry_point.string_at(2)).field("stage", stage_name(entry_point[0]));
-    // The built-in constant, which comes later in a module, overrides the execution modes.
-    RawInstruction size;
-    for (const RawInstruction& in : module_.instructions()) {
-      const auto mode = static_cast<spv::ExecutionMode>(in[1]);
-      if ((in.op == Op::OpExecutionMode || in.op == Op::OpExecutionModeId) && in[0] == entry_point[1] &&
-          (mode == spv::ExecutionMode::LocalSize || mode == spv::ExecutionMode::LocalSizeId)) {
-        size = in;
-      }
-      const std::string_view stage = stage_name(entry_point[0]);
-      if ((in.op == Op::OpConstantComposite || in.op == Op::OpSpecConstantComposite) &&
-          module_.decoration(in[1], Decoration::BuiltIn) &&
-          (stage == "compute" || stage == "task" || stage == "mesh")) {
-        size = in;
-      }
-    }
+    const std::string_view stage = stage_name(entry_point[0]);
+    json_.begin_object().field("name", entry_point.string_at(2)).field("stage", stage);
+    // The built-in constant overrides the execution modes.
+    const bool is_built_in =
+        built_in_workgroup_size_.op != Op::OpNop && (stage == "compute" || stage == "task" || stage == "mesh");
+    const RawInstruction& size = is_built_in ? built_in_workgroup_size_ : workgroup_sizes_[entry_point[1]];
     if (size.op != Op::OpNop) write_workgroup_size(size);
     json_.end();
   }
@@ -172,11 +184,7 @@ class Reflector {
       write_decoration("component", variable.id, Decoration::Component);
       write_decoration("index", variable.id, Decoration::Index);
       json_.key("entry_points").begin_array();
-      for (std::size_t i = 0; i < entry_points_.size(); ++i) {
-        const RawInstruction& entry_point = entry_points_[i];
-        const std::size_t first = std::min(entry_point.operands.size(), 3 + entry_point.string_at(2).size() / 4);
-        if (std::ranges::count(entry_point.operands.subspan(first), variable.id) != 0) json_.value(i);
-      }
+      for (const std::size_t entry_point : users_[variable.id]) json_.value(entry_point);
       json_.end().end();
     }
     json_.end();
@@ -212,9 +220,7 @@ class Reflector {
 
   // Returns the type's size, given the size of a matrix at its heart.
   std::uint64_t write_type(Id type, int depth, std::uint64_t matrix_size = 0) {
-    if (depth > max_nesting || ++types_described_ > max_types_described) {
-      throw std::invalid_argument("the module's types are too large to describe");
-    }
+    if (depth > max_nesting) throw std::length_error("structs nest deeper than " + std::to_string(max_nesting));
     const Array array = unwrap(type);
     json_.field("type", type_name(array.element));
     if (!array.lengths.empty()) {
@@ -316,12 +322,20 @@ class Reflector {
   ModuleIndex module_;
   std::vector<RawInstruction> entry_points_;
   std::vector<Variable> variables_;
-  JsonWriter json_;
-  std::size_t types_described_ = 0;
+  std::map<Id, RawInstruction> workgroup_sizes_;  // by function
+  RawInstruction built_in_workgroup_size_;
+  std::map<Id, std::set<std::size_t>> users_;  // of each variable, as positions in entry_points_
+  JsonWriter json_{max_json_bytes};
 };
 
 }  // namespace
 
-std::string reflect(std::span<const std::uint32_t> spirv) { return Reflector(spirv).run(); }
+std::string reflect(std::span<const std::uint32_t> spirv) {
+  try {
+    return Reflector(spirv).run();
+  } catch (const std::length_error& error) {
+    throw std::invalid_argument(std::string("the interface is too large to describe: ") + error.what());
+  }
+}
 
 }  // namespace hone::tools

@@ -6,7 +6,8 @@
 
 namespace hone::tools {
 
-// The module's interface as the JSON that docs/cli.md describes. Takes words in the host's order.
+// The module's interface as the JSON that docs/cli.md describes. Takes any words, in the host's order.
+// Throws std::invalid_argument.
 std::string reflect(std::span<const std::uint32_t> spirv);
 
 }  // namespace hone::tools
