@@ -2,6 +2,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "api/pass_through.hpp"
 #include "frontend/source/assembly.hpp"
 #include "frontend/source/binary.hpp"
 #include "frontend/source/diagnostics.hpp"
@@ -142,9 +143,7 @@ class Compilation {
   }
 
   void pass_through(const std::string& reason) {
-    // The input can stand in for an optimized module, but not for one that was to behave differently.
-    const bool fails = options_.passthrough_is_error || options_.warnings_are_errors || !options_.lower.empty() ||
-                       !options_.specializations.empty() || options_.specialize_all || options_.entry_point;
+    const bool fails = options_.warnings_are_errors || !may_pass_through(options_);
     result_.status = fails ? Status::failed : Status::passed_through;
     add_error(result_.diagnostics, name_, fails ? reason : "written unchanged: " + reason).severity =
         fails ? Severity::error : Severity::warning;

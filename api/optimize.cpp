@@ -1,3 +1,4 @@
+#include "api/pass_through.hpp"
 #include "backend/spirv_writer.hpp"
 #include "frontend/spirv_reader.hpp"
 #include "hone/core.hpp"
@@ -10,11 +11,9 @@ Diagnostic& report(Result& result, Severity severity, std::string message) {
   return result.diagnostics.emplace_back(Diagnostic{.severity = severity, .message = std::move(message)});
 }
 
-// The input can stand in for an optimized module, but not for one that was to behave differently.
 void pass_through(Result& result, std::span<const std::uint32_t> input, const Options& options,
                   const std::string& reason) {
-  if (options.passthrough_is_error || !options.lower.empty() || !options.specializations.empty() ||
-      options.specialize_all || options.entry_point) {
+  if (!may_pass_through(options)) {
     report(result, Severity::error, reason);
     return;
   }

@@ -23,7 +23,7 @@ def nested_type(depth: int, pattern: str, storage: str = "Private", annotations:
     return assembly(body, annotations=annotations, declarations=declarations)
 
 
-@unittest.skipIf(os.environ.get("SANITIZED"), "sanitizers cannot run under a cap on memory")
+@unittest.skipIf(os.environ.get("HONE_SANITIZED"), "sanitizers cannot run under a cap on memory")
 class CappedTest(ProgramTest):
     megabytes = 1024
 

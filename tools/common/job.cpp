@@ -68,9 +68,11 @@ std::optional<Products> produce(const Job& job, const MessageStyle& style, Outco
   const auto error = [&](const char* text) {
     return format_diagnostic({Severity::error, text, {display_name(job)}}, style);
   };
-  const ExhaustionGuard guard(error(out_of_stack), error(out_of_memory));
   std::string bytes = read_input(job.input);
   if (job.rewrite_input) bytes = job.rewrite_input(bytes);
+  // A binary never reaches glslang, so its failure need not end the others' work.
+  std::optional<ExhaustionGuard> guard;
+  if (!source::is_binary(bytes)) guard.emplace(error(out_of_stack), error(out_of_memory));
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
     PreprocessResult result = preprocess(bytes, display_name(job), job.options);
     outcome.diagnostics = std::move(result.diagnostics);
