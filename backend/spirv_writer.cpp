@@ -42,6 +42,10 @@ class Section {
 bool describes_nothing(Instruction debug) {
   bool result =
       debug.is(Op::DebugDeclare) && !debug.operand(3).is(Op::Variable) && !debug.operand(3).is(Op::FunctionParameter);
+  // The older sets cannot declare a part of a variable, but only give its values.
+  constexpr std::uint32_t first_index = 5;
+  result |= debug.is(Op::DebugDeclare) && debug.operand_count() > first_index &&
+            !debug.operand(0).string(0).starts_with("NonSemantic.");
   debug.for_each_operand([&](Instruction operand) { result |= operand.is_erased(); });
   return result;
 }
@@ -61,9 +65,10 @@ class Writer {
     for (const Id id : module_.globals)
       if (const Instruction global(&module_, id); stands_alone(global) && !entries_[global].follows_code)
         declare(global);
-    for (const Function function : functions) write_function(function);
-    for (const Instruction global : after_code_) {
-      if (std::exchange(entries_[global].state, State::written) == State::unseen) write_code(global);
+    for (const Function function : functions) {
+      write_function(function);
+      entries_[function].state = State::written;
+      write_what_follows_code();
     }
     // Annotations may bring in further constants, which may be annotated in turn.
     for (std::size_t i = 0; i < annotated_.size(); ++i) write_annotations(annotated_[i]);
@@ -93,7 +98,7 @@ class Writer {
     bool follows_code = false;
   };
 
-  // A non-semantic instruction may not refer ahead, so one that names a function comes after them all.
+  // A non-semantic instruction may not refer ahead, so one that names a function comes after it.
   void list(Instruction extended) {
     bool follows_code = false;
     extended.for_each_operand(
@@ -101,6 +106,19 @@ class Writer {
     follows_code = follows_code && extended.is(Op::ExtInst) && !is_debug_info(extended);
     entries_[extended] = {.is_listed = true, .follows_code = follows_code};
     if (follows_code) after_code_.push_back(extended);
+  }
+
+  void write_what_follows_code() {
+    for (; next_after_code_ < after_code_.size(); ++next_after_code_) {
+      const Instruction global = after_code_[next_after_code_];
+      bool must_wait = false;
+      global.for_each_operand([&](Instruction operand) {
+        must_wait |= operand.is(Op::Function) && entries_.get(operand).state != State::written;
+      });
+      if (must_wait) return;
+      if (entries_[global].state == State::unseen) write_code(global);
+      entries_[global].state = State::written;
+    }
   }
 
   Word number(Instruction instruction) {
@@ -192,6 +210,15 @@ class Writer {
     });
   }
 
+  // The opcode for forward references needs one, and there may be none left.
+  [[nodiscard]] Op opcode_of(Instruction declaration) const {
+    if (!declaration.is(Op::ExtInstWithForwardRefsKHR)) return declaration.op();
+    bool refers_ahead = false;
+    declaration.for_each_operand(
+        [&](Instruction operand) { refers_ahead |= entries_.get(operand).state != State::written; });
+    return refers_ahead ? declaration.op() : Op::ExtInst;
+  }
+
   void write_declaration(Instruction declaration) {
     Section& section = declaration.is(Op::String)          ? strings_
                        : declaration.is(Op::ExtInstImport) ? imports_
@@ -204,7 +231,7 @@ class Writer {
       }
       write_line(section, location, global_line_);
     }
-    section.begin(declaration.op());
+    section.begin(opcode_of(declaration));
     if (declaration.type()) section.add(number(declaration.type()));
     section.add(number(declaration));
     for (std::uint32_t i = 0; i < declaration.operand_count(); ++i)
@@ -362,6 +389,7 @@ class Writer {
   std::vector<Instruction> announced_;  // pointers to define once no type is half written
   std::uint32_t open_types_ = 0;
   std::vector<Instruction> after_code_;
+  std::size_t next_after_code_ = 0;
   std::vector<Instruction> annotated_;
   std::vector<Instruction> newest_first_;
   SourceLocation global_line_;

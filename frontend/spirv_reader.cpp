@@ -305,6 +305,7 @@ class Reader {
       module_.has_ordered_memory |= decoration == Decoration::Volatile || decoration == Decoration::Coherent;
       // What feeds an invariant output must be computed alike in every shader.
       module_.float_rules.exact |= decoration == Decoration::Invariant;
+      module_.float_rules.has_precise |= decoration == Decoration::NoContraction;
       const Flags flags =
           decoration == Decoration::FPFastMathMode ? flag::pack_fast_math(words.back()) : flag_for(decoration);
       if (op == Op::Decorate && flags) return target.set_flags(target.flags() | flags);

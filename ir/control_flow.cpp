@@ -22,8 +22,17 @@ bool filter_incoming(Value phi, Keep keep) {
 
 void move_tail(Instruction first, Block to) {
   const Block from = first.block();
-  for (Instruction next = first; next;) move_to(std::exchange(next, next.next()), Cursor::after_block(to));
+  for (Instruction next = first; next;) {
+    const Instruction moved = std::exchange(next, next.next());
+    // That one belongs in the entry block.
+    if (!moved.is(Op::DebugFunctionDefinition)) move_to(moved, Cursor::after_block(to));
+  }
   to.for_each_successor([&](Block successor) { rename_incoming(successor, from, to); });
+}
+
+// A conversion with a rounding mode may have no other use than its store.
+bool fits_a_variable(Value value) {
+  return value.type().is_plain_data() && !value.has_decoration(Decoration::FPRoundingMode);
 }
 
 // Needs no analysis, since those may be stale.
@@ -276,7 +285,7 @@ bool remove_unreachable_blocks(Function function) {
 }
 
 bool ValueSpiller::can_spill(Value definition, unsigned depth) {
-  if (!definition.block() || definition.is_variable() || definition.type().is_plain_data()) return true;
+  if (!definition.block() || definition.is_variable() || fits_a_variable(definition)) return true;
   const bool repeatable = is_convergent(definition.op()) ? false
                           : definition.is(Op::Load)      ? is_read_only(definition.operand(0))
                                                          : is_pure(definition.op());
@@ -288,7 +297,7 @@ bool ValueSpiller::can_spill(Value definition, unsigned depth) {
 Value ValueSpiller::reload(Builder& builder, Value definition) {
   if (!definition.block() || definition.is_variable()) return definition;
   Module& module = builder.module;
-  if (!definition.type().is_plain_data()) {
+  if (!fits_a_variable(definition)) {
     const Value copy = module.clone(definition);
     copy.map_operands([&](Value operand) { return reload(builder, operand); });
     return builder.insert(copy);

@@ -87,6 +87,7 @@ Value fold_insert(Value element, Value composite, std::span<const Word> path) {
 
 Value fold_shuffle(Type type, Value a, Value b, std::span<const Word> components) {
   Module& module = type.module();
+  if (!a.type().is_vector()) return {};
   const Word split = a.type().components();
   Values elements;
   for (const Word component : components) {
@@ -179,6 +180,12 @@ Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags) 
       return fold(op, type, values, flags);
     }
   }
+}
+
+bool has_counted_parts(Instruction instruction) {
+  bool result = true;
+  instruction.for_each_operand([&](Value part) { result &= part.type().scalar().is_scalar(); });
+  return result;
 }
 
 void become_constant(Value spec_constant, Value constant) {

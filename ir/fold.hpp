@@ -35,6 +35,10 @@ Value fold(Instruction instruction);
 // The same for one that is described: `operands` as in an instruction with this opcode.
 Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags = 0);
 
+// Whether each operand of a shuffle or construct has the components that its type's components() says, as one whose
+// length is an id (SPV_EXT_long_vector) has not.
+bool has_counted_parts(Instruction instruction);
+
 // Replaces a specialization constant by its value. One that is the workgroup size stays itself, to stay that.
 void become_constant(Value spec_constant, Value constant);
 

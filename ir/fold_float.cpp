@@ -64,10 +64,10 @@ class FloatFolder {
   void correct(std::uint32_t lane, double value, bool is_exact = true) {
     result_.bits[lane] = rounded(value, result_.width, is_exact);
   }
-  // For what a device may compute in its own way.
-  void approximate(std::uint32_t lane, double value) {
-    ok_ &= !(flags_ & flag::no_contraction);
-    correct(lane, value, false);
+  // For what a device may compute in its own way, except where the result `is_exact`.
+  void approximate(std::uint32_t lane, double value, bool is_exact = false) {
+    ok_ &= is_exact || !rules_.keeps_exact(op_, flags_);
+    correct(lane, value, is_exact);
   }
   void sum(std::uint32_t lane, double a, double b) { correct(lane, a + b, (a + b) - a == b && (a + b) - b == a); }
   void product(std::uint32_t lane, double a, double b) { correct(lane, a * b, std::fma(a, b, -(a * b)) == 0); }
@@ -194,11 +194,11 @@ class FloatFolder {
       case Op::FDiv: {
         // Devices multiply by a reciprocal, which is exact for a power of two only.
         int exponent = 0;
-        return correct(lane, a / b, std::fabs(std::frexp(b, &exponent)) == 0.5 && a / b * b == a);
+        return approximate(lane, a / b, std::fabs(std::frexp(b, &exponent)) == 0.5 && a / b * b == a);
       }
       case Op::GlslFAbs: return correct(lane, std::fabs(a));
       case Op::GlslFSign: return correct(lane, a > 0 ? 1 : a < 0 ? -1 : a + 0.0, a != 0 || !std::signbit(a));
-      case Op::GlslRound: return correct(lane, std::nearbyint(a), std::fabs(a - std::trunc(a)) != 0.5);
+      case Op::GlslRound: return approximate(lane, std::nearbyint(a), std::fabs(a - std::trunc(a)) != 0.5);
       case Op::GlslRoundEven: return correct(lane, std::nearbyint(a));
       case Op::GlslTrunc: return correct(lane, std::trunc(a));
       case Op::GlslFloor: return correct(lane, std::floor(a));
@@ -220,7 +220,8 @@ class FloatFolder {
     const auto scale = static_cast<double>(low_bits(width - is_signed));
     for (std::uint32_t i = 0; i < operands_[0].count && ok_; ++i) {
       const double scaled = std::clamp(input(0, i), is_signed ? -1.0 : 0.0, 1.0) * scale;
-      ok_ &= !std::isnan(scaled) && (rules_.fold_inexact || scaled == std::trunc(scaled));
+      const bool may_round = rules_.fold_inexact && !rules_.keeps_exact(op_, flags_);
+      ok_ &= !std::isnan(scaled) && (may_round || scaled == std::trunc(scaled));
       if (ok_) result_.bits[0] |= (std::llrint(static_cast<float>(scaled)) & low_bits(width)) << i * width;
     }
   }

@@ -37,8 +37,6 @@ bool is_buffer(StorageClass storage) {
          storage == StorageClass::PhysicalStorageBuffer || storage == StorageClass::Image;
 }
 
-bool is_block(Value variable) { return variable.type().pointee().without_arrays().has_decoration(Decoration::Block); }
-
 bool chains_may_overlap(Value a, Value b, Value root) {
   if (a == root || b == root) return true;
   if (a.operand(0) != root || b.operand(0) != root) return paths_may_overlap(Deref(a), Deref(b));

@@ -12,6 +12,11 @@ constexpr Word memory_access_hints =
 // Which operand of a variable is its initializer, if it has that many.
 inline std::uint32_t initializer_position(Value variable) { return variable.is(Op::Variable) ? 1 : 2; }
 
+// A block, or an array of them.
+inline bool is_block(Value variable) {
+  return variable.type().pointee().without_arrays().has_decoration(Decoration::Block);
+}
+
 // Nothing changes it while the shader runs.
 bool is_read_only(Value pointer);
 // Function or Private memory, which no other invocation sees.

@@ -58,7 +58,14 @@ struct FloatRules {
   bool exact = false;        // no rewrite that can change a result's bits
   bool fold_inexact = true;  // constants may be folded although the result is rounded or approximated
   bool fold_denormals = true;
+  bool has_precise = false;       // something is NoContraction
   bool tests_finiteness = false;  // the module has OpIsNan or OpIsInf
+
+  // Whether an operation must give the very bits that it would as written. glslang marks no extended instruction,
+  // so any of those may be precise once something else is.
+  [[nodiscard]] bool keeps_exact(Op op, Flags flags) const {
+    return exact || (flags & (flag::no_contraction | flag::fast_math)) || (has_precise && is_glsl(op));
+  }
 };
 
 struct FunctionAnalyses;

@@ -37,16 +37,47 @@ bool copy_sampled_images(Instruction user) {
   return copied;
 }
 
+// Likewise a mesh shader's counts may become constants past its limits. A copy hides them from the validator.
+void hide_excess_counts(Instruction counts) {
+  Module& module = counts.module();
+  for (const Id id : module.execution_modes) {
+    const Instruction mode = module[id];
+    if (!mode.is(Op::ExecutionMode)) continue;
+    const auto kind = static_cast<spv::ExecutionMode>(mode.literal(1));
+    if (kind != spv::ExecutionMode::OutputVertices && kind != spv::ExecutionMode::OutputPrimitivesEXT) continue;
+    const std::uint32_t position = kind == spv::ExecutionMode::OutputVertices ? 0 : 1;
+    const Value count = counts.operand(position);
+    if (count.bits().value_or(0) > mode.literal(2))
+      counts.set_operand(position, Builder(counts).emit(Op::CopyObject, count.type(), std::array{count.id()}));
+  }
+}
+
+// Only a phi may take an undefined variable pointer, and the null pointer is one of its values.
+void define_pointers(Instruction user) {
+  if (user.is(Op::Phi) || is_debug(user.op())) return;
+  user.map_operands([&](Value operand) {
+    if (!operand.is(Op::Undef) || !operand.type().is_pointer()) return operand;
+    const StorageClass storage = operand.type().storage_class();
+    const bool is_variable = storage == StorageClass::StorageBuffer || storage == StorageClass::Workgroup;
+    return is_variable ? user.module().null_constant(operand.type()) : operand;
+  });
+}
+
 }  // namespace
 
 bool legalize(Module& module) {
   const bool has_samplers =
       std::ranges::any_of(module.globals, [&](Id id) { return module[id].is(Op::TypeSampledImage); });
+  const bool has_variable_pointers = module.has_capability(Capability::VariablePointers) ||
+                                     module.has_capability(Capability::VariablePointersStorageBuffer);
   return for_each_function(module, Preserves::control_flow, [&](Function function) {
     bool copied = false;
     function.for_each_instruction([&](Instruction instruction) {
+      if (has_variable_pointers) define_pointers(instruction);
       if (takes_indices(instruction.op()))
         drop_sign_of_negative_indices(instruction);
+      else if (instruction.is(Op::SetMeshOutputsEXT))
+        hide_excess_counts(instruction);
       else if (has_samplers && may_use_pointers(instruction.op()))
         copied |= copy_sampled_images(instruction);
     });

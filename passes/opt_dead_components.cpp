@@ -1,4 +1,5 @@
 // Finds the vector components that are never read, in one backward sweep, and stops computing them.
+#include "ir/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
 
@@ -102,6 +103,7 @@ class Sweep {
   }
 
   void visit_construct(Instruction construct, Mask mask) {
+    if (!has_counted_parts(construct)) return read_operands(construct, all);
     for (std::uint32_t i = 0; i < construct.operand_count(); ++i) {
       const Value part = construct.operand(i);
       const Word count = std::min(part.type().components(), max_components);

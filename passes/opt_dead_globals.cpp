@@ -14,8 +14,8 @@ bool acts_by_existing(Value variable) {
   const StorageClass storage = variable.type().storage_class();
   if (storage == StorageClass::Private) return false;
   if (!variable.is(Op::Variable)) return storage == StorageClass::Workgroup;
-  const Type type = variable.type().pointee();
-  if (storage == StorageClass::Workgroup) return type.has_decoration(Decoration::Block);
+  const Type type = variable.type().pointee().without_arrays();
+  if (storage == StorageClass::Workgroup) return is_block(variable);
   const auto built_in = static_cast<spv::BuiltIn>(variable.decoration(Decoration::BuiltIn).value_or(0));
   return initializer_of(variable) || variable.has_decoration(Decoration::XfbBuffer) ||
          variable.has_decoration(Decoration::Sample) || type.has_member_decoration(Decoration::Sample) ||

@@ -46,8 +46,7 @@ bool remove_unread(Module& module) {
   std::vector<std::uint8_t> is_read(variables.size());
   // Workgroup blocks all share their memory, and a variable named by another one can be reached through it.
   for (const Value variable : variables) {
-    is_read[variable_index(variable)] |=
-        !variable.is(Op::Variable) || variable.type().pointee().has_decoration(Decoration::Block);
+    is_read[variable_index(variable)] |= !variable.is(Op::Variable) || is_block(variable);
     if (variable.is(Op::Variable) && initializer_of(variable).is_variable()) return false;
   }
   const auto is_candidate = [&](Value variable) {

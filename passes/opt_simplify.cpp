@@ -181,8 +181,9 @@ class Simplifier {
       return;
     }
     memory_.note_write(store);
-    // A conversion with a rounding mode may have no other use than a store.
-    if (!is_ordered && !value.has_decoration(Decoration::FPRoundingMode)) memory_.remember(pointer, value, block_);
+    // These two may not go wherever a loaded value may.
+    if (!is_ordered && !value.has_decoration(Decoration::FPRoundingMode) && !value.is(Op::SampledImage))
+      memory_.remember(pointer, value, block_);
   }
 
   Builder& builder_for(Instruction instruction) {
@@ -196,6 +197,8 @@ class Simplifier {
     switch (instruction.op()) {
       case Op::CopyObject: {
         const Value source = instruction.operand(0);
+        // Few instructions may take an OpSampledImage itself.
+        if (source.is(Op::SampledImage)) return {};
         const bool adds_mark = instruction.flags() & ~source.flags() & flag::non_uniform;
         return source.type() == instruction.type() && (!adds_mark || source.is_constant()) ? source : Value();
       }
@@ -235,16 +238,17 @@ class Simplifier {
     const Value earlier(&module_, entry);
     if (earlier && earlier != instruction &&
         (within_block ? earlier.block() == block_ : tree_->dominates(earlier.block(), block_)) &&
-        !(is_convergent(earlier.op()) && has_left_loop_of(earlier.block())))
+        !(is_convergent(earlier.op()) && has_reconverged_since(earlier.block())))
       return earlier;
     entry = instruction.id();
     return {};
   }
 
-  // After a loop, a derivative sees each neighbour's last value, whichever iteration that was.
-  bool has_left_loop_of(Block earlier) {
-    const Block loop = nesting(block_.function()).repeating_loop(earlier);
-    return loop && block_.index() >= loop.merge().index();
+  // Neighbours that left a loop in different iterations, or took different ways into a switch's case, run together
+  // again only after it.
+  bool has_reconverged_since(Block earlier) {
+    const Block header = earlier.is_loop_header() ? earlier : nesting(block_.function()).breakable(earlier);
+    return header && block_.index() >= header.merge().index();
   }
 
   // The same invocations run both only within a block, with no call, demote or the like between them.

@@ -1,7 +1,7 @@
 // Gives uniform blocks and stage interfaces their packed types, and converts at each load and store. Pointers into
 // these storage classes cannot be passed or stored, so every access is in sight.
 #include "ir/control_flow.hpp"
-#include "ir/deref.hpp"
+#include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/int64/packed_types.hpp"
 
@@ -86,7 +86,7 @@ class Repacker {
   void repack_variable(Value variable, Result& result) {
     const StorageClass storage = variable.type().storage_class();
     const Type type = variable.type().pointee();
-    const bool is_uniform = storage == StorageClass::Uniform && type.without_arrays().has_decoration(Decoration::Block);
+    const bool is_uniform = storage == StorageClass::Uniform && ir::is_block(variable);
     if (!is_uniform && storage != StorageClass::Input && storage != StorageClass::Output) return;
     ExecutionModel stage = ExecutionModel::GLCompute;
     for (const ir::EntryPoint& entry : module_.entry_points)

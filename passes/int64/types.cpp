@@ -3,7 +3,7 @@
 //
 // That array has a stride in explicitly laid out memory and must have none elsewhere. Values use the form without,
 // and are converted where they enter or leave memory or an aggregate that has the other.
-#include "ir/deref.hpp"
+#include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/int64/steps.hpp"
 
@@ -22,7 +22,7 @@ class TypeLowering {
     for (const ir::Id id : module_.globals) {
       const Value global = module_[id];
       if (!global.is_variable() || global.type().storage_class() != StorageClass::Workgroup) continue;
-      has_workgroup_blocks_ |= !global.is(Op::Variable) || global.type().pointee().has_decoration(Decoration::Block);
+      has_workgroup_blocks_ |= !global.is(Op::Variable) || ir::is_block(global);
     }
   }
 

@@ -196,9 +196,11 @@ class Match {
     const std::optional<Lanes> first = lanes_of(rewriter_.module[bound_[rule_.arguments[0]]]);
     const std::optional<Lanes> second = lanes_of(rewriter_.module[bound_[rule_.arguments[1]]]);
     if (!first || !second) return false;
-    const auto condition = rule_.condition == moderate ? moderation_for(root_) : rule_.condition;
+    const Condition condition = rule_.condition == moderate ? moderation_for(root_) : rule_.condition;
+    const bool may_be_narrower = condition == shifts_add_up && root_.has_flag(flag::relaxed_precision);
+    const std::uint32_t width = may_be_narrower ? std::min(first->width, 16U) : first->width;
     for (std::uint32_t lane = 0; lane < first->count; ++lane)
-      if (!condition((*first)[lane], (*second)[lane], first->width)) return false;
+      if (!condition((*first)[lane], (*second)[lane], width)) return false;
     return true;
   }
 
@@ -223,6 +225,7 @@ std::span<const Rule> algebraic_rules() { return rule_table; }
 
 Value apply_rule(Rewriter& rewriter, const Rule& rule, Instruction instruction) {
   if (rule.assumes_finite && rewriter.module.float_rules.tests_finiteness) return {};
+  if (rule.needs_range && (instruction.type().width() < 32 || instruction.has_flag(flag::relaxed_precision))) return {};
   Match match(rewriter, rule, instruction);
   return match.find() ? match.build(term_table[rule.replacement], instruction.type()) : Value();
 }

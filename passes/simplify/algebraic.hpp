@@ -34,6 +34,7 @@ struct Rule {
   std::uint16_t replacement;
   bool is_inexact;
   bool assumes_finite;
+  bool needs_range;
   // Must hold for each component of the two constants that `arguments` names.
   Condition condition;
   std::array<std::uint8_t, 2> arguments;

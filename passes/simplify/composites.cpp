@@ -1,5 +1,6 @@
 // Sees through the building and taking apart of composites, and joins access chains.
 #include "ir/deref.hpp"
+#include "ir/fold.hpp"
 #include "passes/simplify/rewriter.hpp"
 
 namespace hone::passes {
@@ -29,6 +30,7 @@ bool step_into_construct(Place& place) {
     place.enter(construct.operand(place.path[0]), 1);
     return true;
   }
+  if (!has_counted_parts(construct)) return false;
   Word lane = place.path[0];
   for (std::uint32_t i = 0;; ++i) {
     const Value part = construct.operand(i);
@@ -67,7 +69,7 @@ bool step_back(Place& place, Type part_type) {
     case Op::VectorShuffle: {
       const Word lane = composite.literal(place.path[0] + 2);
       const Word split = composite.operand(0).type().components();
-      if (lane == ~0U) return false;
+      if (lane == ~0U || !has_counted_parts(composite)) return false;
       place = {composite.operand(lane < split ? 0 : 1), {lane < split ? lane : lane - split}};
       return true;
     }

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 VARIABLES = "abcpqxyz"
-RULE = re.compile(r"(~{0,2})(\(.*\)) -> (.*?)(?: if (\w+)\((\w)(?:, (\w))?\))?")
+RULE = re.compile(r"(~[~^]?|)(\(.*\)) -> (.*?)(?: if (\w+)\((\w)(?:, (\w))?\))?")
 
 
 class Terms:
@@ -68,7 +68,7 @@ def main(source: Path, output: Path) -> None:
             places = f"{terms.add(pattern)}, {terms.add(replacement)}"
         except (ValueError, IndexError) as error:
             sys.exit(f"{source}:{number}: {error}")
-        exactness = f"{bool(inexact)}, {inexact == '~~'}".lower()
+        exactness = f"{bool(inexact)}, {inexact == '~~'}, {inexact == '~^'}".lower()
         row = f'{{{places}, {exactness}, {condition or "nullptr"}, {{{arguments}}}, "{line}"}}'
         rules.append((pattern.split()[0], row))
     rules.sort(key=lambda rule: rule[0])  # stable, so that the rules of one opcode keep their order

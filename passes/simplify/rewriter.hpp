@@ -17,9 +17,8 @@ struct Rewriter {
   ir::IdMap<std::uint32_t> uses;
 };
 
-// Whether an operation must give the very bits that it would as written.
 inline bool is_exact(ir::Instruction instruction) {
-  return instruction.module().float_rules.exact || instruction.has_flag(ir::flag::no_contraction | ir::flag::fast_math);
+  return instruction.module().float_rules.keeps_exact(instruction.op(), instruction.flags());
 }
 
 // Whether a rewrite of `outer` may take `inner` apart.

@@ -1,4 +1,5 @@
 // Finds where each component of a built vector really comes from, and builds it with one instruction if it can.
+#include "ir/fold.hpp"
 #include "passes/simplify/rewriter.hpp"
 
 namespace hone::passes {
@@ -28,7 +29,7 @@ Lane from_scalar(Value scalar) {
 // Goes back through at most `steps` instructions that build vectors.
 Lane trace(Value vector, Word index, int steps) {
   for (; steps > 0 && !vector.has_flag(flag::decorated); --steps) {
-    if (vector.is(Op::VectorShuffle)) {
+    if (vector.is(Op::VectorShuffle) && has_counted_parts(vector)) {
       const Word lane = vector.literal(index + 2);
       const Word split = vector.operand(0).type().components();
       if (lane == ~0U) return {};
@@ -37,7 +38,7 @@ Lane trace(Value vector, Word index, int steps) {
     } else if (vector.is(Op::CompositeInsert)) {
       if (vector.literal(2) == index) return from_scalar(vector.operand(0));
       vector = vector.operand(1);
-    } else if (vector.is(Op::CompositeConstruct)) {
+    } else if (vector.is(Op::CompositeConstruct) && has_counted_parts(vector)) {
       std::uint32_t part = 0;
       for (; index >= vector.operand(part).type().components(); ++part)
         index -= vector.operand(part).type().components();
@@ -155,7 +156,8 @@ Value simplify_vector(Rewriter& rewriter, Instruction instruction) {
     return instruction.is(Op::VectorExtractDynamic) ? builder.extract(vector, path)
                                                     : builder.insert_element(vector, instruction.operand(1), path);
   }
-  if (instruction.type().components() > max_components || !instruction.type().is_plain_data()) return {};
+  const Type type = instruction.type();
+  if (!type.is_vector() || type.components() > max_components || !type.is_plain_data()) return {};
   // The farthest sources free the most, but nearer ones may be the only ones that fit one instruction.
   for (const int steps : {max_steps, 1})
     if (const Value built = VectorBuilder(rewriter, instruction, steps).build())

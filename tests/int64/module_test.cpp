@@ -55,9 +55,10 @@ INT64_TEST(Int64Specialization, FrozenConstantsAreNotSplit) {
   EXPECT_EQ(run(result.spirv, std::vector<U64>(4, 1)), specialized_results(0xfedcba9876543210, 6, -9));
 }
 
-void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line = 0) {
+void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line = 0,
+                    Stage stage = Stage::compute) {
   for (const OptimizationLevel level : both_levels) {
-    CompileOptions options = lowering(level);
+    CompileOptions options = lowering(level, stage);
     options.debug_info = true;
     options.passthrough_is_error = false;
     const CompileResult result = compile(source, "shader", options);
@@ -131,12 +132,16 @@ INT64_TEST(Int64Refusal, NamesTheInstructionAndItsLine) {
 
 INT64_TEST(Int64Refusal, CapturedStructsMustNeedNoPadding) {
   const auto captured = [](const std::string& members) {
-    return "#version 450\n#pragma shader_stage(vertex)\n#extension GL_ARB_gpu_shader_int64 : require\nstruct S {" +
-           members + "};\nlayout(location = 0, xfb_offset = 0) out S s;\nvoid main() { s.wide = 2l; }";
+    return "#version 450\n#extension GL_ARB_gpu_shader_int64 : require\nstruct S {" + members +
+           "};\nlayout(location = 0, xfb_offset = 0) out S s;\nvoid main() { s.wide = 2l; }";
   };
-  expect_refusal(captured("float f; int64_t wide;"), {"transform feedback"});
+  expect_refusal(captured("float f; int64_t wide;"), {"transform feedback"}, 0, Stage::vertex);
   EXPECT_EQ(
-      count_of(text_of(lowered(captured("float f, g; int64_t wide;")).spirv), "OpTypeStruct %float %float %v2uint"), 1);
+      count_of(
+          text_of(
+              lowered(captured("float f, g; int64_t wide;"), lowering(OptimizationLevel::none, Stage::vertex)).spirv),
+          "OpTypeStruct %float %float %v2uint"),
+      1);
 }
 
 INT64_TEST(Int64Refusal, ALoneStorageOnlyValueHasNoAddress) {
