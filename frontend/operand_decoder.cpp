@@ -77,7 +77,7 @@ void OperandDecoder::decode_one(OperandSpec spec) {
     case OperandKind::id: take(false); break;
     case OperandKind::literal: take(true); break;
     case OperandKind::string:
-      while (take(true) >> 24 != 0) continue;
+      while (!ends_string(take(true))) continue;
       break;
     case OperandKind::number:
       do take(true);

@@ -9,6 +9,11 @@
 
 namespace hone::frontend {
 
+// Any zero byte does. The padding after it should be zero too, but validators and drivers do not look.
+constexpr bool ends_string(ir::Word word) {
+  return (word & 0xff) == 0 || (word & 0xff00) == 0 || (word & 0xff0000) == 0 || word >> 24 == 0;
+}
+
 // Gives each id of the input an instruction, which is empty until its definition is read.
 class IdTable {
  public:

@@ -1,5 +1,6 @@
 #include "frontend/spirv_reader.hpp"
 
+#include "frontend/declarations.hpp"
 #include "frontend/operand_decoder.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/deref.hpp"
@@ -15,8 +16,6 @@ constexpr std::size_t header_words = 5;
 // Four times the nesting of structs that SPIR-V guarantees. It bounds every recursion over types and constants, and
 // every walk up a chain of access chains.
 constexpr std::uint32_t max_depth = 1023;
-// Passes handle each component of a vector, and each column of a matrix, on its own.
-constexpr std::uint32_t max_components = 4096;
 
 enum class ExtendedSet : std::uint8_t { unknown, glsl, shader_debug, opencl_debug, early_debug, ids_only };
 
@@ -192,13 +191,7 @@ class Reader {
     }
     const Instruction declared = define(op);
     const bool is_type = opcode_info(op).declares_type;
-    if ((op == Op::TypeVector || op == Op::TypeMatrix) && Type(declared).length() > max_components)
-      throw UnsupportedModule("it has more than " + std::to_string(max_components) + " components");
-    if (declared.has_flag(flag::forward_pointer) && !Type(declared).is_pointer())
-      throw InvalidModule("OpTypeForwardPointer declared it as a pointer");
-    // Every cycle of types then passes through a struct, where recursions over pointers stop.
-    if (declared.has_flag(flag::forward_pointer) && op == Op::TypePointer && !declared.operand(1).is(Op::TypeStruct))
-      throw InvalidModule("a forward pointer must point to a struct");
+    check_declaration(declared);
     if ((is_type || declared.is_constant()) && !declared.has_flag(flag::forward_pointer))
       set_depth(declared, depth, "types");
     if (declared.is_variable()) declared.record().location = current_location();
@@ -339,7 +332,7 @@ class Reader {
 
   void read_entry_point(std::span<const Word> words) {
     std::size_t name_end = 2;
-    while (name_end < words.size() && words[name_end] >> 24 != 0) ++name_end;
+    while (name_end < words.size() && !ends_string(words[name_end])) ++name_end;
     name_end = std::min(name_end + 1, words.size());
     // The interface is read apart, since a mask cannot tell ids from a long name before them.
     if (name_end > 30) {

@@ -57,6 +57,8 @@ Instruction Module::clone(Instruction original) {
 }
 
 void Module::link(Id child, Id parent, Id before) {
+  if (parent == 0) [[unlikely]]
+    throw InvalidModule("code is needed outside a function");
   Id& after = before ? records_[before].previous : records_[parent].last_child;
   Record& record = records_[child];
   record.parent = parent;

@@ -1,4 +1,5 @@
-// A vector of trivially copyable elements that allocates only past its first N.
+// A vector of trivially copyable elements that allocates only past its first N. Its sizes follow from types that
+// nothing has validated, so each access is checked.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +9,13 @@
 #include <type_traits>
 #include <vector>
 
+#include "ir/error.hpp"
+
 namespace hone::ir {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void throw_missing_element() {
+  throw InvalidModule("an operand has fewer parts than its use needs");
+}
 
 template <class T, std::size_t N = 8>
 class SmallVector {
@@ -31,7 +38,7 @@ class SmallVector {
   void append(std::span<const T> items) {
     for (const T& item : items) push_back(item);
   }
-  void pop_back() { --size_; }
+  void pop_back() { size_ = checked(size_ - 1); }
   void clear() { size_ = 0; }
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -42,12 +49,18 @@ class SmallVector {
   T* end() { return data() + size_; }
   [[nodiscard]] const T* begin() const { return data(); }
   [[nodiscard]] const T* end() const { return data() + size_; }
-  T& operator[](std::size_t index) { return data()[index]; }
-  const T& operator[](std::size_t index) const { return data()[index]; }
-  T& back() { return data()[size_ - 1]; }
-  [[nodiscard]] const T& back() const { return data()[size_ - 1]; }
+  T& operator[](std::size_t index) { return data()[checked(index)]; }
+  const T& operator[](std::size_t index) const { return data()[checked(index)]; }
+  T& back() { return data()[checked(size_ - 1)]; }
+  [[nodiscard]] const T& back() const { return data()[checked(size_ - 1)]; }
 
  private:
+  [[nodiscard]] std::size_t checked(std::size_t index) const {
+    if (index >= size_) [[unlikely]]
+      throw_missing_element();
+    return index;
+  }
+
   T inline_[N] = {};
   std::size_t size_ = 0;
   std::vector<T> heap_;

@@ -48,8 +48,11 @@ class StructureChecker {
     const Op exit = block.terminator().op();
     require(exit == Op::BranchConditional || exit == (block.is_loop_header() ? Op::Branch : Op::Switch), block,
             "a header's terminator does not suit its merge instruction");
-    if (block.is_loop_header())
-      require(nest.is_continue_target(block.continue_target()), block, "a continue target is outside its loop");
+    if (!block.is_loop_header()) return;
+    require(nest.is_continue_target(block.continue_target()), block, "a continue target is outside its loop");
+    const Block latch = order_->predecessors(block).back();
+    require(latch.index() >= block.continue_target().index() && latch.index() < block.merge().index(), block,
+            "a back edge is outside its loop's continue construct");
   }
 
   void check_instruction(Instruction instruction, Block block) {

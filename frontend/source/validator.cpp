@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <spirv-tools/libspirv.hpp>
+#include <stdexcept>
 #include <string_view>
 
 #include "frontend/source/binary.hpp"
@@ -51,7 +52,12 @@ std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv
     violation.instruction = at.index;
     violation.is_outside_grammar = names_unknown_word(violation.message);
   });
-  if (tools.Validate(spirv.data(), spirv.size(), settings)) return std::nullopt;
+  try {
+    if (tools.Validate(spirv.data(), spirv.size(), settings)) return std::nullopt;
+  } catch (const std::out_of_range&) {
+    // Some of its checks read an operand of whatever an id names before they know what that is.
+    violation.message = "an operand names the wrong kind of instruction";
+  }
   return violation;
 }
 

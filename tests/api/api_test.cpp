@@ -47,6 +47,20 @@ CResult c_compile(const COptions& options) {
   return {hone_compile(shader.data(), shader.size(), nullptr, options.get()), hone_result_destroy};
 }
 
+TEST(Compile, AModuleThatTripsTheValidatorIsADiagnostic) {
+  hone::CompileOptions options;
+  options.vulkan_minor = 2;
+  const hone::CompileResult result = hone::compile(R"(
+    OpCapability Shader OpCapability VariablePointers OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+    %void = OpTypeVoid %signature = OpTypeFunction %void %bool = OpTypeBool %true = OpConstantTrue %bool
+    %main = OpFunction %void None %signature %entry = OpLabel
+    %same = OpPtrEqual %bool %true %true OpReturn OpFunctionEnd)",
+                                                   "a.spvasm", options);
+  ASSERT_EQ(result.status, hone::Status::failed);
+  EXPECT_TRUE(result.diagnostics.back().message.starts_with("invalid SPIR-V")) << result.diagnostics.back().message;
+}
+
 TEST(Compile, ServesIncludesFromTheCallback) {
   const hone::CompileResult result = hone::compile(shader, "a.comp", with_header("#define VALUE 41"));
   ASSERT_EQ(result.status, hone::Status::success);

@@ -6,7 +6,7 @@
 namespace hone {
 namespace {
 
-// Each of these invalid modules once got past the reader and brought a pass down.
+// Each of these invalid modules would bring a pass down if it got past the reader.
 TEST(FuzzFindings, AreRefusedWithoutTheValidator) {
   const std::string folder = HONE_SOURCE_DIR "/tests/fuzz/findings/";
   const std::vector<std::string> names = tools::list_files(folder);

@@ -146,9 +146,10 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   std::minstd_rand engine(seed);
   Words words = words_of(data, size);
   std::vector<Words> code = instructions_of(words);
-  if (code.size() < 4 || engine() % 8 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  if (code.size() < 8 || engine() % 8 == 0) return LLVMFuzzerMutate(data, size, max_size);
   if (engine() % 4 == 0) words[2] = engine();
-  Mutator(code, words[3], engine).run();
+  // A fault often needs several changes, none of which reaches new code alone.
+  for (std::uint32_t left = 1U << engine() % 3; left > 0; --left) Mutator(code, words[3], engine).run();
   words.resize(header_words);
   for (Words& instruction : code) {
     instruction[0] = (instruction[0] & 0xffff) | instruction.size() << 16;

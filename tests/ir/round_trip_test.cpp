@@ -70,6 +70,13 @@ TEST(Reader, NamesWhatIsMalformed) {
   expect_outcome(assemble("OpBranch %again\n%again = OpLabel\nOpBranch %again"), Status::failed, "back edge");
 }
 
+TEST(Reader, EndsAStringAtItsFirstZeroByte) {
+  std::vector<Word> words = assemble(diamond);
+  const std::vector<Word> expected = convert(words).spirv;
+  *(std::ranges::find(words, encode_string("main")[0]) + 1) = 0x58000000;
+  EXPECT_EQ(convert(words).spirv, expected);
+}
+
 TEST(Reader, SurvivesEveryCutAndManyChangedWords) {
   const std::vector<Word> words = assemble(diamond);
   for (std::size_t length = 0; length < words.size(); ++length)
