@@ -20,7 +20,7 @@ bool names_type(Instruction operand) {
 
 void check_components(Type type) {
   require(type.is_vector() ? type.element().is_scalar() : type.element().is_vector(), "its parts have the wrong type");
-  require(type.length() >= 2, "it has fewer than two components");
+  require(type.length() != 0, "it has no components");
   if (type.length() > max_components)
     throw UnsupportedModule("it has more than " + std::to_string(max_components) + " components");
 }
