@@ -383,6 +383,14 @@ class Writer {
     context_.loops < (is_main_ ? max_loop_nesting : 2) ? loop() : selection();
   }
 
+  // Shows whether a variable starts anew at each call, as a local must and a Private one must not.
+  void count_calls() {
+    const string counter = choose_.one_in(2) ? "%calls_u" : pointer('u');
+    const string count = value("OpIAdd %u " + value("OpLoad %u " + counter) + " %u1");
+    lines_.push_back("OpStore " + counter + " " + count);
+    lines_.push_back("OpStore " + slot_word("%first", "%u8") + " " + count);
+  }
+
   string function(bool is_main) {
     is_main_ = is_main;
     function_ = is_main ? "" : "_" + to_string(helpers_);
@@ -400,6 +408,7 @@ class Writer {
     reset_registers();
     registers_[0] = "%id";
     if (!is_main) registers_[1] = "%argument" + function_;
+    if (!is_main && choose_.one_in(2)) count_calls();
     statements(is_main ? 3 : 2, is_main ? 8 : 4);
     if (is_open()) leave();
     for (const string& name : std::exchange(variables_, {}))
@@ -425,7 +434,7 @@ class Writer {
                   (uses("%q") ? "OpCapability Int64\n" : "") +
                   "%glsl = OpExtInstImport \"GLSL.std.450\"\nOpMemoryModel Logical GLSL450\n"
                   "OpEntryPoint GLCompute %main \"main\" %index";
-    for (const char* const global : {"%first", "%second", "%global_u", "%global_s"})
+    for (const char* const global : {"%first", "%second", "%global_u", "%global_s", "%calls_u"})
       if (!is_old_ && uses(global)) head += string(" ") + global;
     head += "\nOpExecutionMode %main LocalSize 8 1 1\n";
     for (const std::string_view decoration : grammar::decorations)

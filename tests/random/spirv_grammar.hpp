@@ -143,6 +143,7 @@ inline constexpr std::string_view declarations[] = {
     "%Private_s = OpTypePointer Private %s",
     "%global_u = OpVariable %Private_u Private %some_u",
     "%global_s = OpVariable %Private_s Private %some_s",
+    "%calls_u = OpVariable %Private_u Private %u0",
     "%Input_u = OpTypePointer Input %u",
     "%index = OpVariable %Input_u Input",
     "%words = OpTypeRuntimeArray %u",
