@@ -1,5 +1,9 @@
 #include <gtest/gtest.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include <cstring>
 #include <memory>
 #include <thread>
@@ -48,6 +52,9 @@ CResult c_compile(const COptions& options) {
 }
 
 TEST(Compile, AModuleThatTripsTheValidatorIsADiagnostic) {
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler leaks;  // SPIRV-Tools frees nothing when an exception passes through it
+#endif
   hone::CompileOptions options;
   options.vulkan_minor = 2;
   const hone::CompileResult result = hone::compile(R"(

@@ -70,7 +70,8 @@ class Package(unittest.TestCase):
         for package in ("hone", "hone-c"):
             flags = shlex.split(run("pkg-config", "--cflags", "--libs", package, PKG_CONFIG_PATH=str(folder)))
             program = self.scratch / f"{package}_sample"
-            run(os.environ["CC"], "-std=c99", "-Wall", "-Werror", HERE / "c_project/main.c", "-o", program, *flags)
+            compiler = [os.environ["CC"], *shlex.split(os.environ.get("CFLAGS", ""))]
+            run(*compiler, "-std=c99", "-Wall", "-Werror", HERE / "c_project/main.c", "-o", program, *flags)
             self.assertEqual(run(program, LD_LIBRARY_PATH=str(folder.parent)), MAGIC)
 
     def test_c_with_cmake(self) -> None:
