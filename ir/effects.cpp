@@ -49,7 +49,7 @@ constexpr std::array<std::uint16_t, opcode_count> opcode_traits = [] {
       GroupNonUniformBallotFindMSB, CreateTensorLayoutNV, TensorLayoutSetDimensionNV, TensorLayoutSetStrideNV,
       TensorLayoutSliceNV, TensorLayoutSetClampValueNV, TensorLayoutSetBlockSizeNV, CreateTensorViewNV,
       TensorViewSetDimensionNV, TensorViewSetStrideNV, TensorViewSetClipNV});
-  // Derivatives, explicit or not: an equal one that dominates may stand in, within its loop or switch, but none may move.
+  // Derivatives, explicit or not: none may move, but one may stand in for a later one in its loop or switch.
   set(pure | convergent, {DPdx, DPdy, Fwidth, DPdxFine, DPdyFine, FwidthFine, DPdxCoarse, DPdyCoarse, FwidthCoarse,
       ImageSampleImplicitLod, ImageSampleDrefImplicitLod, ImageSampleProjImplicitLod, ImageSampleProjDrefImplicitLod,
       ImageSparseSampleImplicitLod, ImageSparseSampleDrefImplicitLod, ImageQueryLod, ImageGather, ImageDrefGather,
