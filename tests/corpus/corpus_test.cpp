@@ -1,7 +1,6 @@
 // Public shaders compile to valid modules with the same interface. HONE_CORPUS names a folder with a modules.tsv, and
 // HONE_SHADERS any folder of SPIR-V binaries.
 #include <gtest/gtest.h>
-#include <spirv-tools/libspirv.h>
 
 #include <sstream>
 
@@ -10,6 +9,7 @@
 #include "frontend/source/validator.hpp"
 #include "hone/hone.hpp"
 #include "tests/corpus/interface.hpp"
+#include "tests/tool_versions.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/source_flags.hpp"
 
@@ -19,13 +19,6 @@ namespace {
 std::string setting(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";
-}
-
-// Older releases of glslang and SPIRV-Tools cannot build every shader of the corpus.
-bool has_current_tools() {
-  std::string_view version = spvSoftwareVersionString();
-  if (version.starts_with('v')) version.remove_prefix(1);
-  return version >= "2026";
 }
 
 // The module as Hone's core gets it; empty if the front end cannot build a valid one.

@@ -1,6 +1,7 @@
 // Runs each file of cases/, whose comments say what to do and expect:
 //
 //   FLAGS: -Os                      options of `hone compile`
+//   NEEDS: LongVectorEXT            what older versions of glslang and SPIRV-Tools lack; with those it is skipped
 //   CHECK: OpIAdd * %uint_1         a line of the output, after the last one matched; * matches anything
 //   COUNT 2: OpLoad                 how many lines match; also AT MOST 2, and NONE for COUNT 0
 //   MARKED NonUniform: OpLoad       each matching result has this decoration once; UNMARKED, not at all
@@ -12,6 +13,7 @@
 #include <glslang/build_info.h>
 
 #include "tests/passes/support.hpp"
+#include "tests/tool_versions.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/optimizer_flags.hpp"
 #include "tools/common/source_flags.hpp"
@@ -86,9 +88,12 @@ TEST_P(Case, MeetsItsExpectations) {
   const std::string source = tools::read_input(path);
   std::vector<Directive> directives = directives_of(source);
   CompileOptions options;
-  for (const Directive& directive : directives)
-    if (directive.name == "FLAGS") apply_flags(directive.text, options);
-  std::erase_if(directives, [](const Directive& directive) { return directive.name == "FLAGS"; });
+  for (const auto& [name, text] : directives) {
+    if (name == "FLAGS") apply_flags(text, options);
+    if (name == "NEEDS" && !has_current_tools()) GTEST_SKIP() << "needs " << text;
+  }
+  std::erase_if(directives,
+                [](const Directive& directive) { return directive.name == "FLAGS" || directive.name == "NEEDS"; });
   ASSERT_FALSE(directives.empty());
 
   if (options.source_debug_info && !has_valid_debug_info(source, path, options))

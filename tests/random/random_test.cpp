@@ -6,6 +6,7 @@
 #include "tests/random/interpreter.hpp"
 #include "tests/random/run_shader.hpp"
 #include "tests/random/soak.hpp"
+#include "tests/tool_versions.hpp"
 #include "tools/common/files.hpp"
 
 namespace hone::random {
@@ -18,7 +19,8 @@ void expect_no_findings(Judge judge, std::uint64_t first_seed, std::uint64_t cou
     const Program program(seed);
     const auto finding = program.check(checker);
     if (!finding) continue;
-    if (finding->blames_hone() || finding->kind == "bad program") FAIL() << program.explain(checker, *finding);
+    if (finding->blames_hone() || (finding->kind == "bad program" && test::has_current_tools()))
+      FAIL() << program.explain(checker, *finding);
     std::cout << program.file_name() << ": " << finding->kind << ": " << finding->detail << '\n';
     ++unjudged;
   }

@@ -1,4 +1,4 @@
-// RUN: 1036831949 0 -> 1036831949 1036845056
+// COUNT 2: Fma
 // glslang puts no NoContraction on a precise fma, and adding and taking away 4096 must still round 0.1.
 #version 450
 layout(binding = 0) buffer Data { float x, rounded; };

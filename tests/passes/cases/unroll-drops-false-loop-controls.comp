@@ -1,4 +1,5 @@
 // FLAGS: --target-env=vulkan1.3
+// NEEDS: GL_EXT_control_flow_attributes2
 // NONE: MinIterations
 #version 450
 #extension GL_EXT_control_flow_attributes : require
