@@ -4,7 +4,6 @@
 #include "frontend/operand_decoder.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/deref.hpp"
-#include "ir/printer.hpp"
 #include "ir/verifier.hpp"
 
 namespace hone::frontend {
@@ -13,9 +12,6 @@ namespace {
 using namespace ir;
 
 constexpr std::size_t header_words = 5;
-// Four times the nesting of structs that SPIR-V guarantees. It bounds every recursion over types and constants, and
-// every walk up a chain of access chains.
-constexpr std::uint32_t max_depth = 1023;
 
 enum class ExtendedSet : std::uint8_t { unknown, glsl, shader_debug, opencl_debug, early_debug, ids_only };
 
@@ -82,8 +78,7 @@ class Reader {
     verify_structure(module_);
     // Older compilers broke these rules, and drivers took their output. Passes could change what such code does.
     for (const Function function : module_.functions())
-      if (const Instruction branch = find_illegal_branch(function))
-        throw UnsupportedModule("a branch leaves or enters a construct illegally: " + to_string(branch));
+      if (const auto fault = find_illegal_branch(function)) throw UnsupportedModule(*fault);
   }
 
   void read_instruction(Word opcode, std::span<const Word> words) {
@@ -140,8 +135,8 @@ class Reader {
   }
 
   void set_depth(Instruction nested, std::uint32_t depth, const char* what) {
-    if (depth > max_depth)
-      throw UnsupportedModule(std::string(what) + " nest deeper than " + std::to_string(max_depth));
+    if (depth > max_nesting)
+      throw UnsupportedModule(std::string(what) + " nest deeper than " + std::to_string(max_nesting));
     depths_[nested] = static_cast<std::uint16_t>(depth);
   }
 

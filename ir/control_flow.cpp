@@ -30,10 +30,7 @@ void move_tail(Instruction first, Block to) {
   to.for_each_successor([&](Block successor) { rename_incoming(successor, from, to); });
 }
 
-// A conversion with a rounding mode may have no other use than its store.
-bool fits_a_variable(Value value) {
-  return value.type().is_plain_data() && !value.has_decoration(Decoration::FPRoundingMode);
-}
+bool fits_a_variable(Value value) { return value.type().suits_a_local() && !is_only_for_its_store(value); }
 
 // Needs no analysis, since those may be stale.
 Block find_back_edge(Block header) {

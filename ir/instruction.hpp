@@ -186,6 +186,8 @@ class Type : public Instruction {
   // Whether phis and undefined values of this type are valid: not for images, samplers, logical pointers or
   // 8- and 16-bit types that the module may only store.
   [[nodiscard]] bool is_plain_data() const;
+  // Plain data that a Function variable may hold: from SPIR-V 1.5 on, nothing with offsets or strides.
+  [[nodiscard]] bool suits_a_local() const;
 };
 
 // Phis, then other instructions, then a merge instruction if it is a header, then a terminator.

@@ -12,6 +12,9 @@ constexpr Word memory_access_hints =
 // Which operand of a variable is its initializer, if it has that many.
 inline std::uint32_t initializer_position(Value variable) { return variable.is(Op::Variable) ? 1 : 2; }
 
+// A conversion with a rounding mode may have no other use than its store.
+inline bool is_only_for_its_store(Value value) { return value.has_decoration(Decoration::FPRoundingMode); }
+
 // A block, or an array of them.
 inline bool is_block(Value variable) {
   return variable.type().pointee().without_arrays().has_decoration(Decoration::Block);

@@ -4,10 +4,12 @@
 namespace hone::ir {
 namespace {
 
-constexpr std::uint32_t huge_count = 1U << 30;
+constexpr std::uint32_t huge_count = 1U << 29;
 
 // A type's summary is computed once and kept in its record: types form a graph that is exponential as a tree.
 constexpr std::uint32_t plain_bit = 1U << 31;
+constexpr std::uint32_t layout_bit = 1U << 30;  // has offsets or strides, in a version that minds
+constexpr std::uint32_t count_bits = layout_bit - 1;
 
 bool is_plain_leaf(Type type) {
   const Module& module = type.module();
@@ -27,10 +29,13 @@ std::uint32_t summary(Type type) {
   if (type.record().index) return type.record().index;
   std::uint64_t count = 0;
   bool plain = true;
+  bool has_layout = type.is_aggregate() && type.module().version_at_least(5) &&
+                    (type.has_decoration(Decoration::ArrayStride) || type.has_member_decoration(Decoration::Offset));
   const auto add = [&](Type part, std::uint64_t times) {
     const std::uint32_t inner = summary(part);
-    count = std::min<std::uint64_t>(count + times * (inner & ~plain_bit), huge_count);
+    count = std::min<std::uint64_t>(count + times * (inner & count_bits), huge_count);
     plain &= (inner & plain_bit) != 0;
+    has_layout |= (inner & layout_bit) != 0;
   };
   switch (type.op()) {
     case Op::TypeStruct: type.for_each_operand([&](Instruction member) { add(Type(member), 1); }); break;
@@ -42,7 +47,8 @@ std::uint32_t summary(Type type) {
     case Op::TypeVectorIdEXT: add(type.element(), 1); break;
     default: plain = is_plain_leaf(type);
   }
-  const auto result = static_cast<std::uint32_t>(std::max<std::uint64_t>(count, 1)) | (plain ? plain_bit : 0);
+  const auto result = static_cast<std::uint32_t>(std::max<std::uint64_t>(count, 1)) | (plain ? plain_bit : 0) |
+                      (has_layout ? layout_bit : 0);
   // Specialization may still give a length to what is huge for now, but that errs on the safe side.
   return type.record().index = result;
 }
@@ -65,8 +71,9 @@ Type Type::without_arrays() const {
   return type;
 }
 
-std::uint32_t Type::scalar_count() const { return summary(*this) & ~plain_bit; }
+std::uint32_t Type::scalar_count() const { return summary(*this) & count_bits; }
 bool Type::is_plain_data() const { return summary(*this) & plain_bit; }
+bool Type::suits_a_local() const { return is_plain_data() && !(summary(*this) & layout_bit); }
 
 Module::InternSlot& Module::find_intern_slot(Op op, Id type, std::span<const Word> operands, Word stride) {
   if (interned_count_ * 2 > interned_.size()) {

@@ -8,9 +8,6 @@
 namespace hone::ir {
 namespace {
 
-// SPIR-V's own limit.
-constexpr std::uint32_t max_nesting = 1023;
-
 void require(bool holds, Instruction instruction, const char* fault) {
   if (!holds) [[unlikely]]
     throw InvalidModule(std::string(fault) + ": " + to_string(instruction));
@@ -173,7 +170,7 @@ void verify_structure(Module& module) {
   for (const Function function : module.functions()) checker.check(function);
 }
 
-Instruction find_illegal_branch(Function function) {
+std::optional<std::string> find_illegal_branch(Function function) {
   const Nesting& nest = nesting(function);
   for (const Block block : function.blocks()) {
     const bool is_header = static_cast<bool>(block.merge_instruction());
@@ -190,7 +187,7 @@ Instruction find_illegal_branch(Function function) {
       else
         allowed &= nest.construct(target) == construct;
     });
-    if (!allowed) return block.terminator();
+    if (!allowed) return "a branch leaves or enters a construct illegally: " + to_string(block.terminator());
   }
   return {};
 }
@@ -209,8 +206,7 @@ void verify(Module& module) {
   }
   verify_structure(module);
   for (const Function function : module.functions()) {
-    const Instruction branch = find_illegal_branch(function);
-    require(!branch, branch, "a branch leaves or enters a construct illegally");
+    if (const auto fault = find_illegal_branch(function)) throw InvalidModule(*fault);
     function.for_each_instruction([&](Instruction instruction) { check_types(instruction, function); });
   }
 }

@@ -9,8 +9,8 @@ namespace hone::ir {
 // definitions dominate their uses. It is cheap, and runs on every input.
 void verify_structure(Module& module);
 
-// The first terminator that breaks the rules on leaving and entering constructs; null if there is none.
-Instruction find_illegal_branch(Function function);
+// Describes the first terminator that breaks the rules on leaving and entering constructs.
+std::optional<std::string> find_illegal_branch(Function function);
 
 // Both, from fresh analyses, and also the rules on operand types.
 void verify(Module& module);

@@ -58,7 +58,7 @@ bool lower_to_single_return(Function function) {
   }
   if (returns.empty() || (returns.size() == 1 && !nest.construct(returns[0].from.block()))) return true;
   const bool has_value = !function.type().is(Op::TypeVoid);
-  if (has_value && !function.type().is_plain_data()) return false;
+  if (has_value && !function.type().suits_a_local()) return false;
   if (!tests.empty() && !can_add_exits(function, nest)) return false;
 
   Builder builder(module, Cursor::after_declarations(function.entry()));

@@ -16,11 +16,12 @@ namespace {
 constexpr std::uint32_t max_scalars = 1024;
 constexpr std::uint64_t base_budget = 1 << 17;
 
-// Takes the copy's scalars from the budget if it is.
-bool is_splittable(Type type, std::uint64_t& budget) {
-  if (!type || type.scalar_count() > std::min<std::uint64_t>(max_scalars, budget)) return false;
+// Gives false, and takes nothing from the budget, for a copy that must stay whole.
+bool pay_to_split(Type type, std::uint64_t& budget) {
+  if (!type || (type.is(Op::TypeStruct) && !type.length())) return false;
+  if (type.scalar_count() > std::min<std::uint64_t>(max_scalars, budget)) return false;
   budget -= type.scalar_count();
-  return !type.is(Op::TypeStruct) || type.length();
+  return true;
 }
 
 // Physical pointers need an alignment, which is known for the whole but not for a leaf.
@@ -87,7 +88,7 @@ bool lower_copy_memory(Builder& builder, Instruction copy, std::uint64_t& budget
   const Value target = copy.operand(0);
   const Value source = copy.operand(1);
   if (!has_only_hints(copy) || !has_leaf_access(target) || !has_leaf_access(source) ||
-      !is_splittable(source.type().pointee(), budget))
+      !pay_to_split(source.type().pointee(), budget))
     return false;
   copy_leaves(builder, Deref(target), Deref(source));
   builder.erase(copy);
@@ -97,9 +98,10 @@ bool lower_copy_memory(Builder& builder, Instruction copy, std::uint64_t& budget
 bool lower_aggregate_store(Builder& builder, Instruction store, IdMap<std::uint32_t>& uses, std::uint64_t& budget) {
   const Value stored = store.operand(1);
   const Value load = stored.is(Op::CopyLogical) ? stored.operand(0) : stored;
-  if (!load.is(Op::Load) || !load.type().is_aggregate() || !is_splittable(load.type(), budget)) return false;
+  if (!load.is(Op::Load) || !load.type().is_aggregate()) return false;
   for (const Instruction access : {load, store})
     if (!has_only_hints(access) || !has_leaf_access(access.operand(0))) return false;
+  if (!pay_to_split(load.type(), budget)) return false;
 
   // The leaves are read where the whole was, since the source may change before the store.
   Builder reader(load);
@@ -140,7 +142,7 @@ bool lower_var_copies(Module& module) {
     return copy.is(Op::Store) && lower_aggregate_store(builder, copy, uses, budget);
   });
   const bool rebuilt = lower_instructions(
-      module, [&](Instruction copy) { return copy.is(Op::CopyLogical) && is_splittable(copy.type(), budget); },
+      module, [&](Instruction copy) { return copy.is(Op::CopyLogical) && pay_to_split(copy.type(), budget); },
       [](Builder& builder, Instruction copy) -> Lowered { return rebuild(builder, copy.type(), copy.operand(0)); });
   return lowered || rebuilt;
 }

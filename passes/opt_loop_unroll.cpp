@@ -53,6 +53,7 @@ struct Plan {
   Block header;
   TripCount trips;
   std::span<const Block> blocks;
+  std::uint64_t added = 0;     // instructions, taken from the budget
   bool has_breaks = false;     // besides the test; then all copies go inside one switch that they can leave
   bool has_continues = false;  // then each copy goes inside a switch of its own
   bool is_straight = false;    // branches only at the test; then the copies need no blocks
@@ -96,8 +97,11 @@ class Unroller {
     const std::optional<TripCount> trips = find_trip_count(header, is_asked ? max_trips : limit_otherwise);
     if (!trips) return {};
 
-    Plan plan{header, *trips, order_.construct(header), order_.predecessors(merge).size() > 1,
-              has_early_continue(header, order_, nest_)};
+    Plan plan{.header = header,
+              .trips = *trips,
+              .blocks = order_.construct(header),
+              .has_breaks = order_.predecessors(merge).size() > 1,
+              .has_continues = has_early_continue(header, order_, nest_)};
     if (plan.has_breaks && (plan.has_continues || !breaks_suit_a_switch(header, merge, order_, nest_))) return {};
     if (plan.has_continues && !breaks_suit_a_switch(header, header.continue_target(), order_, nest_)) return {};
     const Instruction exit = header.terminator();
@@ -130,9 +134,10 @@ class Unroller {
     // Copies of a loop that stays a loop gain little, and the driver still sees the hint.
     if (repeats_loops) limit = size;
     if (is_asked) limit = repeats_loops ? limit_to_repeat_loops : has_exits ? limit_with_exits : limit_when_asked;
-    const std::uint64_t added = trips->count * size;
-    if (unrolled > limit || module_.unrolled_size + added > base_budget + budget_factor * module_.input_size) return {};
-    module_.unrolled_size += added;
+    plan.added = trips->count * size;
+    if (unrolled > limit || module_.unrolled_size + plan.added > base_budget + budget_factor * module_.input_size)
+      return {};
+    module_.unrolled_size += plan.added;
     return plan;
   }
 
@@ -157,6 +162,7 @@ class Unroller {
     ValueSpiller spiller;
     for (const auto& [home, user, index] : uses)
       if (!home->is_dropped) spiller.spill(user, index);
+    for (const Plan& plan : plans) module_.unrolled_size -= plan.is_dropped ? plan.added : 0;
     std::erase_if(plans, [](const Plan& plan) { return plan.is_dropped; });
   }
 

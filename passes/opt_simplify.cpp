@@ -182,7 +182,7 @@ class Simplifier {
     }
     memory_.note_write(store);
     // These two may not go wherever a loaded value may.
-    if (!is_ordered && !value.has_decoration(Decoration::FPRoundingMode) && !value.is(Op::SampledImage))
+    if (!is_ordered && !is_only_for_its_store(value) && !value.is(Op::SampledImage))
       memory_.remember(pointer, value, block_);
   }
 

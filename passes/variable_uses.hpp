@@ -72,7 +72,8 @@ void for_each_variable_use(ir::Function function, Wanted wanted, Visit visit) {
 
 inline bool is_local(ir::Value variable) { return static_cast<bool>(variable.block()); }
 inline ir::Value initializer_of(ir::Value variable) {
-  return variable.operand_count() > 1 ? variable.operand(1) : variable.module()[0];
+  const std::uint32_t position = initializer_position(variable);
+  return variable.operand_count() > position ? variable.operand(position) : variable.module()[0];
 }
 
 // `value`, or a copy of it that is NonUniform if `original` is: the mark must not get lost with the original.

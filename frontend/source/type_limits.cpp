@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "frontend/source/binary.hpp"
+#include "ir/error.hpp"
 
 namespace hone::source {
 namespace {
@@ -17,7 +18,6 @@ enum Opcode : std::uint32_t {
   op_type_forward_pointer = 39,
 };
 
-constexpr std::uint32_t max_depth = 1023;
 constexpr std::uint64_t max_parts = 1 << 22;
 
 struct Extent {
@@ -47,7 +47,7 @@ std::optional<std::string> exceeded_type_limit(std::span<const std::uint32_t> sp
       const Extent extent = found == extents.end() ? Extent() : found->second;
       whole = {std::max(whole.depth, extent.depth + 1), whole.parts + extent.parts};
     }
-    if (whole.depth > max_depth) return "types nest deeper than " + std::to_string(max_depth);
+    if (whole.depth > ir::max_nesting) return "types nest deeper than " + std::to_string(ir::max_nesting);
     if (whole.parts > max_parts) return "a type unfolds to more than " + std::to_string(max_parts) + " parts";
     extents[id] = whole;
   }

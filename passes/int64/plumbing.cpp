@@ -8,8 +8,8 @@ namespace {
 bool is_whole_pair(Type type) { return type.is_pointer() || type.width() == 64; }
 
 // The validator allows a bitcast of a pointer to types that the module may only store if the pointer is declared
-// ahead, as only a pointer to a struct can be. Gives whether a pointer of this type can be cast.
-bool make_castable(Type pointer) {
+// ahead, as only a pointer to a struct can be. Gives false where it cannot.
+bool try_to_make_castable(Type pointer) {
   const Type pointee = pointer.pointee();
   if (!pointee || pointee.without_arrays().is_plain_data()) return true;
   if (pointee.is(Op::TypeStruct)) pointer.set_flags(pointer.flags() | ir::flag::forward_pointer);
@@ -17,19 +17,19 @@ bool make_castable(Type pointer) {
 }
 
 void require_address(Instruction user, Value pointer) {
-  if (!make_castable(pointer.type()))
+  if (!try_to_make_castable(pointer.type()))
     refuse(user, "only Int64 gives the address of a lone 8- or 16-bit value in a module without Int8 or Int16");
 }
 
 // In place, since a pointer may be decorated.
 void lower_cast_to_pointer(WordBuilder& builder, Instruction cast) {
   const Value address = join(split(builder, cast.operand(0)), builder.uvec2);
-  if (make_castable(cast.type())) return cast.rewrite(Op::Bitcast, std::array{address.id()});
+  if (try_to_make_castable(cast.type())) return cast.rewrite(Op::Bitcast, std::array{address.id()});
   const Type wrapper = builder.module.create_struct(std::array{cast.type().pointee()});
   wrapper.decorate(ir::Decoration::Block);
   wrapper.annotate(Op::MemberDecorate, std::array<Word, 3>{0, static_cast<Word>(ir::Decoration::Offset), 0});
   const Type pointer = builder.module.pointer_type(cast.type().storage_class(), wrapper);
-  make_castable(pointer);
+  try_to_make_castable(pointer);
   cast.rewrite(Op::AccessChain, std::array{builder.bitcast(pointer, address).id(), builder.word(0).value.id()});
 }
 

@@ -11,33 +11,14 @@ namespace {
 
 using namespace ir;
 
-bool power_of_two(std::uint64_t a, std::uint64_t, std::uint32_t) { return std::has_single_bit(a); }
-bool unsigned_order(std::uint64_t a, std::uint64_t b, std::uint32_t) { return a <= b; }
-bool signed_order(std::uint64_t a, std::uint64_t b, std::uint32_t width) {
-  return sign_extend(a, width) <= sign_extend(b, width);
-}
-bool float_order(std::uint64_t a, std::uint64_t b, std::uint32_t width) {
-  return decode_float(a, width) <= decode_float(b, width);
-}
-bool shift_in_range(std::uint64_t a, std::uint64_t, std::uint32_t width) { return a < width; }
-bool shifts_add_up(std::uint64_t a, std::uint64_t b, std::uint32_t width) { return a < width && b < width - a; }
-bool is_bit_at(std::uint64_t bit, std::uint64_t position, std::uint32_t width) {
-  return position < width && bit == 1ULL << position;
-}
-bool keeps_shifted_bits(std::uint64_t mask, std::uint64_t shift, std::uint32_t width) {
-  return shift < width && (low_bits(width) >> shift & ~mask) == 0;
-}
-
-bool are_within(double limit, std::uint64_t a, std::uint64_t b, std::uint32_t width) {
-  return std::ranges::all_of(std::array{a, b}, [&](std::uint64_t bits) {
-    const double magnitude = std::fabs(decode_float(bits, width));
-    return magnitude <= limit && magnitude >= 1 / limit;
-  });
-}
-bool moderate_in_half(std::uint64_t a, std::uint64_t b, std::uint32_t width) { return are_within(0x1p4, a, b, width); }
-bool moderate(std::uint64_t a, std::uint64_t b, std::uint32_t width) {
-  return width == 16 ? moderate_in_half(a, b, width) : are_within(0x1p12, a, b, width);
-}
+bool power_of_two(Arguments x) { return std::has_single_bit(x.first); }
+bool unsigned_order(Arguments x) { return x.first <= x.second; }
+bool signed_order(Arguments x) { return sign_extend(x.first, x.width) <= sign_extend(x.second, x.width); }
+bool float_order(Arguments x) { return decode_float(x.first, x.width) <= decode_float(x.second, x.width); }
+bool shift_in_range(Arguments x) { return x.first < x.width; }
+bool shifts_add_up(Arguments x) { return x.first < x.narrowest && x.second < x.narrowest - x.first; }
+bool is_bit_at(Arguments x) { return x.second < x.width && x.first == 1ULL << x.second; }
+bool keeps_shifted_bits(Arguments x) { return x.second < x.width && (low_bits(x.width) >> x.second & ~x.first) == 0; }
 
 #include "passes/algebraic_rules.inc"
 
@@ -196,11 +177,8 @@ class Match {
     const std::optional<Lanes> first = lanes_of(rewriter_.module[bound_[rule_.arguments[0]]]);
     const std::optional<Lanes> second = lanes_of(rewriter_.module[bound_[rule_.arguments[1]]]);
     if (!first || !second) return false;
-    const Condition condition = rule_.condition == moderate ? moderation_for(root_) : rule_.condition;
-    const bool may_be_narrower = condition == shifts_add_up && root_.has_flag(flag::relaxed_precision);
-    const std::uint32_t width = may_be_narrower ? std::min(first->width, 16U) : first->width;
     for (std::uint32_t lane = 0; lane < first->count; ++lane)
-      if (!condition((*first)[lane], (*second)[lane], width)) return false;
+      if (!rule_.condition({(*first)[lane], (*second)[lane], first->width, narrowest_width(root_)})) return false;
     return true;
   }
 
@@ -216,8 +194,12 @@ class Match {
 
 }  // namespace
 
-Condition moderation_for(Instruction operation) {
-  return operation.has_flag(flag::relaxed_precision) ? moderate_in_half : moderate;
+bool moderate(Arguments x) {
+  const double limit = x.narrowest == 16 ? 0x1p4 : 0x1p12;
+  return std::ranges::all_of(std::array{x.first, x.second}, [&](std::uint64_t bits) {
+    const double magnitude = std::fabs(decode_float(bits, x.width));
+    return magnitude <= limit && magnitude >= 1 / limit;
+  });
 }
 
 std::span<const Term> rule_terms() { return term_table; }
@@ -225,7 +207,7 @@ std::span<const Rule> algebraic_rules() { return rule_table; }
 
 Value apply_rule(Rewriter& rewriter, const Rule& rule, Instruction instruction) {
   if (rule.assumes_finite && rewriter.module.float_rules.tests_finiteness) return {};
-  if (rule.needs_range && (instruction.type().width() < 32 || instruction.has_flag(flag::relaxed_precision))) return {};
+  if (rule.needs_range && narrowest_width(instruction) < 32) return {};
   Match match(rewriter, rule, instruction);
   return match.find() ? match.build(term_table[rule.replacement], instruction.type()) : Value();
 }

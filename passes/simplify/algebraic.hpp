@@ -27,7 +27,20 @@ struct Term {
 // Variables are numbered in this order.
 constexpr std::string_view rule_variables = "abcpqxyz";
 
-using Condition = bool (*)(std::uint64_t first, std::uint64_t second, std::uint32_t width);
+// The fewest bits that an operation may run in.
+inline std::uint32_t narrowest_width(ir::Instruction operation) {
+  const std::uint32_t width = operation.type().width();
+  return operation.has_flag(ir::flag::relaxed_precision) ? std::min(width, 16U) : width;
+}
+
+// One component of each of the constants that a condition names.
+struct Arguments {
+  std::uint64_t first;
+  std::uint64_t second;
+  std::uint32_t width;
+  std::uint32_t narrowest;  // of the operation that is rewritten
+};
+using Condition = bool (*)(Arguments);
 
 struct Rule {
   std::uint16_t pattern;
@@ -42,8 +55,7 @@ struct Rule {
 };
 
 // Holds for two floats that cannot overflow when combined, and are not the kind that is added to round a value.
-// An operation with relaxed precision may run in 16 bits.
-Condition moderation_for(ir::Instruction operation);
+bool moderate(Arguments x);
 
 std::span<const Term> rule_terms();
 std::span<const Rule> algebraic_rules();

@@ -51,7 +51,8 @@ Value simplify_scaling(Rewriter& rewriter, Instruction scaled) {
       !vector.operand(1).is_constant() || is_exact(vector) || !is_transparent(vector, scaled))
     return {};
   const auto inner = vector.operand(1).bits();
-  if (!inner || !factor.bits() || !moderation_for(scaled)(*inner, *factor.bits(), factor.type().width())) return {};
+  if (!inner || !factor.bits() || !moderate({*inner, *factor.bits(), factor.type().width(), narrowest_width(scaled)}))
+    return {};
   const Value product = rewriter.builder.binary(Op::FMul, vector.operand(1), factor);
   return rewriter.builder.compute(Op::VectorTimesScalar, scaled.type(), {vector.operand(0), product});
 }

@@ -23,7 +23,8 @@ std::uint32_t* KnownMemory::log_for(Value pointer) {
   }
 }
 
-void KnownMemory::note_write_through(Value pointer) {
+void KnownMemory::note_change(Value pointer) {
+  anything_changed_ = ++now_;
   std::uint32_t* const newest = log_for(pointer);
   if (!newest) {
     everything_changed_ = now_;
@@ -34,12 +35,11 @@ void KnownMemory::note_write_through(Value pointer) {
 }
 
 void KnownMemory::note_write(Instruction instruction) {
-  anything_changed_ = ++now_;
-  if (instruction.is(Op::Store) && !is_ordered_access(instruction)) return note_write_through(instruction.operand(0));
-  shared_changed_ = now_;
+  if (instruction.is(Op::Store) && !is_ordered_access(instruction)) return note_change(instruction.operand(0));
+  anything_changed_ = shared_changed_ = ++now_;
   if (!is_known(instruction.op())) globals_changed_ = now_;
   instruction.for_each_operand([&](Value operand) {
-    if (operand.type().is_pointer() && is_invocation_private(operand)) note_write_through(operand);
+    if (operand.type().is_pointer() && is_invocation_private(operand)) note_change(operand);
   });
 }
 

@@ -19,10 +19,7 @@ class KnownMemory {
   // For any instruction that may write.
   void note_write(ir::Instruction instruction);
   // Something else may have written here.
-  void note_change(ir::Value pointer) {
-    anything_changed_ = ++now_;
-    note_write_through(pointer);
-  }
+  void note_change(ir::Value pointer);
   void remember(ir::Value pointer, ir::Value content, ir::Block block) {
     facts_[pointer] = {content.id(), block.id(), ++now_};
   }
@@ -41,7 +38,6 @@ class KnownMemory {
     std::uint32_t previous = 0;
   };
 
-  void note_write_through(ir::Value pointer);
   // The newest entry of the log of writes that can reach `pointer`; null where any write may.
   std::uint32_t* log_for(ir::Value pointer);
 

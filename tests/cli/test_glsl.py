@@ -112,9 +112,9 @@ class Messages(ProgramTest):
         self.assertIn("\n      | \t               ^\n", self.execute("hone compile a.frag -o out", 1).errors)
 
     def test_colour_and_progress_on_a_terminal(self) -> None:
-        self.write("b.frag", EMPTY_SHADER)
+        self.write("b\a.frag", EMPTY_SHADER)
         ours, theirs = pty.openpty()
-        command = self.command("hone compile -j1 b.frag a.frag --out-dir out")
+        command = self.command("hone compile -j1 b\a.frag a.frag --out-dir out")
         subprocess.run(command, cwd=self.folder, stderr=theirs, env={"TERM": "xterm"}, check=False)
         os.write(theirs, b"END")
         shown = b""
@@ -122,7 +122,7 @@ class Messages(ProgramTest):
             shown += os.read(ours, 4096)
         os.close(ours)
         os.close(theirs)
-        self.assertIn(b"[1/2] out/b.frag.spv", shown)
+        self.assertIn(b"[1/2] out/b?.frag.spv", shown)
         self.assertIn(b"\x1b[1;31merror:", shown)
 
     def test_warnings(self) -> None:

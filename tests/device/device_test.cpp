@@ -22,10 +22,12 @@ class DeviceTest : public testing::Test {
  protected:
   void TearDown() override { EXPECT_EQ(device().take_validation_errors(), std::vector<std::string>{}); }
 
-  static Device& device() {
-    static auto* const validated = new Device({.validate = true});
-    return *validated;
-  }
+  static void SetUpTestSuite() { validated.emplace(DeviceOptions{.validate = true}); }
+  static void TearDownTestSuite() { validated.reset(); }
+  static Device& device() { return validated.value(); }
+
+ private:
+  static inline std::optional<Device> validated;
 };
 
 TEST_F(DeviceTest, BindsBuffersConstantsAndSpecializations) {

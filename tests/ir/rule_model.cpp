@@ -89,7 +89,7 @@ std::string counterexample_at_8_bits(const passes::Rule& rule) {
   for (std::uint32_t setting = 0; setting < counts[1] * counts[2] * counts[3] * counts[4]; ++setting) {
     for (std::uint32_t i = 1, rest = setting; i < counts.size(); rest /= counts[i++])
       variables[i].fill(static_cast<Byte>(rest % counts[i]));
-    if (rule.condition && !rule.condition(variables[rule.arguments[0]][0], variables[rule.arguments[1]][0], 8))
+    if (rule.condition && !rule.condition({variables[rule.arguments[0]][0], variables[rule.arguments[1]][0], 8, 8}))
       continue;
     if (evaluate(pattern, variables) != evaluate(passes::rule_terms()[rule.replacement], variables))
       return "b = " + std::to_string(variables[1][0]) + ", c = " + std::to_string(variables[2][0]);

@@ -47,7 +47,8 @@ class Package(unittest.TestCase):
     def test_programs_need_nothing_from_the_checkout(self) -> None:
         for name in ("hone", "hone-glslc", "hone-opt"):
             self.assertTrue(run(self.prefix / "bin" / name, "--version").startswith(name))
-            self.assertNotRegex(run("ldd", self.prefix / "bin" / name), f"not found|{re.escape(str(HERE.parents[1]))}/")
+            libraries = run("ldd", self.prefix / "bin" / name, LD_LIBRARY_PATH="")
+            self.assertNotRegex(libraries, f"not found|{re.escape(str(HERE.parents[1]))}/")
             self.assertIn("\\-Os", (self.prefix / f"share/man/man1/{name}.1").read_text())
 
     def test_layer_loads(self) -> None:

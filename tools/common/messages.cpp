@@ -19,14 +19,6 @@ std::string paint(std::string_view text, std::string_view colour, const MessageS
   return std::string("\x1b[").append(colour).append("m").append(text).append("\x1b[0m");
 }
 
-// Control characters from a shader must not drive the terminal.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7f; }, '?');
-  return result;
-}
-
 std::string format_place(const Location& location, bool with_column) {
   std::string place = printable(location.file);
   if (location.line == 0) return place;
@@ -54,6 +46,13 @@ std::string format_excerpt(const Diagnostic& diagnostic, const MessageStyle& sty
 }
 
 }  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result(text);
+  std::ranges::replace_if(
+      result, [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7f; }, '?');
+  return result;
+}
 
 std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style) {
   std::string text = paint(format_place(diagnostic.location, !style.like_glslc) + ":", bold, style) + " ";

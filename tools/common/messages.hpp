@@ -13,6 +13,9 @@ struct MessageStyle {
   bool like_glslc = false;
 };
 
+// Control characters from a shader or a file's name must not drive the terminal.
+std::string printable(std::string_view text);
+
 // The message, the source line with a caret, and the include chain. Ends with a newline.
 std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style = {});
 

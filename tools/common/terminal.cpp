@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "tools/common/messages.hpp"
+
 namespace hone::tools {
 namespace {
 
@@ -38,7 +40,8 @@ void ProgressLine::advance(std::string_view name) {
   const auto now = std::chrono::steady_clock::now();
   if (is_showing_ && now - last_shown_ < std::chrono::milliseconds(50)) return;
   std::string line = "[" + std::to_string(done_) + "/" + std::to_string(total_) + "] ";
-  line = line.append(name).substr(0, terminal_width() - 1);
+  line += printable(name.substr(0, name.find('\n')));
+  line = line.substr(0, terminal_width() - 1);
   print_error(std::string(erase_line) + line);
   is_showing_ = true;
   last_shown_ = now;
