@@ -3,7 +3,7 @@
 #include "frontend/declarations.hpp"
 #include "frontend/operand_decoder.hpp"
 #include "ir/control_flow.hpp"
-#include "ir/deref.hpp"
+#include "ir/memory.hpp"
 #include "ir/verifier.hpp"
 
 namespace hone::frontend {
@@ -144,6 +144,7 @@ class Reader {
     instruction.record().location = current_location();
     module_.float_rules.tests_finiteness |= instruction.is(Op::IsNan) || instruction.is(Op::IsInf);
     module_.input_size += !is_debug(instruction.op());
+    if (is_ordered_sample(instruction)) instruction.set_flags(instruction.flags() | flag::decorated);
     if (is_access_chain(instruction)) set_depth(instruction, depths_.get(instruction.operand(0)) + 1, "access chains");
     Id before = 0;
     if (instruction.is(Op::Phi) || instruction.is_variable()) {

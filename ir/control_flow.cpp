@@ -30,7 +30,11 @@ void move_tail(Instruction first, Block to) {
   to.for_each_successor([&](Block successor) { rename_incoming(successor, from, to); });
 }
 
-bool fits_a_variable(Value value) { return value.type().suits_a_local() && !is_only_for_its_store(value); }
+bool fits_a_variable(Value value) {
+  // A driver follows a physical pointer's chain to the member, for its matrix layout and whether it is coherent.
+  const bool is_derived_pointer = takes_indices(value.op()) || (value.is(Op::CopyObject) && value.type().is_pointer());
+  return value.type().suits_a_local() && !is_derived_pointer && !is_only_for_its_store(value);
+}
 
 // Needs no analysis, since those may be stale.
 Block find_back_edge(Block header) {

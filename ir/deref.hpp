@@ -9,6 +9,13 @@ inline bool is_access_chain(Instruction pointer) {
   return pointer.is(Op::AccessChain) || pointer.is(Op::InBoundsAccessChain);
 }
 
+// Any kind of access chain, also one that is untyped or starts with an element.
+inline bool takes_indices(Op op) {
+  return (op >= Op::AccessChain && op <= Op::PtrAccessChain) || op == Op::UntypedAccessChainKHR ||
+         op == Op::UntypedInBoundsAccessChainKHR || op == Op::UntypedPtrAccessChainKHR ||
+         op == Op::UntypedInBoundsPtrAccessChainKHR;
+}
+
 // What the access chains that lead to `pointer` start from: a variable, a parameter or some other pointer.
 inline Value root_of(Value pointer) {
   while (is_access_chain(pointer)) pointer = pointer.operand(0);

@@ -36,7 +36,7 @@ enum : Flags {
   no_signed_wrap = 1 << 3,
   no_unsigned_wrap = 1 << 4,
   fast_math = 1 << 5,        // has an FPFastMathMode
-  decorated = 1 << 6,        // has a decoration that is not a flag, so nothing else may stand in for it
+  decorated = 1 << 6,        // nothing else may stand in for it, as when it has a decoration that is not a flag
   forward_pointer = 1 << 7,  // a pointer type that other types may name before its definition
 };
 // The bits of the FPFastMathMode are kept above the flags.

@@ -1,13 +1,20 @@
 #include "ir/memory.hpp"
 
+#include <bit>
+
 namespace hone::ir {
 namespace {
 
 using spv::BuiltIn;
 
-Word memory_operands(Instruction access) {
-  const std::uint32_t position = access.is(Op::Store) ? 2 : 1;
-  return access.operand_count() > position ? access.literal(position) : 0;
+// The first literal operand, which for a load, a store or an image instruction is its mask of further operands.
+Word operand_mask(Instruction access) {
+  const auto position = static_cast<std::uint32_t>(std::countr_zero(access.record().literals));
+  return position < access.operand_count() ? access.literal(position) : 0;
+}
+
+bool traces_rays(const Module& module) {
+  return module.has_capability(Capability::RayTracingKHR) || module.has_capability(Capability::RayTracingNV);
 }
 
 // Some built-in inputs change as the invocation runs, whether or not they are marked Volatile.
@@ -25,9 +32,7 @@ bool is_changing_input(Value variable) {
     case BuiltIn::SubgroupLeMask:
     case BuiltIn::SubgroupLtMask:
     case BuiltIn::SMIDNV:
-    case BuiltIn::WarpIDNV:
-      return variable.module().has_capability(Capability::RayTracingKHR) ||
-             variable.module().has_capability(Capability::RayTracingNV);
+    case BuiltIn::WarpIDNV: return traces_rays(variable.module());
     default: return false;
   }
 }
@@ -49,7 +54,9 @@ bool chains_may_overlap(Value a, Value b, Value root) {
 // Indices that are constants within their arrays, on a variable that always exists.
 bool is_safe_address(Value pointer) {
   const StorageClass storage = pointer.type().storage_class();
-  if (storage != StorageClass::PushConstant && storage != StorageClass::Input) return false;
+  // Some inputs of a hit exist only for one kind of primitive, or of acceleration structure.
+  if (storage != StorageClass::PushConstant && (storage != StorageClass::Input || traces_rays(pointer.module())))
+    return false;
   const Deref path(pointer);
   Type parent = path.root().type().pointee();
   for (const DerefStep& step : path.steps()) {
@@ -89,7 +96,7 @@ bool is_marked_ordered(Instruction declared) {
 }
 
 bool is_ordered_access(Instruction access) {
-  if (memory_operands(access) & ~memory_access_hints) return true;
+  if (operand_mask(access) & ~memory_access_hints) return true;
   const Value pointer = access.operand(0);
   Module& module = access.module();
   if (pointer.type().storage_class() == StorageClass::Input) return !is_read_only(pointer);
@@ -101,6 +108,13 @@ bool is_ordered_access(Instruction access) {
   if (!path.root().is(Op::Variable) || is_marked_ordered(path.root().type().pointee().without_arrays())) return true;
   return path.type().is_aggregate() ||
          std::ranges::any_of(path.steps(), [&](const DerefStep& step) { return is_marked_ordered(step.type); });
+}
+
+bool is_ordered_sample(Instruction sample) {
+  constexpr Word ordered = static_cast<Word>(spv::ImageOperandsMask::NonPrivateTexel) |
+                           static_cast<Word>(spv::ImageOperandsMask::VolatileTexel);
+  return sample.module().memory_model == spv::MemoryModel::Vulkan && is_pure(sample.op()) &&
+         std::string_view(name_of(sample.op())).starts_with("Image") && (operand_mask(sample) & ordered);
 }
 
 bool may_be_awaited(Instruction load) {
@@ -147,10 +161,9 @@ bool has_side_effects(Instruction instruction) {
   if (op == Op::ImageRead || op == Op::ImageSparseRead) {
     constexpr auto ordered = static_cast<Word>(spv::ImageOperandsMask::MakeTexelVisible) |
                              static_cast<Word>(spv::ImageOperandsMask::VolatileTexel);
-    return instruction.module().has_ordered_memory ||
-           (instruction.operand_count() > 2 && (instruction.literal(2) & ordered));
+    return instruction.module().has_ordered_memory || (operand_mask(instruction) & ordered);
   }
-  return false;
+  return (op == Op::CooperativeMatrixLoadKHR || op == Op::CooperativeMatrixLoadNV) && is_ordered_access(instruction);
 }
 
 bool can_speculate(Instruction instruction) {

@@ -28,6 +28,8 @@ bool is_invocation_private(Value pointer);
 bool is_marked_ordered(Instruction declared);
 // A load or store that must happen as written: volatile, coherent, or with availability or visibility operands.
 bool is_ordered_access(Instruction access);
+// A fetch, sample or gather that may see writes, so that it is not pure although its opcode is.
+bool is_ordered_sample(Instruction sample);
 // A load of shared memory, which is coherent without a decoration unless the module has the Vulkan memory model.
 // A loop may be waiting for another invocation to change what it reads.
 bool may_be_awaited(Instruction load);

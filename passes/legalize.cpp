@@ -8,12 +8,6 @@ namespace {
 
 using namespace ir;
 
-bool takes_indices(Op op) {
-  return (op >= Op::AccessChain && op <= Op::PtrAccessChain) || op == Op::UntypedAccessChainKHR ||
-         op == Op::UntypedInBoundsAccessChainKHR || op == Op::UntypedPtrAccessChainKHR ||
-         op == Op::UntypedInBoundsPtrAccessChainKHR;
-}
-
 // Folding can make an index -1, in code that may never run, and a signed constant index must not be negative.
 // The same bits without a sign mean the same.
 void drop_sign_of_negative_indices(Instruction chain) {

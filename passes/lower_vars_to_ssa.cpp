@@ -35,11 +35,14 @@ struct Path {
   explicit Path(Value pointer) {
     if (pointer.is(Op::Variable)) return;
     const Deref path(pointer);
+    Type parent = path.root().type().pointee();
     for (const DerefStep& step : path.steps()) {
-      if (const auto index = step.index.bits())
+      // Promotion itself can turn a vector's dynamic index into a constant that is out of range.
+      if (const auto index = step.index.bits(); index && *index < parent.length())
         constants.push_back(static_cast<Word>(*index));
       else
         dynamic = step.index;
+      parent = step.type;
     }
   }
 

@@ -17,9 +17,12 @@ bool acts_by_existing(Value variable) {
   const Type type = variable.type().pointee().without_arrays();
   if (storage == StorageClass::Workgroup) return is_block(variable);
   const auto built_in = static_cast<spv::BuiltIn>(variable.decoration(Decoration::BuiltIn).value_or(0));
-  return initializer_of(variable) || variable.has_decoration(Decoration::XfbBuffer) ||
-         variable.has_decoration(Decoration::Sample) || type.has_member_decoration(Decoration::Sample) ||
-         built_in == spv::BuiltIn::SampleId || built_in == spv::BuiltIn::SamplePosition ||
+  const auto has = [&](Decoration decoration) {
+    return variable.has_decoration(decoration) || type.has_member_decoration(decoration);
+  };
+  return initializer_of(variable) || has(Decoration::XfbBuffer) || has(Decoration::Sample) ||
+         has(Decoration::PassthroughNV) || built_in == spv::BuiltIn::SampleId ||
+         built_in == spv::BuiltIn::SamplePosition ||
          // NVIDIA's ray tracing instructions name these by their Location.
          ((storage == StorageClass::RayPayloadKHR || storage == StorageClass::CallableDataKHR) &&
           variable.module().has_capability(Capability::RayTracingNV));
