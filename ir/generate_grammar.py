@@ -38,7 +38,10 @@ NEWER_OPCODES = {
     "AbortKHR": 5121,
     "MemberDecorateIdEXT": 5127,
     "ConstantSizeOfEXT": 5129,
+    "PoisonKHR": 5158,
+    "FreezeKHR": 5159,
     "TypeVectorIdEXT": 5288,
+    "CooperativeMatrixPerElementOpNV": 5369,
     "TypeTensorLayoutNV": 5370,
     "TypeTensorViewNV": 5371,
     "CreateTensorLayoutNV": 5372,
@@ -61,6 +64,13 @@ NEWER_ENUMERANTS: dict[str, Json] = {
 
 DEBUG_OPCODES = ["DebugDeclare", "DebugValue", "DebugFunctionDefinition"]
 
+# The ids that must be constant instructions, by kind, by name, or by the enumerant that they follow.
+CONSTANT_OPERANDS = {
+    *("IdScope", "IdMemorySemantics", "ConstOffset", "ConstOffsets", "ClusterSize", "Stream", "Dimension"),
+    *("Intersection", "PayloadId", "Callable DataId", "MemoryLayout", "Column Major", "M", "K", "Transpose"),
+    *("InputInterpretation", "MatrixInterpretation", "BiasInterpretation"),
+}
+
 SPECIAL_KINDS = {
     "LiteralString": "string",
     "LiteralContextDependentNumber": "number",
@@ -77,7 +87,7 @@ class Tables:
         self.enums = [name for name, kind in self.kinds.items() if kind["category"].endswith("Enum")]
         self.operands: list[str] = []
 
-    def operand_row(self, operand: Json) -> str:
+    def operand_row(self, operand: Json, enumerant: str) -> str:
         name = operand["kind"]
         kind = self.kinds[name]
         if name in SPECIAL_KINDS:
@@ -89,11 +99,15 @@ class Tables:
                 kind["category"]
             ]
         enum = self.enums.index(name) if name in self.enums else 0
-        return f"{{OperandKind::{category}, Quantifier::{QUANTIFIERS[operand.get('quantifier')]}, {enum}}}"
+        is_constant = not CONSTANT_OPERANDS.isdisjoint([name, operand.get("name", "").strip("'"), enumerant])
+        quantifier = QUANTIFIERS[operand.get("quantifier")]
+        return f"{{OperandKind::{category}, Quantifier::{quantifier}, {enum}, {str(is_constant).lower()}}}"
 
-    def add_operands(self, operands: list[Json]) -> str:
+    def add_operands(self, operands: list[Json], enumerant: str = "") -> str:
         first = len(self.operands)
-        self.operands += [self.operand_row(o) for o in operands if o["kind"] not in ("IdResult", "IdResultType")]
+        self.operands += [
+            self.operand_row(o, enumerant) for o in operands if o["kind"] not in ("IdResult", "IdResultType")
+        ]
         return f"{{{first}, {len(self.operands) - first}}}"
 
     def opcode_row(self, name: str, instruction: Json) -> str:
@@ -113,7 +127,7 @@ class Tables:
                 by_value.setdefault(NEWER_ENUMERANTS[name]["value"], NEWER_ENUMERANTS[name])
             enums.append(f'{{"{name}", {{{len(enumerants)}, {len(by_value)}}}}}')
             enumerants += [
-                f'{{{value}u, "{e["enumerant"]}", {self.add_operands(e.get("parameters", []))}}}'
+                f'{{{value}u, "{e["enumerant"]}", {self.add_operands(e.get("parameters", []), e["enumerant"])}}}'
                 for value, e in sorted(by_value.items())
             ]
         return enums, enumerants

@@ -29,6 +29,7 @@ struct OperandSpec {
   OperandKind kind;
   Quantifier quantifier;
   std::uint8_t enum_index;
+  bool must_be_constant;
 };
 
 struct TableRange {

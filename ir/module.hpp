@@ -139,6 +139,7 @@ class Module {
   std::vector<Id> globals;
   std::vector<Id> function_ids;
   std::vector<SourceLocation> locations;
+  std::vector<Word> frozen_spec_ids;
   FloatRules float_rules;
   // For budgets that span many runs of a pass.
   std::uint64_t input_size = 0;  // in instructions

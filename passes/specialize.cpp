@@ -123,6 +123,7 @@ void specialize(Module& module, std::span<const Specialization> values, bool fre
       bits = bits_for(values[i], global.type());
       is_known[i] = true;
     }
+    if (bits && spec_id) module.frozen_spec_ids.push_back(*spec_id);
     if (bits) freeze(global, *bits);
   }
   for (std::size_t i = 0; i < values.size() && !freeze_all; ++i)

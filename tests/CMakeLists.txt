@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
 
 # One GoogleTest executable, run by CTest as one test. Test code is unoptimized: it builds several times faster.
 function(hone_add_test name)
@@ -12,6 +13,14 @@ function(hone_add_test name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "HONE_CORPUS=${HONE_CORPUS}")
+endfunction()
+
+# A run in which everything is skipped shows nothing, so `passed` is a pattern for the count. With one, CTest ignores
+# the exit status, and so a sanitizer must be told by its words.
+function(hone_add_script_run name passed)
+  add_test(NAME ${name} COMMAND hone_cli test -j1 ${ARGN})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "\n${passed} passed, 0 failed, [0-9]+ skipped\n"
+                                          FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error:")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

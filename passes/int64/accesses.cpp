@@ -25,6 +25,17 @@ Instruction emit_access(ir::Builder& builder, Op op, Type type, ir::Words operan
   return builder.emit(op, type, operands, literals);
 }
 
+// What a chain's last index selects from; null for any other instruction.
+Type type_of_last_indexed(Value chain) {
+  const bool is_untyped = chain.is(Op::UntypedAccessChainKHR) || chain.is(Op::UntypedInBoundsAccessChainKHR);
+  const std::uint32_t first = is_untyped ? 2 : 1;
+  if ((!is_untyped && !ir::is_access_chain(chain)) || chain.operand_count() <= first) return Type(chain.module()[0]);
+  Type type = is_untyped ? Type(chain.operand(0)) : chain.operand(0).type().pointee();
+  for (std::uint32_t i = first; i + 1 < chain.operand_count(); ++i)
+    type = type.element(static_cast<Word>(chain.operand(i).bits().value_or(0)));
+  return type;
+}
+
 }  // namespace
 
 MemoryAccess::MemoryAccess(Instruction access, std::uint32_t& at) {
@@ -68,15 +79,21 @@ void expand_vector_copies(ir::Module& module) {
 
 void load_push_constant_vectors_whole(ir::Module& module) {
   ir::for_each_instruction(module, ir::Preserves::control_flow, [](ir::Builder& builder, Instruction load) {
-    if (!load.is(Op::Load) || !is_wide(load.type()) || !ir::is_access_chain(load.operand(0)) ||
-        load.operand(0).type().storage_class() != ir::StorageClass::PushConstant)
-      return false;
-    const ir::Deref path(load.operand(0));
-    if (path.steps().empty() || path.steps().back().index.is_constant()) return false;
-    const ir::Deref vector = path.prefix(path.steps().size() - 1);
-    if (!vector.type().is_vector()) return false;
-    const Value whole = builder.load(vector.pointer(builder));
-    builder.replace(load, builder.compute(Op::VectorExtractDynamic, load.type(), {whole, path.steps().back().index}));
+    if (!load.is(Op::Load) || !is_wide(load.type())) return false;
+    Value chain = load.operand(0);
+    while (chain.is(Op::CopyObject)) chain = chain.operand(0);
+    if (!chain.type().is_pointer() || chain.type().storage_class() != ir::StorageClass::PushConstant) return false;
+    const Type vector = type_of_last_indexed(chain);
+    if (!vector.is_vector() || vector.scalar() != load.type()) return false;
+    const Value index = chain.operand(chain.operand_count() - 1);
+    if (index.is_constant()) return false;
+
+    const Value to_vector = builder.insert(builder.module.clone(chain));
+    --to_vector.record().count;
+    if (chain.type().pointee()) to_vector.set_type(builder.module.pointer_type(ir::StorageClass::PushConstant, vector));
+    const Value whole = builder.load(to_vector);
+    whole.set_type(vector);
+    builder.replace(load, builder.compute(Op::VectorExtractDynamic, load.type(), {whole, index}));
     return true;
   });
 }
@@ -93,9 +110,12 @@ void move_initializer_to_code(Value variable) {
   if (variable.block()) return store_in(variable.block());
   const bool is_never_listed =
       variable.type().storage_class() == ir::StorageClass::Private && !module.version_at_least(4);
-  for (const ir::EntryPoint& entry : module.entry_points)
-    if (is_never_listed || std::ranges::count(entry.interface, variable.id()))
-      store_in(ir::Function(module[entry.function]).entry());
+  for (const ir::EntryPoint& entry : module.entry_points) {
+    if (!is_never_listed && !std::ranges::count(entry.interface, variable.id())) continue;
+    if (variable.type().storage_class() == ir::StorageClass::Output && shares_outputs(entry.model))
+      refuse(variable, "the initializer of an output that invocations share cannot become code");
+    store_in(ir::Function(module[entry.function]).entry());
+  }
 }
 
 }  // namespace hone::passes::int64

@@ -41,16 +41,22 @@ Pair add_saturating(Pair a, Pair b, bool is_signed) {
 }
 
 Value lower_dot(WordBuilder& builder, Instruction dot) {
+  constexpr Word max_dot_lanes = 4096;
   const bool first_signed = !dot.is(Op::UDot) && !dot.is(Op::UDotAccSat);
   const bool second_signed = dot.is(Op::SDot) || dot.is(Op::SDotAccSat);
-  const bool is_packed = !dot.operand(0).type().is_vector();
+  const Type type = dot.operand(0).type();
+  const bool is_packed = type.is_int();
+  const std::uint64_t lanes = is_packed ? 4 : type.is_vector() ? type.components() : type.operand(1).bits().value_or(0);
+  if (lanes == 0 || lanes > max_dot_lanes)
+    refuse(dot, "the vectors' length is past " + std::to_string(max_dot_lanes) +
+                    ", or a specialization constant to freeze with --specialize ID=VALUE");
   const auto factor = [&](Value source, Word lane, bool is_signed) {
-    if (!is_packed) return split(builder, lane_of(builder, source, lane), is_signed);
+    if (!is_packed) return split(builder, builder.extract(source, lane), is_signed);
     const Expr top_byte = split(builder, source).low << (24 - 8 * lane);
     return is_signed ? sign_extend(apply(Op::ShiftRightArithmetic, top_byte, 24)) : zero_extend(top_byte >> 24);
   };
   Pair sum = pair_constant(builder, 0);
-  for (Word lane = 0; lane < (is_packed ? 4 : dot.operand(0).type().components()); ++lane) {
+  for (Word lane = 0; lane < lanes; ++lane) {
     const Pair first = factor(dot.operand(0), lane, first_signed);
     sum = sum + first * factor(dot.operand(1), lane, second_signed);
   }

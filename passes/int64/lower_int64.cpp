@@ -85,10 +85,28 @@ void allow_address_bitcasts(ir::Module& module, Result& result) {
   add_note(result, std::string("buffer addresses as 32-bit pairs need ") + extension);
 }
 
+// RelaxedPrecision means nothing at 64 bits, but would on the words.
+void drop_relaxed_precision(ir::Module& module) {
+  const auto holds_wide = [](Type type) {
+    return is_wide((type.is(Op::TypePointer) ? type.pointee() : type).without_arrays());
+  };
+  for (ir::Id id = 1; id < module.bound(); ++id) {
+    const Instruction marked(&module, id);
+    if (marked.has_flag(ir::flag::relaxed_precision) && holds_wide(marked.type()))
+      marked.set_flags(marked.flags() & ~ir::flag::relaxed_precision);
+    if (!marked.is(Op::TypeStruct) || !marked.has_member_decoration(ir::Decoration::RelaxedPrecision)) continue;
+    marked.filter_annotations([&](Instruction note) {
+      return !note.is(Op::MemberDecorate) || note.literal(1) != static_cast<Word>(ir::Decoration::RelaxedPrecision) ||
+             !holds_wide(Type(marked).element(note.literal(0)));
+    });
+  }
+}
+
 void remove_int64(WordBuilder& builder, Result& result) {
   ir::Module& module = builder.module;
   refuse_unlowerable(module);
   lower_spec_constants(builder, result);
+  lower_printing(builder, result);
   expand_vector_copies(module);
   load_push_constant_vectors_whole(module);
   repack_vectors(builder, result);
@@ -119,6 +137,7 @@ bool lower_int64(ir::Module& module, std::span<const std::string> names, Result&
     if (std::ranges::find(names, named.name) != names.end()) classes |= named.classes;
   if (!classes || std::ranges::none_of(module.capabilities, int64::is_int64_capability)) return false;
 
+  int64::drop_relaxed_precision(module);
   const ir::Id first_new = module.bound();
   int64::WordBuilder builder(module);
   if (classes == int64::op_class::all)

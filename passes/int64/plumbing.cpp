@@ -111,6 +111,9 @@ Value displaced(WordBuilder& builder, Instruction user, Value pointer, Pair byte
   return pointer;
 }
 
+// Indices are signed. An unknown length is 0.
+bool outgrows_a_word(Type array) { return array.length() == 0 || array.length() > 1U << 31; }
+
 // A physical pointer reaches further than a 32-bit index, so its unbounded indices become address arithmetic.
 void lower_indices(WordBuilder& builder, Instruction chain, bool is_untyped, bool has_element) {
   const std::uint32_t base_at = is_untyped ? 1 : 0;
@@ -122,7 +125,7 @@ void lower_indices(WordBuilder& builder, Instruction chain, bool is_untyped, boo
     const Value index = chain.operand(i);
     const bool is_element = has_element && i == base_at + 1;
     const std::optional<Word> stride = indexed.decoration(ir::Decoration::ArrayStride);
-    if (is_wide(index.type()) && stride && (is_element || indexed.is(Op::TypeRuntimeArray))) {
+    if (is_wide(index.type()) && stride && (is_element || outgrows_a_word(indexed))) {
       if (const Pair words = split(builder, index); !fits_signed_word(words)) {
         bytes = bytes + words * pair_constant(builder, *stride);
         chain.set_operand(i, builder.word(0).value);
@@ -175,21 +178,10 @@ Value widen_result(WordBuilder& builder, Instruction instruction) {
   });
 }
 
-// A printed value reaches the host as words, low word first. A vector is about to become an array, which cannot be
-// printed, so its components are passed one by one.
-Value lower_non_semantic(WordBuilder& builder, Instruction instruction) {
+void require_non_semantic(Instruction instruction) {
   const std::string set = instruction.operand(0).string(0);
   if (!set.starts_with("NonSemantic."))
     refuse(instruction, "instruction " + std::to_string(instruction.literal(1)) + " of " + set + " has no 32-bit form");
-  if (set != "NonSemantic.DebugPrintf") return instruction;
-  ir::Words operands{instruction.operand(0).id(), instruction.literal(1)};
-  for (std::uint32_t i = 2; i < instruction.operand_count(); ++i) {
-    const Value argument = instruction.operand(i);
-    for (const Value part : is_wide(argument.type()) ? scalars_of(builder, instruction, i, i + 1) : Values{argument})
-      operands.push_back(part.id());
-  }
-  instruction.set_operands(operands);
-  return instruction;
 }
 
 }  // namespace
@@ -214,7 +206,8 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
     case Load: case Store: case Variable: case UntypedVariableKHR: case CopyObject: case FunctionCall: case ReturnValue:
     case CompositeInsert: case AbortKHR: case ReadClockKHR: case ConvertUToAccelerationStructureKHR:
     case ConvertUToImageNV: case ConvertUToSamplerNV: case ConvertUToSampledImageNV: case ConvertImageToUNV:
-    case ConvertSamplerToUNV: case ConvertSampledImageToUNV: break;
+    case ConvertSamplerToUNV: case ConvertSampledImageToUNV: case CooperativeMatrixPerElementOpNV: case FreezeKHR:
+    case PoisonKHR: break;
     case CompositeExtract: return builder.extract(instruction.operand(0), instruction.words(1));
     case ExpectKHR: return instruction.operand(0);
     case Bitcast: case ConvertUToPtr: case ConvertPtrToU: return lower_bitcast(builder, instruction);
@@ -237,7 +230,7 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
     case Switch: lower_switch(builder, instruction); break;
     case GlslLdexp: saturate_exponent(builder, instruction); break;
     case DebugDeclare: case DebugValue: narrow_operands(builder, instruction, 5); break;  // the indices
-    case ExtInst: return lower_non_semantic(builder, instruction);
+    case ExtInst: require_non_semantic(instruction); break;
     case PtrDiff: case CopyMemorySized: case EmitStreamVertex: case EndStreamPrimitive:
     case GroupNonUniformBallotBitExtract: case GroupNonUniformBallotBitCount: case GroupNonUniformBallotFindLSB:
     case GroupNonUniformBallotFindMSB: case CooperativeMatrixLoadKHR: case CooperativeMatrixStoreKHR:

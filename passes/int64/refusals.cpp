@@ -39,6 +39,11 @@ const char* unlowerable_use(Instruction instruction) {
     has_vector_memory |= points_at_wide_vectors(type);
   };
   consider(instruction);
+  // Before its texel, a sparse access gives a code of any width.
+  if (instruction.type().is(Op::TypeStruct) &&
+      std::string_view(ir::name_of(instruction.op())).starts_with("ImageSparse") &&
+      is_wide(instruction.type().element(0)))
+    return "64-bit residency codes";
   instruction.for_each_operand(consider);
   if (!has_wide && !has_vector_memory) return nullptr;
 
@@ -57,13 +62,15 @@ const char* unlowerable_use(Instruction instruction) {
   return has_long_vector && instruction.is(Op::Bitcast) ? "bitcasts between long vectors and 64-bit integers" : nullptr;
 }
 
-// Transform feedback packs a struct's members tightly, but starts whatever holds 64 bits at a multiple of 8 bytes.
-// Moves `offset` past the type, and gives whether that took padding which 32-bit words would not.
+// Transform feedback packs a struct's members tightly, but starts and ends whatever holds 64 bits at a multiple of 8
+// bytes. Moves `offset` past the type, and gives whether that took padding which 32-bit words would not.
 bool is_padded_in_capture(Type type, WideContents& contents, Word& offset) {
   if (offset % 8 != 0 && contents.has_integer(type)) return true;
   offset += type.width() / 8 * type.components();
-  for (Word i = 0; !type.width() && i < type.length(); ++i)
-    if (is_padded_in_capture(type.element(i), contents, offset)) return true;
+  for (Word i = 0; !type.width() && i < type.length(); ++i) {
+    const bool follows_wide = i > 0 && contents.has_integer(type.element(i - 1));
+    if ((follows_wide && offset % 8 != 0) || is_padded_in_capture(type.element(i), contents, offset)) return true;
+  }
   return false;
 }
 
@@ -121,7 +128,7 @@ std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<boo
       });
   for (const ir::Function function : functions) search(function);
   for (const ir::Id id : module.globals)
-    if (module[id].is_variable()) search(module[id]);
+    if (module[id].is_variable() || module[id].is_spec_constant()) search(module[id]);
   return found;
 }
 
@@ -135,7 +142,7 @@ void refuse_unlowerable(ir::Module& module) {
     WideContents contents(module);
     for (const ir::Id id : module.globals)
       if (is_captured_with_padding(module[id], contents))
-        refuse_kind(module[id], "structs that transform feedback pads before a 64-bit member");
+        refuse_kind(module[id], "structs that transform feedback pads around a 64-bit member");
   }
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction instruction) {

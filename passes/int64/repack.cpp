@@ -25,16 +25,32 @@ bool is_per_vertex(Value variable, ExecutionModel stage) {
   if (variable.has_decoration(Decoration::Patch) || variable.has_decoration(Decoration::PerTaskNV)) return false;
   if (stage == ExecutionModel::Fragment) return variable.has_decoration(Decoration::PerVertexKHR);
   if (stage == ExecutionModel::TessellationEvaluation || stage == ExecutionModel::Geometry) return is_input;
-  return stage == ExecutionModel::TessellationControl || stage == ExecutionModel::MeshEXT ||
-         stage == ExecutionModel::MeshNV;
+  return shares_outputs(stage);
 }
 
-void note_vertex_attribute(Value variable, Result& result) {
+// The other variables that start within `count` Locations from this one's, and not at their first component.
+Values sharing_locations(Value variable, const ir::EntryPoint& entry, Word count) {
+  const Word first = variable.decoration(Decoration::Location).value_or(0);
+  Values found;
+  for (const ir::Id id : entry.interface) {
+    const Value other = variable.module()[id];
+    if (other != variable && other.decoration(Decoration::Component).value_or(0) != 0 &&
+        other.type().storage_class() == variable.type().storage_class() &&
+        other.decoration(Decoration::Location).value_or(~0U) - first < count)
+      found.push_back(other);
+  }
+  return found;
+}
+
+void note_vertex_attribute(Value variable, const ir::EntryPoint& entry, Result& result) {
   const Type element = variable.type().pointee().without_arrays();
   if (!is_wide(element)) return;
   constexpr std::array old_formats{"R64", "R64G64", "R64G64B64", "R64G64B64A64"};
   constexpr std::array new_formats{"R32G32_UINT", "R32G32B32A32_UINT"};
-  const Word count = element.components();
+  // Two scalars in one Location are one attribute.
+  const bool is_half = element.components() == 1 && (variable.decoration(Decoration::Component).value_or(0) != 0 ||
+                                                     !sharing_locations(variable, entry, 1).empty());
+  const Word count = is_half ? 2 : element.components();
   const std::string name = variable.name();
   std::string note = "the vertex attribute " + (name.empty() ? "" : "'" + name + "' ") + "at Location " +
                      std::to_string(variable.decoration(Decoration::Location).value_or(0)) + " must change from " +
@@ -88,11 +104,12 @@ class Repacker {
     const Type type = variable.type().pointee();
     const bool is_uniform = storage == StorageClass::Uniform && ir::is_block(variable);
     if (!is_uniform && storage != StorageClass::Input && storage != StorageClass::Output) return;
-    ExecutionModel stage = ExecutionModel::GLCompute;
-    for (const ir::EntryPoint& entry : module_.entry_points)
-      if (std::ranges::count(entry.interface, variable.id())) stage = entry.model;
+    const ir::EntryPoint* entry = nullptr;
+    for (const ir::EntryPoint& candidate : module_.entry_points)
+      if (std::ranges::count(candidate.interface, variable.id())) entry = &candidate;
+    const ExecutionModel stage = entry ? entry->model : ExecutionModel::GLCompute;
     const bool is_attribute = storage == StorageClass::Input && stage == ExecutionModel::Vertex;
-    if (is_attribute) note_vertex_attribute(variable, result);
+    if (is_attribute) note_vertex_attribute(variable, *entry, result);
     if (!types_.needs_packing(type)) return;
 
     move_initializer_to_code(variable);
@@ -102,7 +119,11 @@ class Repacker {
       variable.filter_annotations([](Instruction annotation) {
         return !annotation.is(Op::Decorate) || annotation.literal(0) != static_cast<Word>(Decoration::Component);
       });
-    if (is_wide_triple(type.is(Op::TypeArray) && is_per_vertex(variable, stage) ? type.element() : type)) {
+    const Type located = type.is(Op::TypeArray) && is_per_vertex(variable, stage) ? type.element() : type;
+    if (entry && !is_uniform && located.is(Op::TypeArray) && is_wide_triple(located.without_arrays()) &&
+        !sharing_locations(variable, *entry, located.scalar_count() / 3 * 2).empty())
+      refuse(variable, "another variable shares a Location with this array of three-component vectors");
+    if (is_wide_triple(located)) {
       place.halves[1].root = add_second_half(variable);
       place.has_parted = true;
       variable.set_type(module_.pointer_type(storage, types_.half_type(type, 0)));
@@ -167,7 +188,7 @@ class Repacker {
   Value untyped_chain(Type base, Value root, std::span<const Value> indices) {
     ir::Words operands{base.id(), root.id()};
     for (const Value index : indices) operands.push_back(index.id());
-    return builder_.emit(Op::UntypedAccessChainKHR, root.type(), operands);
+    return builder_.emit(Op::UntypedAccessChainKHR, is_untyped_uniform(root) ? root.type() : user_.type(), operands);
   }
 
   Place untyped_place(Type type, Value pointer) {
@@ -204,12 +225,26 @@ class Repacker {
     return {};
   }
 
+  // An untyped instruction may take a typed pointer too, as its second operand, and wants only its address.
+  bool pass_address(Instruction user) {
+    const std::uint32_t index = place_index_.get(user.operand(1));
+    if (!index) return false;
+    const Place& place = places_[index - 1];
+    if (place.component || user.operand(1).type().storage_class() != StorageClass::Uniform)
+      refuse(user, "it takes an address inside a 64-bit vector, or in a stage interface");
+    builder_.stand_before(user);
+    user.set_operand(1, pointer_to(place, 0));
+    return true;
+  }
+
   bool rewrite(Instruction user) {
     user_ = user;
+    const bool is_untyped = user.is(Op::CopyMemorySized) || (ir::takes_indices(user.op()) && !user.type().pointee());
+    const bool has_passed_address = is_untyped && pass_address(user);
     if (user.is(Op::UntypedAccessChainKHR) || user.is(Op::UntypedInBoundsAccessChainKHR))
-      return rewrite_untyped_chain(user);
+      return rewrite_untyped_chain(user) || has_passed_address;
     std::optional<Place> used = place_used_by(user);
-    if (!used) return false;
+    if (!used) return has_passed_address;
     Place& place = *used;
     builder_.stand_before(user);
     if (user.is(Op::Load) || user.is(Op::Store)) {

@@ -1,47 +1,42 @@
 // Specialization constants. Only their low and high words stay constants: a specialization constant operation
 // cannot carry or divide, so whatever is derived from a 64-bit value is computed where it is used.
+#include <bit>
+
 #include "ir/fold.hpp"
 #include "ir/pass.hpp"
-#include "passes/int64/steps.hpp"
+#include "passes/int64/operations.hpp"
+#include "passes/passes.hpp"
 
 namespace hone::passes::int64 {
 namespace {
 
 using ir::Decoration;
 
-// The operands after an image instruction's mask follow the order of its bits.
-bool is_constant_offset(Instruction image_access, std::uint32_t index) {
-  using enum spv::ImageOperandsMask;
-  std::uint32_t mask_at = 0;
-  while (mask_at < index && !image_access.is_literal(mask_at)) ++mask_at;
-  if (mask_at == index) return false;
-  const auto has = [&](spv::ImageOperandsMask bit) {
-    return (image_access.literal(mask_at) & static_cast<Word>(bit)) != 0;
-  };
-  return (has(ConstOffset) || has(ConstOffsets)) && index == mask_at + 1 + has(Bias) + has(Lod) + 2 * has(Grad);
+// Moves `at` past the operands that `specs` describe, and gives whether the one at `index` is a constant by the
+// grammar.
+bool grammar_wants_constant(Instruction user, ir::TableRange specs, std::uint32_t index, std::uint32_t& at) {
+  for (const ir::OperandSpec spec : ir::operand_specs(specs)) {
+    if (at >= index) return at++ == index && spec.must_be_constant;
+    const Word word = user.literal(at++);
+    for (Word bits = spec.kind == ir::OperandKind::bit_enum ? word : 0; bits != 0; bits &= bits - 1) {
+      const ir::Enumerant* const bit = ir::find_enumerant(spec.enum_index, 1U << std::countr_zero(bits));
+      if (bit && grammar_wants_constant(user, bit->parameters, index, at)) return true;
+    }
+  }
+  return false;
 }
 
-// Whether SPIR-V wants a constant as this operand: scopes, semantics, cluster sizes and the like.
 bool must_be_constant(Instruction user, std::uint32_t index) {
   using enum Op;
-  const std::string_view name = ir::name_of(user.op());
-  // clang-format off
-  switch (user.op()) {
-    case ControlBarrier: case MemoryBarrier: case ReadClockKHR: case EmitStreamVertex: case EndStreamPrimitive:
-      return true;
-    case ImageGather: case ImageSparseGather: return index == 2 || is_constant_offset(user, index);
-    case AtomicCompareExchange: return index >= 1 && index <= 3;
-    case GroupNonUniformQuadSwap: return index != 1;
-    case GroupNonUniformBroadcast: case GroupNonUniformQuadBroadcast:
-      return index == 0 || (index == 2 && !user.module().version_at_least(5));
-    case GroupNonUniformRotateKHR: return index == 0 || index == 3;
-    default: break;
-  }
-  // clang-format on
-  if (name.starts_with("Image")) return is_constant_offset(user, index);
-  if (name.starts_with("Atomic")) return index == 1 || index == 2;
-  return name.starts_with("GroupNonUniform") && index == 3 &&
-         user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
+  if (index == 2 && (user.is(ImageGather) || user.is(ImageSparseGather) || user.is(GroupNonUniformQuadSwap)))
+    return true;
+  if (index == 2 && (user.is(GroupNonUniformBroadcast) || user.is(GroupNonUniformQuadBroadcast)))
+    return !user.module().version_at_least(5);
+  // The swizzles' patterns.
+  const Word amd_number = extended_number(user, "SPV_AMD_shader_ballot");
+  if (amd_number == 1 || amd_number == 2) return index == 3;
+  std::uint32_t at = 0;
+  return grammar_wants_constant(user, ir::opcode_info(user.op()).operands, index, at);
 }
 
 class SpecConstantLowering {
@@ -50,6 +45,7 @@ class SpecConstantLowering {
       : builder_(builder), module_(builder.module), result_(result), entries_(module_) {}
 
   void run() {
+    specialize(module_, {}, false);  // folds the operations that no id can change
     classify();
     if (moved_.empty()) return;
     refuse_module_scope_uses();
@@ -91,6 +87,7 @@ class SpecConstantLowering {
 
   void classify() {
     const std::vector<ir::Id> globals = module_.globals;
+    used_ids_ = module_.frozen_spec_ids;  // an application may go on passing these
     for (const ir::Id id : globals)
       if (const auto spec_id = module_[id].decoration(Decoration::SpecId)) used_ids_.push_back(*spec_id);
     std::ranges::sort(used_ids_);
@@ -160,7 +157,7 @@ class SpecConstantLowering {
 
   [[noreturn]] void refuse_use(Instruction user, Value constant, const std::string& what) const {
     const std::optional<Word> id = entries_.get(constant).spec_id;
-    refuse(user, what + " depends on a 64-bit specialization constant; freeze it with --specialize " +
+    refuse(user, what + " is computed in 64 bits from a specialization constant; freeze that with --specialize " +
                      (id ? std::to_string(*id) : "ID") + "=VALUE");
   }
 

@@ -42,6 +42,9 @@ void refuse_unlowerable(ir::Module& module);
 // Splits 64-bit specialization constants, and computes in functions what is derived from them.
 void lower_spec_constants(WordBuilder& builder, Result& result);
 
+// Has debugPrintfEXT print words in place of 64-bit integers.
+void lower_printing(WordBuilder& builder, Result& result);
+
 // Turns OpCopyMemory into a load and a store where the two sides' types are about to differ.
 void expand_vector_copies(ir::Module& module);
 
@@ -83,6 +86,12 @@ std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<boo
 
 [[noreturn]] void refuse(Instruction instruction, const std::string& reason);
 void add_note(Result& result, std::string message);
+
+// Whether the invocations of this stage write the same outputs, which are arrays over vertices or primitives.
+inline bool shares_outputs(spv::ExecutionModel stage) {
+  using enum spv::ExecutionModel;
+  return stage == TessellationControl || stage == MeshEXT || stage == MeshNV;
+}
 
 // Replaces a variable's initializer by a store at the start of its function, or of each entry point.
 void move_initializer_to_code(Value variable);

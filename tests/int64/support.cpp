@@ -5,6 +5,8 @@
 #include <spirv-tools/libspirv.hpp>
 #include <sstream>
 
+#include "tests/tool_versions.hpp"
+
 namespace hone::test {
 namespace {
 
@@ -54,7 +56,8 @@ Spirv unlowered(const std::string& source, CompileOptions options) {
   CompileResult result = translate(source, std::move(options));
   const std::string messages = messages_of(result);
   for (const char* too_new : {"extension not supported", "Invalid capability"})
-    if (count_of(messages, too_new)) throw Unsupported("the installed tools are too old: " + messages);
+    if (!has_current_tools() && count_of(messages, too_new))
+      throw Unsupported("the installed tools are too old: " + messages);
   require(result.status == Status::success, "the input does not build: " + messages);
   return std::move(result.spirv);
 }
@@ -71,18 +74,53 @@ CompileResult lowered(const std::string& source, const CompileOptions& options) 
   return result;
 }
 
+void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line, Stage stage) {
+  unlowered(source, lowering(OptimizationLevel::none, stage));
+  for (const OptimizationLevel level : both_levels) {
+    CompileOptions options = lowering(level, stage);
+    options.debug_info = true;
+    options.passthrough_is_error = false;
+    const CompileResult result = compile(source, "shader", options);
+    ASSERT_EQ(result.status, Status::failed);
+    EXPECT_TRUE(result.spirv.empty());
+    for (const std::string& part : parts) EXPECT_NE(count_of(messages_of(result), part), 0) << messages_of(result);
+    EXPECT_TRUE(line == 0 || result.diagnostics.back().location.line == line)
+        << result.diagnostics.back().location.line;
+  }
+}
+
+void expect_lowers(Stage stage, const std::string& body) {
+  for (const OptimizationLevel level : both_levels) {
+    const Spirv spirv = lowered(glsl(body), lowering(level, stage)).spirv;
+    EXPECT_NE(count_of(text_of(spirv), "OpStore"), 0);
+  }
+}
+
+std::string assembly(const AssemblyParts& parts) {
+  return "OpCapability Shader OpCapability Int64 " + parts.capabilities + " OpMemoryModel " + parts.addressing +
+         R"( GLSL450
+    OpEntryPoint GLCompute %main "main" %data )" +
+         parts.interface + R"( OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Data Block OpMemberDecorate %Data 0 Offset 0 OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
+    )" + parts.decorations +
+         R"(
+    %void = OpTypeVoid %signature = OpTypeFunction %void %u32 = OpTypeInt 32 0 %u64 = OpTypeInt 64 0
+    %zero = OpConstant %u32 0 %one = OpConstant %u32 1 %two = OpConstant %u32 2
+    %Data = OpTypeStruct %u64 %to_Data = OpTypePointer StorageBuffer %Data %to_u64 = OpTypePointer StorageBuffer %u64
+    %data = OpVariable %to_Data StorageBuffer
+    )" + parts.declarations +
+         R"(
+    %main = OpFunction %void None %signature %start = OpLabel %at = OpAccessChain %to_u64 %data %zero %x = OpLoad %u64 %at
+    )" + parts.body +
+         " OpStore %at %y OpReturn OpFunctionEnd";
+}
+
 std::string text_of(const Spirv& spirv) { return disassemble(spirv).value(); }
 
 std::size_t count_of(const std::string& text, const std::string& part) {
   std::size_t count = 0;
   for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
   return count;
-}
-
-std::string messages_of(const Result& result) {
-  std::string text;
-  for (const Diagnostic& diagnostic : result.diagnostics) text += diagnostic.message + "\n";
-  return text;
 }
 
 std::vector<U64> noise(std::size_t count) {

@@ -5,6 +5,7 @@
 
 #include "hone/hone.hpp"
 #include "runtime/device/compute.hpp"
+#include "tests/messages.hpp"
 
 namespace hone::test {
 
@@ -34,6 +35,17 @@ struct Unsupported : std::runtime_error {
 // GLSL behind three lines that give its version and the extensions for sized types.
 std::string glsl(const std::string& body);
 
+// A compute shader that loads the 64-bit %x from its buffer, through %at, and stores the body's %y there.
+struct AssemblyParts {
+  std::string capabilities;  // and extensions
+  std::string addressing = "Logical";
+  std::string interface;
+  std::string decorations;
+  std::string declarations;  // after %u32, %u64 and the 32-bit %zero, %one and %two
+  std::string body;
+};
+std::string assembly(const AssemblyParts& parts);
+
 // Lowers Int64 for Vulkan 1.2, verifying the IR after each pass.
 CompileOptions lowering(OptimizationLevel level = OptimizationLevel::none, Stage stage = Stage::compute);
 // The module as it is before lowering. Throws Unsupported if it needs newer tools.
@@ -42,9 +54,14 @@ Spirv unlowered(const std::string& source, CompileOptions options = lowering());
 // did not.
 CompileResult lowered(const std::string& source, const CompileOptions& options = lowering());
 
+// At both levels, lowering must fail with a message that has all of `parts`, and on `line` unless that is 0.
+void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line = 0,
+                    Stage stage = Stage::compute);
+// For GLSL that cannot be run here.
+void expect_lowers(Stage stage, const std::string& body);
+
 std::string text_of(const Spirv& spirv);
 std::size_t count_of(const std::string& text, const std::string& part);
-std::string messages_of(const Result& result);
 
 // Random words, the same on each call.
 std::vector<U64> noise(std::size_t count);

@@ -1,12 +1,6 @@
 hone_add_test(script_test SOURCES parser_test.cpp parser_limits_test.cpp harness_test.cpp LIBRARIES hone_script)
 
-# A run in which everything is skipped shows nothing, so `passed` is a pattern for the count.
-function(hone_add_script_run name passed)
-  add_test(NAME ${name} COMMAND hone_cli test -j1 ${ARGN})
-  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "\n${passed} passed, 0 failed, [0-9]+ skipped\n")
-endfunction()
-
-hone_add_script_run(script_features "[1-9][0-9]*" --validate ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
+hone_add_script_run(script_features "[5-9]" --validate ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 hone_add_script_run(conformance_O "[3-9][0-9]" -O --verify-each)
 hone_add_script_run(conformance_Os "[3-9][0-9]" -Os --verify-each)
 hone_add_script_run(conformance_lowered "[3-9][0-9]" -O --lower=int64 --verify-each)
