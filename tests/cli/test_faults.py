@@ -84,16 +84,20 @@ class Writes(FaultTest):
 
     def test_interrupt(self) -> None:
         whole = self.execute("hone compile -O0 a.spv -o -").output
+        os.mkfifo(self.folder / "never")  # an input that never comes, so that only the signal can end the batch
         for attempt, number in enumerate([signal.SIGTERM, signal.SIGINT] * 3):
             out = self.folder / f"out{attempt}"
             out.mkdir()
-            self.write("batch", "".join(f"a.spv -o {out.name}/{i}.spv\n" for i in range(4000)))
+            self.write("batch", "".join(f"a.spv -o {out.name}/{i}.spv\n" for i in range(4000)) + "never -o n.spv\n")
             with self.start("hone compile -j4 -O0 --skip-validation --batch batch", stderr=subprocess.PIPE) as process:
                 while not (out / "20.spv").exists() and process.poll() is None:
                     time.sleep(0.002)
                 process.send_signal(number)
-                self.assertEqual(process.communicate()[1], b"")
-            self.assertIn(process.returncode, (-number, 0))
+                try:
+                    self.assertEqual(process.communicate(timeout=300)[1], b"")
+                finally:
+                    process.kill()
+            self.assertEqual(process.returncode, -number)
             self.assertEqual({(path.suffix, path.read_bytes()) for path in out.iterdir()}, {(".spv", whole)})
 
     def test_links_and_permissions_survive(self) -> None:

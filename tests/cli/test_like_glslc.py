@@ -150,6 +150,12 @@ class LikeGlslc(ProgramTest):
             with self.subTest(arguments):
                 self.assertEqual(self.outcome("hone-glslc", arguments), self.outcome(GLSLC, arguments))
 
+    def test_levels_and_debug_information_change_the_code(self) -> None:
+        self.write("call.frag", fragment("half_of(gl_FragCoord.x)", "float half_of(float x) { return x * 0.5; }"))
+        for flag, marks in {"": (True, False), "-O": (False, False), "-Os": (False, False), "-g": (True, True)}.items():
+            text = self.execute(f"hone-glslc {flag} -S call.frag -o -").text
+            self.assertEqual(("OpFunctionCall" in text, "OpLine" in text), marks, flag)
+
     def test_message_form(self) -> None:
         errors = self.execute("hone-glslc fails.frag", 1).errors
         self.assertTrue(errors.startswith("fails.frag:3: error: '#extension' : extension not supported: GL_made_up\n"))

@@ -233,8 +233,9 @@ class TestCommand(ProgramTest):
         self.write("pass.amber", PASSING)
         crash, after = self.results("--device llvmpipe crash.amber pass.amber", 1).values()
         self.assertEqual((crash["message"][:7], crash["fault"], after["result"]), ("crashed", "driver", "passed"))
-        hang, after = self.results("--native --timeout 2 hang.amber pass.amber", 1).values()
-        self.assertEqual((hang["message"], after["result"]), ("timed out after 2 s", "passed"))
+        self.write("hang_too.amber", ENDLESS)
+        hangs = self.results("--native --timeout 1 hang.amber hang_too.amber", 1).values()
+        self.assertEqual([hang["message"] for hang in hangs], ["timed out after 1 s"] * 2)
 
     def test_validation_errors_fail(self) -> None:
         # A depth must lie between 0 and 1.

@@ -9,6 +9,7 @@
 #include "frontend/source/validator.hpp"
 #include "hone/hone.hpp"
 #include "tests/corpus/interface.hpp"
+#include "tests/messages.hpp"
 #include "tests/tool_versions.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/source_flags.hpp"
@@ -32,12 +33,6 @@ source::Words front_end_module(const std::string& path, const CompileOptions& op
   return words.empty() || source::validate(words, options.vulkan_minor) ? source::Words() : words;
 }
 
-std::string messages(const Result& result) {
-  std::string text;
-  for (const Diagnostic& diagnostic : result.diagnostics) text += diagnostic.message + "\n";
-  return text;
-}
-
 void expect_same_interface(const std::string& path, CompileOptions options, std::span<const std::uint32_t> input) {
   ASSERT_FALSE(input.empty()) << path << " is not valid";
   const std::string text = tools::read_input(path);
@@ -46,7 +41,7 @@ void expect_same_interface(const std::string& path, CompileOptions options, std:
   for (const OptimizationLevel level : {OptimizationLevel::performance, OptimizationLevel::size}) {
     options.level = level;
     const CompileResult result = compile(text, path, options);
-    ASSERT_EQ(result.status, Status::success) << path << ": " << messages(result);
+    ASSERT_EQ(result.status, Status::success) << path << ": " << test::messages_of(result);
     EXPECT_EQ(result.spirv[1], input[1]) << path;
     EXPECT_TRUE(describe_interface(result.spirv) == interface) << path << " has another interface";
   }

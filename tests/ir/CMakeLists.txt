@@ -1,4 +1,3 @@
-find_package(SPIRV-Tools CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 hone_add_test(ir_test SOURCES ${sources} LIBRARIES hone::hone SPIRV-Headers::SPIRV-Headers SPIRV-Tools)
 # The test of the algebraic rules runs 2^24 cases for some.

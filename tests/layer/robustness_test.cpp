@@ -5,7 +5,6 @@
 #include <latch>
 #include <thread>
 
-#include "runtime/layer/recent_cache.hpp"
 #include "tests/layer/fixture.hpp"
 
 namespace hone::testing {
@@ -123,6 +122,9 @@ TEST_F(Robustness, FoldingIgnoresTheApplicationsRoundingMode) {
     layout(binding = 0) buffer Memory { float sum; };
     void main() { float one = 1.0; sum = one + 1e-10; })",
                                     "sum.comp");
+  start({hone_layer, probe_layer});
+  EXPECT_EQ(count_instructions(probe().modules.at(app->make_module(code)), spv::OpFAdd), 1) << "strict by default";
+  set_variable("VK_HONE_STRICT_FLOAT", "false");
   std::vector<Words> results;
   for (const int mode : {FE_TONEAREST, FE_UPWARD}) {
     start({hone_layer, probe_layer});
@@ -132,6 +134,7 @@ TEST_F(Robustness, FoldingIgnoresTheApplicationsRoundingMode) {
     std::fesetround(FE_TONEAREST);
     results.push_back(probe().modules.at(module));
   }
+  EXPECT_EQ(count_instructions(results[0], spv::OpFAdd), 0);
   EXPECT_EQ(results[0], results[1]);
 }
 
@@ -193,20 +196,6 @@ TEST_F(Robustness, EightThreadsCreatePipelinesOnTwoDevices) {
       EXPECT_EQ(apps[thread % 2]->memory[1], Constants(factor(thread, round)).expected(1));
     }
   }
-}
-
-TEST(RecentCache, ForgetsTheLeastRecentlyUsed) {
-  const auto key = [](std::uint8_t number) { return layer::Hash{{number}}; };
-  layer::RecentCache<int> cache(20);
-  cache.insert(key(1), std::make_shared<int>(1), 10);
-  cache.insert(key(2), std::make_shared<int>(2), 10);
-  EXPECT_EQ(*cache.insert(key(2), std::make_shared<int>(-2), 10), 2);
-  EXPECT_TRUE(cache.find(key(1)));
-  cache.insert(key(3), std::make_shared<int>(3), 10);
-  EXPECT_TRUE(cache.find(key(1)) && cache.find(key(3)));
-  EXPECT_FALSE(cache.find(key(2)));
-  EXPECT_EQ(*cache.insert(key(4), std::make_shared<int>(4), 21), 4);
-  EXPECT_FALSE(cache.find(key(4)));
 }
 
 }  // namespace

@@ -44,8 +44,7 @@ void apply_flags(const std::string& text, CompileOptions& options) {
   const std::vector<std::string> words = tools::split(text, ' ');
   for (tools::Arguments arguments(words); !arguments.empty();) {
     if (const auto assignment = arguments.value("--specialize")) {
-      const std::vector<std::string> sides = tools::split(*assignment, '=');
-      options.specializations.push_back({tools::parse_number(sides[0], "id"), sides[1]});
+      options.specializations.push_back(tools::parse_specialization(*assignment));
     } else if (!arguments.flag("--strip-unused-interface", options.strip_unused_interface) &&
                !arguments.flag("--strip-debug", options.strip_debug) &&
                !tools::parse_optimizer_flag(arguments, options) &&
@@ -137,9 +136,9 @@ TEST_P(Case, MeetsItsExpectations) {
   if (HasFailure())
     for (const std::string& line : lines) std::puts(line.c_str());
 
-  if (path.ends_with(".spvasm") || options.debug_info || options.source_debug_info ||
-      !has_valid_debug_info(source, path, options))
-    return;
+  if (path.ends_with(".spvasm") || options.debug_info || options.source_debug_info || HasFailure()) return;
+  if (!has_valid_debug_info(source, path, options))
+    GTEST_SKIP() << "the rest passed, but glslang's debug information is invalid";
   options.source_debug_info = true;
   const Result stripped =
       optimize(must_compile(source, path, options), {.level = OptimizationLevel::none, .strip_debug = true});

@@ -3,6 +3,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "runtime/device/compute.hpp"
+#include "tests/messages.hpp"
 #include "tools/common/arguments.hpp"
 
 namespace hone::test {
@@ -11,10 +12,7 @@ Words must_compile(const std::string& source, const std::string& name, CompileOp
   options.verify_each_pass = options.passthrough_is_error = true;
   CompileResult result = compile(source, name, options);
   if (result.status == Status::success) return std::move(result.spirv);
-  std::string text;
-  for (const Diagnostic& diagnostic : result.diagnostics)
-    text += std::to_string(diagnostic.location.line) + ": " + diagnostic.message + "\n";
-  throw std::runtime_error(text);
+  throw std::runtime_error(messages_of(result));
 }
 
 std::vector<std::string> disassemble(const Words& spirv) {

@@ -9,5 +9,4 @@ set_source_files_properties(interpreter.cpp interpreter_lanes.cpp PROPERTIES COM
 target_link_libraries(hone_random PUBLIC hone_script hone_tools_common PRIVATE SPIRV-Headers::SPIRV-Headers)
 target_link_libraries(hone-soak PRIVATE hone_random)
 
-find_package(SPIRV-Tools CONFIG REQUIRED)
 hone_add_test(random_test SOURCES random_test.cpp LIBRARIES hone_random SPIRV-Tools)

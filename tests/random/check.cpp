@@ -36,8 +36,7 @@ Options options_from(const std::string& line) {
     if (const auto limit = arguments.value("--pass-limit"))
       options.pass_limit = tools::parse_number(*limit, "--pass-limit");
     else if (const auto setting = arguments.value("--specialize"))
-      options.specializations.push_back(
-          {tools::parse_number(tools::split(*setting, '=').at(0), "--specialize"), tools::split(*setting, '=').at(1)});
+      options.specializations.push_back(tools::parse_specialization(*setting));
     else if (!tools::parse_optimizer_flag(arguments, options) &&
              !tools::parse_pass_debugging_flag(arguments, options) &&
              !arguments.flag("--specialize-all", options.specialize_all))

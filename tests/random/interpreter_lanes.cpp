@@ -52,8 +52,8 @@ Bits extended(std::uint32_t op, Lane a, Lane b, Lane c) {
 
 Bits divide(std::uint32_t op, Lane a, Lane b) {
   const bool is_signed = op != OpUDiv && op != OpUMod;
-  if (b.bits == 0 || (is_signed && b.as_signed() == -1 && a.bits == 1ULL << (a.width - 1)))
-    throw std::runtime_error("a division by zero or one that overflows");
+  if (!b.is_defined || b.bits == 0 || (is_signed && b.as_signed() == -1 && a.bits == 1ULL << (a.width - 1)))
+    throw std::runtime_error("a division by zero or an undefined value, or one that overflows");
   if (!is_signed) return op == OpUDiv ? a.bits / b.bits : a.bits % b.bits;
   if (op == OpSDiv) return a.as_signed() / b.as_signed();
   // Vulkan leaves remainders of negative numbers undefined.
@@ -83,11 +83,6 @@ Bits core(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lane d)
     case OpIAdd: return a.bits + b.bits;
     case OpISub: return a.bits - b.bits;
     case OpIMul: return a.bits * b.bits;
-    case OpUDiv:
-    case OpUMod:
-    case OpSDiv:
-    case OpSRem:
-    case OpSMod: return divide(op, a, b);
     case OpFNegate: return bits_of(-x);
     case OpFAdd: return bits_of(x + y);
     case OpFSub: return bits_of(x - y);
@@ -146,9 +141,13 @@ Lane evaluate(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lan
   // One operand may settle the result, whatever the other is.
   for (const Lane lane : {a, b})
     if (lane.is_defined && ((op == OpLogicalAnd && !lane.bits) || (op == OpLogicalOr && lane.bits))) return lane;
+  const bool divides = op == OpUDiv || op == OpSDiv || op == OpUMod || op == OpSRem || op == OpSMod;
+  const Bits divided = divides ? divide(op, a, b) : Bits();
   for (const Lane lane : {a, b, c, d})
     if (lane.width != 0 && !lane.is_defined) return undefined;
-  const Bits bits = op >= first_extended_op ? extended(op - first_extended_op, a, b, c) : core(op, width, a, b, c, d);
+  const Bits bits = divides                   ? divided
+                    : op >= first_extended_op ? extended(op - first_extended_op, a, b, c)
+                                              : core(op, width, a, b, c, d);
   return bits ? Lane::of(*bits, width) : undefined;
 }
 

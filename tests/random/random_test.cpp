@@ -24,7 +24,7 @@ void expect_no_findings(Judge judge, std::uint64_t first_seed, std::uint64_t cou
     std::cout << program.file_name() << ": " << finding->kind << ": " << finding->detail << '\n';
     ++unjudged;
   }
-  EXPECT_LT(unjudged, count / 2) << "the device can judge too few programs";
+  EXPECT_LT(unjudged, test::has_current_tools() ? count / 20 : count / 2) << "the device can judge too few programs";
 }
 
 TEST(RandomPrograms, KeepTheirResultsOnTheDevice) { expect_no_findings(Judge::device, 0, 120); }

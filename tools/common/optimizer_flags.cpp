@@ -57,4 +57,12 @@ bool parse_pass_debugging_flag(Arguments& arguments, Options& options) {
   return true;
 }
 
+Specialization parse_specialization(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos || equals + 1 == text.size()) {
+    throw UsageError("--specialize needs ID=VALUE, not '" + text + "'");
+  }
+  return {parse_number(text.substr(0, equals), "the ID of --specialize"), text.substr(equals + 1)};
+}
+
 }  // namespace hone::tools

@@ -25,4 +25,7 @@ bool parse_optimizer_flag(Arguments& arguments, Options& options);
 // Likewise for --passes, --print-after, --time-passes and --verify-each.
 bool parse_pass_debugging_flag(Arguments& arguments, Options& options);
 
+// The ID=VALUE of --specialize.
+Specialization parse_specialization(const std::string& text);
+
 }  // namespace hone::tools

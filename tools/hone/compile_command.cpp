@@ -73,14 +73,6 @@ struct Request {
   std::uint32_t threads = 0;
 };
 
-Specialization parse_specialization(const std::string& text) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos || equals + 1 == text.size()) {
-    throw UsageError("--specialize needs ID=VALUE, not '" + text + "'");
-  }
-  return {parse_number(text.substr(0, equals), "the ID of --specialize"), text.substr(equals + 1)};
-}
-
 void set_format(Job& job, OutputFormat format) {
   if (job.format != OutputFormat::binary && job.format != format) throw UsageError("-S and --vn exclude each other");
   job.format = format;

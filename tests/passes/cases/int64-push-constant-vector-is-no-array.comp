@@ -1,5 +1,6 @@
 // FLAGS: --lower=int64
 // NONE: OpAccessChain %_ptr_PushConstant_v2uint
+// CHECK: OpLoad %_arr_v2uint_uint_4
 #version 450
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 layout(local_size_x=4) in;

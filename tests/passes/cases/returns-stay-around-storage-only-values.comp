@@ -1,5 +1,5 @@
 // FLAGS: -Os --target-env=vulkan1.1
-// CHECK: OpStore
+// COUNT 3: OpReturn
 #version 450
 #extension GL_EXT_shader_16bit_storage : require
 layout(binding=0) buffer B { uint v[4]; uint16_t h; uint16_t g; };

@@ -1,6 +1,6 @@
 // FLAGS: --target-env=vulkan1.1
 // A value of a type that the module may only store cannot be carried out of an unrolled loop by a variable.
-// CHECK: OpStore
+// COUNT 1: OpLoopMerge
 #version 450
 #extension GL_EXT_shader_16bit_storage : require
 #extension GL_EXT_control_flow_attributes : require

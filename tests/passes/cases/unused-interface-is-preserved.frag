@@ -1,4 +1,4 @@
-// With interface preservation requested, the optimized module still declares both inputs, both
+// By default, the optimized module still declares both inputs, both
 // bindings, the push constant block and the specialization constant, with their names.
 // CHECK: OpEntryPoint * %detail_uv
 // COUNT 1: OpDecorate %USE_FOG SpecId 4
