@@ -1,5 +1,6 @@
 #include "ir/builder.hpp"
 
+#include "ir/deref.hpp"
 #include "ir/fold.hpp"
 
 namespace hone::ir {
@@ -62,6 +63,18 @@ void Builder::erase(Instruction instruction) {
 void Builder::replace(Instruction instruction, Value value) {
   if (cursor.next() == instruction) cursor = Cursor::after(instruction);
   instruction.replace_with(value);
+}
+
+Value Builder::keep_non_uniform(Value original, Value value) {
+  if (!original.has_flag(flag::non_uniform) || value.has_flag(flag::non_uniform) || value.is_constant()) return value;
+  // A copy of a pointer is no memory object declaration, which calls and ray queries want.
+  if (value.is_variable()) return value;
+  const bool is_pointer_parameter = value.is(Op::FunctionParameter) && value.type().is_pointer();
+  const Value marked = is_pointer_parameter     ? value
+                       : is_access_chain(value) ? insert(module.clone(value))
+                                                : emit(Op::CopyObject, value.type(), std::array{value.id()});
+  marked.set_flags(marked.is(Op::CopyObject) ? Flags{flag::non_uniform} : marked.flags() | flag::non_uniform);
+  return marked;
 }
 
 Value Builder::compute(Op op, Type type, std::span<const Value> operands) {

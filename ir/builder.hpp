@@ -57,6 +57,9 @@ class Builder {
   void erase(Instruction instruction);
   void replace(Instruction instruction, Value value);
 
+  // `value`, or a copy of it that is NonUniform if `original` is: the mark must not get lost with the original.
+  Value keep_non_uniform(Value original, Value value);
+
   // Any operation whose operands are all ids.
   Value compute(Op op, Type type, std::span<const Value> operands);
   Value compute(Op op, Type type, std::initializer_list<Value> operands) {

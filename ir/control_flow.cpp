@@ -36,6 +36,16 @@ bool fits_a_variable(Value value) {
   return value.type().suits_a_local() && !is_derived_pointer && !is_only_for_its_store(value);
 }
 
+// An index that is uniform in a loop is not once invocations have left it apart, and descriptors and push constants
+// mind. An image or sampler is indexed where it is used in any case.
+bool can_load_again(Value pointer) {
+  if (!is_read_only(pointer)) return false;
+  const Deref path(pointer);
+  return pointer.type().storage_class() == StorageClass::UniformConstant ||
+         std::ranges::none_of(path.steps(),
+                              [](const DerefStep& step) { return static_cast<bool>(step.index.block()); });
+}
+
 // Needs no analysis, since those may be stale.
 Block find_back_edge(Block header) {
   std::vector<Block> pending{header};
@@ -169,7 +179,9 @@ Block split_block(Builder& builder) {
 }
 
 void join_blocks(Block block, Block successor) {
-  successor.for_each_phi([&](Value phi) { phi.replace_with(phi.operand(0)); });
+  successor.for_each_phi([&](Value phi) {
+    phi.replace_with(Builder(block.module(), Cursor::before_exit(block)).keep_non_uniform(phi, phi.operand(0)));
+  });
   const Instruction merge = block.merge_instruction();
   block.terminator().erase();
   while (const Instruction moved = successor.first()) move_to(moved, Cursor::after_block(block));
@@ -288,7 +300,7 @@ bool remove_unreachable_blocks(Function function) {
 bool ValueSpiller::can_spill(Value definition, unsigned depth) {
   if (!definition.block() || definition.is_variable() || fits_a_variable(definition)) return true;
   const bool repeatable = is_convergent(definition.op()) ? false
-                          : definition.is(Op::Load)      ? is_read_only(definition.operand(0))
+                          : definition.is(Op::Load)      ? can_load_again(definition.operand(0))
                                                          : is_pure(definition.op());
   bool result = repeatable && depth < 8;
   if (result) definition.for_each_operand([&](Value operand) { result &= can_spill(operand, depth + 1); });

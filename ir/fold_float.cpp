@@ -70,7 +70,10 @@ class FloatFolder {
     correct(lane, value, is_exact);
   }
   void sum(std::uint32_t lane, double a, double b) { correct(lane, a + b, (a + b) - a == b && (a + b) - b == a); }
-  void product(std::uint32_t lane, double a, double b) { correct(lane, a * b, std::fma(a, b, -(a * b)) == 0); }
+  void product(std::uint32_t lane, double a, double b) {
+    const bool shows_error = a == 0 || b == 0 || std::fabs(a * b) >= 0x1p-969;  // below that, the error underflows
+    correct(lane, a * b, shows_error && std::fma(a, b, -(a * b)) == 0);
+  }
 
   template <class Integer>
   void from_integer(std::uint32_t lane, Integer value) {
@@ -168,8 +171,9 @@ class FloatFolder {
     if (op_ == Op::GlslLdexp) {
       const std::int64_t exponent = sign_extend(operands_[1][lane], operands_[1].width);
       ok_ &= exponent <= (width == 16 ? 16 : width == 32 ? 128 : 1024);
-      const double scaled = std::ldexp(a, static_cast<int>(std::clamp<std::int64_t>(exponent, -4096, 4096)));
-      correct(lane, scaled, scaled != 0 || a == 0);
+      const int shift = static_cast<int>(std::clamp<std::int64_t>(exponent, -4096, 4096));
+      const double scaled = std::ldexp(a, shift);
+      correct(lane, scaled, std::ldexp(scaled, -shift) == a);
       ok_ &= std::isfinite(decode_float(result_.bits[lane], width));
       return;
     }

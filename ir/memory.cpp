@@ -66,6 +66,14 @@ bool is_safe_address(Value pointer) {
   return path.root().is(Op::Variable);
 }
 
+// Whether the literal indices from operand `first` on are in range on every device and for every specialization.
+bool is_known_part(Instruction access, std::uint32_t first) {
+  Type type = access.operand(first - 1).type();
+  for (std::uint32_t i = first; i < access.operand_count(); type = type.element(access.literal(i++)))
+    if (access.literal(i) >= type.length()) return false;
+  return true;
+}
+
 }  // namespace
 
 bool is_read_only(Value pointer) {
@@ -167,6 +175,8 @@ bool has_side_effects(Instruction instruction) {
 }
 
 bool can_speculate(Instruction instruction) {
+  if (instruction.is(Op::CompositeExtract) && !is_known_part(instruction, 1)) return false;
+  if (instruction.is(Op::CompositeInsert) && !is_known_part(instruction, 2)) return false;
   switch (instruction.op()) {
     case Op::UDiv:
     case Op::UMod:

@@ -1,4 +1,5 @@
 // Restores the rules of SPIR-V that the other passes are free to ignore.
+#include "ir/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
 #include "passes/variable_uses.hpp"
@@ -31,7 +32,18 @@ bool copy_sampled_images(Instruction user) {
   return copied;
 }
 
-// Likewise a mesh shader's counts may become constants past its limits. A copy hides them from the validator.
+// Some values are allowed at run time, or in code that never runs, but not as constants. A copy is no constant.
+void hide_constant(Instruction user, std::uint32_t position) {
+  const Value constant = user.operand(position);
+  user.set_operand(position, Builder(user).emit(Op::CopyObject, constant.type(), std::array{constant.id()}));
+}
+
+void hide_odd_size(Instruction copy) {
+  const Value size = copy.operand(2);
+  if (const auto bytes = size.bits(); bytes && (*bytes % 4 != 0 || sign_extend(*bytes, size.type().width()) <= 0))
+    hide_constant(copy, 2);
+}
+
 void hide_excess_counts(Instruction counts) {
   Module& module = counts.module();
   for (const Id id : module.execution_modes) {
@@ -40,9 +52,7 @@ void hide_excess_counts(Instruction counts) {
     const auto kind = static_cast<spv::ExecutionMode>(mode.literal(1));
     if (kind != spv::ExecutionMode::OutputVertices && kind != spv::ExecutionMode::OutputPrimitivesEXT) continue;
     const std::uint32_t position = kind == spv::ExecutionMode::OutputVertices ? 0 : 1;
-    const Value count = counts.operand(position);
-    if (count.bits().value_or(0) > mode.literal(2))
-      counts.set_operand(position, Builder(counts).emit(Op::CopyObject, count.type(), std::array{count.id()}));
+    if (counts.operand(position).bits().value_or(0) > mode.literal(2)) hide_constant(counts, position);
   }
 }
 
@@ -72,6 +82,8 @@ bool legalize(Module& module) {
         drop_sign_of_negative_indices(instruction);
       else if (instruction.is(Op::SetMeshOutputsEXT))
         hide_excess_counts(instruction);
+      else if (instruction.is(Op::CopyMemorySized))
+        hide_odd_size(instruction);
       else if (has_samplers && may_use_pointers(instruction.op()))
         copied |= copy_sampled_images(instruction);
     });

@@ -220,7 +220,7 @@ class Promoter {
       builder_.flags = access.flags() & flag::relaxed_precision;
       Value value = builder_.extract(value_of(local), path.constants);
       if (path.dynamic) value = builder_.compute(Op::VectorExtractDynamic, access.type(), {value, path.dynamic});
-      return access.replace_with(keep_non_uniform(builder_, access, value));
+      return access.replace_with(builder_.keep_non_uniform(access, value));
     }
     builder_.flags = local.variable.flags() & flag::relaxed_precision;
     Value value = access.operand(1);

@@ -59,7 +59,7 @@ bool flatten(Block header, Goal goal) {
   merge.for_each_phi([&](Value phi) {
     const auto from = [&](Block arm) { return incoming(phi, arm == merge ? header : arm); };
     builder.flags = phi.flags() & ~(flag::decorated | flag::no_contraction);
-    phi.replace_with(builder.select(branch.operand(0), from(arms[0]), from(arms[1])));
+    phi.replace_with(builder.keep_non_uniform(phi, builder.select(branch.operand(0), from(arms[0]), from(arms[1]))));
   });
   fold_branch(header, merge);
   for (const Block arm : arms)

@@ -168,14 +168,14 @@ class Inliner {
     Builder builder(call);
     copies_.reset();
     for (std::uint32_t i = 0; i < callee.parameter_count(); ++i)
-      copies_.map(callee.parameter(i), keep_non_uniform(builder, callee.parameter(i), call.operand(i + 1)));
+      copies_.map(callee.parameter(i), builder.keep_non_uniform(callee.parameter(i), call.operand(i + 1)));
     InlinedScopes scopes(call, copies_);
     const Instruction exit = callee.entry().terminator();
     const Value result = exit.is(Op::Return) || exit.is(Op::ReturnValue) ? copy_straight_code(callee, builder, scopes)
                                                                          : copy_blocks(callee, builder, scopes);
     if (call.type().is(Op::TypeVoid)) return call.erase();
     builder.stand_before(call);
-    call.replace_with(result ? keep_non_uniform(builder, call, result) : module_.undef(call.type()));
+    call.replace_with(result ? builder.keep_non_uniform(call, result) : module_.undef(call.type()));
   }
 
   // These two give the value returned, if there is one.

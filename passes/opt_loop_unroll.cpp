@@ -192,7 +192,8 @@ class Unroller {
 
     for (std::uint32_t trip = 0; trip < plan.trips.count; ++trip) {
       copies_.reset();
-      for (std::size_t i = 0; i < phis.size(); ++i) copies_.map(phis[i], values[i]);
+      builder.cursor = Cursor::before_exit(last);
+      for (std::size_t i = 0; i < phis.size(); ++i) copies_.map(phis[i], builder.keep_non_uniform(phis[i], values[i]));
       if (plan.is_straight) {
         copy_straight_code(plan, last);
       } else {

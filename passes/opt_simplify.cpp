@@ -102,7 +102,7 @@ class Simplifier {
 
     if (instruction.has_flag(flag::non_uniform)) {
       Builder builder(module_, op == Op::Phi ? Cursor::after_phis(block_) : Cursor::before(instruction));
-      replacement = keep_non_uniform(builder, instruction, replacement);
+      replacement = builder.keep_non_uniform(instruction, replacement);
     }
     for (Id id = first_new; id < module_.bound(); ++id)
       if (module_[id].block()) module_[id].for_each_operand([&](Value operand) { ++rewriter_.uses[operand]; });
@@ -189,6 +189,9 @@ class Simplifier {
   Builder& builder_for(Instruction instruction) {
     rewriter_.builder.stand_before(instruction);
     rewriter_.builder.flags = instruction.flags() & ~(flag::no_signed_wrap | flag::no_unsigned_wrap);
+    // A struct's members each have a precision of their own.
+    if (instruction.has_flag(flag::relaxed_precision) && instruction.type().without_arrays().is(Op::TypeStruct))
+      rewriter_.builder.flags &= ~flag::relaxed_precision;
     return rewriter_.builder;
   }
 

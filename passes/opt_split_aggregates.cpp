@@ -144,7 +144,7 @@ class Splitter {
         rest.push_back(step.index);
     }
     if (!is_split(at)) return use.user.set_operand(use.operand, builder_.access_chain(variable_for(at), rest));
-    if (use.kind == Kind::load) return use.user.replace_with(keep_non_uniform(builder_, use.user, load(at)));
+    if (use.kind == Kind::load) return use.user.replace_with(builder_.keep_non_uniform(use.user, load(at)));
     store(at, use.user.operand(1));
     use.user.erase();
   }

@@ -75,7 +75,7 @@ void update_dependent(Instruction global) {
     return;
   }
   bool all_constant = true;
-  global.for_each_operand([&](Value operand) { all_constant &= !operand.is_spec_constant(); });
+  global.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is(Op::Undef); });
   if (global.is(Op::SpecConstantComposite) && all_constant) global.record().op = Op::ConstantComposite;
   if (global.is(Op::SpecConstantCompositeReplicateEXT) && all_constant)
     global.record().op = Op::ConstantCompositeReplicateEXT;
@@ -112,12 +112,15 @@ void specialize(Module& module, std::span<const Specialization> values, bool fre
   std::vector<std::uint8_t> is_known(values.size());
   for (const Id id : module.globals) {
     const Value global(&module, id);
+    const std::optional<Word> spec_id = global.decoration(Decoration::SpecId);
     if (!global.is(Op::SpecConstant) && !global.is(Op::SpecConstantTrue) && !global.is(Op::SpecConstantFalse)) {
+      if (spec_id && (freeze_all || std::ranges::count(values, *spec_id, &Specialization::id)))
+        throw CompileError("specialization constant " + std::to_string(*spec_id) + " is an Op" + name_of(global.op()) +
+                           ", which Hone cannot freeze");
       update_dependent(global);
       continue;
     }
     std::optional<std::uint64_t> bits = freeze_all ? std::optional(default_bits(global)) : std::nullopt;
-    const std::optional<Word> spec_id = global.decoration(Decoration::SpecId);
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (spec_id != values[i].id) continue;
       bits = bits_for(values[i], global.type());

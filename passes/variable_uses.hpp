@@ -76,18 +76,4 @@ inline ir::Value initializer_of(ir::Value variable) {
   return variable.operand_count() > position ? variable.operand(position) : variable.module()[0];
 }
 
-// `value`, or a copy of it that is NonUniform if `original` is: the mark must not get lost with the original.
-inline ir::Value keep_non_uniform(ir::Builder& builder, ir::Value original, ir::Value value) {
-  using namespace ir;
-  if (!original.has_flag(flag::non_uniform) || value.has_flag(flag::non_uniform) || value.is_constant()) return value;
-  // A copy of a pointer is no memory object declaration, which calls and ray queries want.
-  if (value.is_variable()) return value;
-  const bool is_pointer_parameter = value.is(Op::FunctionParameter) && value.type().is_pointer();
-  const Value marked = is_pointer_parameter     ? value
-                       : is_access_chain(value) ? builder.insert(builder.module.clone(value))
-                                                : builder.emit(Op::CopyObject, value.type(), std::array{value.id()});
-  marked.set_flags(marked.is(Op::CopyObject) ? Flags{flag::non_uniform} : marked.flags() | flag::non_uniform);
-  return marked;
-}
-
 }  // namespace hone::passes

@@ -138,11 +138,14 @@ void refuse_unlowerable(ir::Module& module) {
   };
   if (const auto use = find_type_use(module, [](Type type) { return unlowerable_kind(type) != nullptr; }))
     refuse_kind(use->user, unlowerable_kind(use->type));
-  if (module.has_capability(ir::Capability::TransformFeedback)) {
-    WideContents contents(module);
-    for (const ir::Id id : module.globals)
-      if (is_captured_with_padding(module[id], contents))
-        refuse_kind(module[id], "structs that transform feedback pads around a 64-bit member");
+  WideContents contents(module);
+  const bool captures = module.has_capability(ir::Capability::TransformFeedback);
+  for (const ir::Id id : module.globals) {
+    const Instruction global = module[id];
+    if (captures && is_captured_with_padding(global, contents))
+      refuse_kind(global, "structs that transform feedback pads around a 64-bit member");
+    if (std::string_view(ir::name_of(global.op())).ends_with("ConstantDataKHR") && contents.has_integer(global.type()))
+      refuse_kind(global, "arrays of 64-bit constant data");
   }
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction instruction) {

@@ -206,6 +206,8 @@ std::span<const Term> rule_terms() { return term_table; }
 std::span<const Rule> algebraic_rules() { return rule_table; }
 
 Value apply_rule(Rewriter& rewriter, const Rule& rule, Instruction instruction) {
+  // Another capability may imply a narrow type's arithmetic. Nothing folds there, which the rules count on.
+  if (!instruction.type().is_plain_data()) return {};
   if (rule.assumes_finite && rewriter.module.float_rules.tests_finiteness) return {};
   if (rule.needs_range && narrowest_width(instruction) < 32) return {};
   Match match(rewriter, rule, instruction);

@@ -1,5 +1,7 @@
-// Narrowing a module to one entry point, as the layer does for each pipeline stage.
+// Narrowing a module to one entry point and its constants, as the layer does for each pipeline stage.
 #include "tests/passes/support.hpp"
+#include "tests/tool_versions.hpp"
+#include "tools/common/files.hpp"
 
 namespace hone::test {
 namespace {
@@ -30,6 +32,19 @@ TEST(EntryPoint, TheOthersGoWithTheirModesAndReflection) {
   EXPECT_EQ(count("LocalSize 2"), 1);
   EXPECT_EQ(count("OpExtInst "), 1);
   EXPECT_EQ(count("OpFunctionEnd"), 1);
+}
+
+// The layer drops the application's specialization data once everything is frozen.
+TEST(EntryPoint, FreezingFailsIfAnIdWouldRemain) {
+  if (!has_current_tools()) GTEST_SKIP() << "needs SPV_KHR_constant_data";
+  const std::string path = HONE_SOURCE_DIR "/tests/passes/cases/specialize-leaves-constant-data.spvasm";
+  CompileOptions options;
+  options.vulkan_minor = 3;
+  options.specialize_all = true;
+  const CompileResult result = compile(tools::read_input(path), path, options);
+  ASSERT_EQ(result.status, Status::failed);
+  EXPECT_EQ(result.diagnostics.back().message,
+            "specialization constant 1 is an OpSpecConstantDataKHR, which Hone cannot freeze");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(sample LANGUAGES CXX)
 
+# With -DHONE_GIT_URL=... -DHONE_GIT_TAG=..., Hone is built from source. The tests use the installed package.
 if(HONE_GIT_URL)
   include(FetchContent)
   FetchContent_Declare(hone GIT_REPOSITORY ${HONE_GIT_URL} GIT_TAG ${HONE_GIT_TAG})
