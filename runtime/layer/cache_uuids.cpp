@@ -2,6 +2,7 @@
 // that other settings look like another driver.
 
 #include <cstddef>
+#include <cstring>
 
 #include "runtime/layer/hooks.hpp"
 #include "runtime/layer/objects.hpp"
@@ -34,6 +35,10 @@ VKAPI_ATTR void VKAPI_CALL get_properties2(VkPhysicalDevice physical_device, VkP
 
 void mask_cache_header(const Device& device, std::span<std::uint8_t> data) {
   if (data.size() < sizeof(VkPipelineCacheHeaderVersionOne)) return;
+  // Other headers, such as that of a data graph built offline, have no UUID.
+  std::uint32_t version = 0;
+  std::memcpy(&version, &data[offsetof(VkPipelineCacheHeaderVersionOne, headerVersion)], sizeof version);
+  if (version != VK_PIPELINE_CACHE_HEADER_VERSION_ONE) return;
   device.salt.mask(data.subspan(offsetof(VkPipelineCacheHeaderVersionOne, pipelineCacheUUID), VK_UUID_SIZE));
 }
 

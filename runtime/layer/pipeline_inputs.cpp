@@ -48,7 +48,7 @@ bool has_dynamic_vertex_input(const VkGraphicsPipelineCreateInfo& info) {
 }  // namespace
 
 PipelineInputs::~PipelineInputs() {
-  for (VkShaderModule module : modules_) device_.next.DestroyShaderModule(device_.handle, module, nullptr);
+  for (const auto& [code, module] : modules_) device_.next.DestroyShaderModule(device_.handle, module, nullptr);
 }
 
 template <typename Owner>
@@ -126,20 +126,20 @@ void PipelineInputs::rewrite_stage(VkPipelineShaderStageCreateInfo& stage) {
 }
 
 std::span<const std::uint32_t> PipelineInputs::specialize(const Shader& shader,
-                                                          VkPipelineShaderStageCreateInfo& stage) {
+                                                          const VkPipelineShaderStageCreateInfo& stage) {
   const StageChoice choice{stage.stage, stage.pName, stage.pSpecializationInfo};
-  const Rewritten& rewritten = *code_.emplace_back(device_.rewriter.rewrite(shader, choice));
-  if (rewritten.is_specialized) stage.pSpecializationInfo = nullptr;
-  return rewritten.code;
+  // The specialization data stays, without effect: a pipeline binary must be used with the create info that made it.
+  return *code_.emplace_back(device_.rewriter.rewrite(shader, choice));
 }
 
 VkShaderModule PipelineInputs::create_module(std::span<const std::uint32_t> code) {
   const VkShaderModuleCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size_bytes(), .pCode = code.data()};
-  VkShaderModule& module = modules_.emplace_back();
+  VkShaderModule& module = modules_[code.data()];
+  if (module != VK_NULL_HANDLE) return module;
   const VkResult result = device_.next.CreateShaderModule(device_.handle, &info, nullptr, &module);
   if (result == VK_SUCCESS) return module;
-  modules_.pop_back();
+  modules_.erase(code.data());
   if (result == VK_ERROR_OUT_OF_HOST_MEMORY) throw std::bad_alloc();
   throw std::runtime_error("the driver refused a specialized module with VkResult " + std::to_string(result));
 }

@@ -1,6 +1,7 @@
 // The create infos that the driver gets in place of the application's.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -34,13 +35,14 @@ class PipelineInputs {
   template <typename Owner>
   void rewrite_stages(Owner& owner);
   void rewrite_stage(VkPipelineShaderStageCreateInfo& stage);
-  std::span<const std::uint32_t> specialize(const Shader& shader, VkPipelineShaderStageCreateInfo& stage);
+  std::span<const std::uint32_t> specialize(const Shader& shader, const VkPipelineShaderStageCreateInfo& stage);
   VkShaderModule create_module(std::span<const std::uint32_t> code);
 
   Device& device_;
   Scratch scratch_;
-  std::vector<std::shared_ptr<const Rewritten>> code_;
-  std::vector<VkShaderModule> modules_;
+  std::vector<std::shared_ptr<const Words>> code_;
+  // One for each code, since NVIDIA's first shader group must name the same modules as its pipeline.
+  std::map<const std::uint32_t*, VkShaderModule> modules_;
 };
 
 }  // namespace hone::layer

@@ -69,6 +69,7 @@ Rewriter::Rewriter(const Settings& settings, bool emulates_int64, Log& log)
       lower_(emulates_int64 ? std::vector<std::string>{"int64"} : settings.lower),
       log_(log),
       shaders_(shader_cache_size),
+      parsed_(shader_cache_size),
       results_(result_cache_size) {}
 
 std::shared_ptr<const Shader> Rewriter::load(const void* code, std::size_t size) {
@@ -80,15 +81,15 @@ std::shared_ptr<const Shader> Rewriter::load(const void* code, std::size_t size)
   return shader->outline().has_variants() ? shaders_.insert(hash, shader, size) : shader;
 }
 
-std::shared_ptr<const Rewritten> Rewriter::rewrite(const Shader& shader) { return rewrite(shader, nullptr); }
+std::shared_ptr<const Words> Rewriter::rewrite(const Shader& shader) { return rewrite(shader, nullptr); }
 
-std::shared_ptr<const Rewritten> Rewriter::rewrite(const Shader& shader, const StageChoice& choice) {
+std::shared_ptr<const Words> Rewriter::rewrite(const Shader& shader, const StageChoice& choice) {
   if (!shader.outline().has_variants()) return rewrite(shader);
   const Variant variant(shader.outline(), choice);
   return rewrite(shader, &variant);
 }
 
-std::shared_ptr<const Rewritten> Rewriter::rewrite(const Shader& shader, const Variant* variant) {
+std::shared_ptr<const Words> Rewriter::rewrite(const Shader& shader, const Variant* variant) {
   const Hash key = variant ? shader.hash().then(variant->hash()) : shader.hash();
   if (auto known = results_.find(key)) {
     ++log_.statistics.reused;
@@ -102,12 +103,12 @@ std::shared_ptr<const Rewritten> Rewriter::rewrite(const Shader& shader, const V
   if (Words replacement = variant ? read_replacement(name) : Words{}; !replacement.empty()) {
     stand_in.emplace(shader.original(), shader.hash(), std::move(replacement));
   }
-  auto result = std::make_shared<const Rewritten>(transform(stand_in ? *stand_in : shader, variant, name));
-  dump(name + ".out.spv", result->code);
-  return results_.insert(key, result, size_in_bytes(result->code));
+  auto result = std::make_shared<const Words>(transform(stand_in ? *stand_in : shader, variant, name));
+  dump(name + ".out.spv", *result);
+  return results_.insert(key, result, size_in_bytes(*result));
 }
 
-Rewritten Rewriter::transform(const Shader& shader, const Variant* variant, const std::string& name) {
+Words Rewriter::transform(const Shader& shader, const Variant* variant, const std::string& name) {
   Statistics& statistics = log_.statistics;
   const bool lowers = must_lower(shader);
   const bool runs_optimizer = lowers || settings_.optimization != OptimizationLevel::none;
@@ -122,27 +123,36 @@ Rewritten Rewriter::transform(const Shader& shader, const Variant* variant, cons
     if (runs_optimizer) log_.write(LogLevel::warning, "shader " + name + " is passed on as it is: " + reasons(result));
     if (!shader.is_replaced()) {
       ++statistics.passed_through;
-      return {.code = shader.code()};
+      return shader.code();
     }
   }
 
   const bool optimized = result.status == Status::success;
-  Rewritten rewritten{.code = std::move(result.spirv), .is_specialized = optimized && variant};
-  if (!optimized) rewritten.code = shader.code();
+  const bool is_specialized = optimized && variant;
+  Words rewritten = std::move(result.spirv);
+  if (!optimized) rewritten = shader.code();
   const std::size_t bytes_in = size_in_bytes(shader.original());
-  const std::size_t bytes_out = size_in_bytes(rewritten.code);
+  const std::size_t bytes_out = size_in_bytes(rewritten);
   ++statistics.rewritten;
-  statistics.specialized += rewritten.is_specialized;
+  statistics.specialized += is_specialized;
   statistics.lowered += lowers;
   statistics.replaced += shader.is_replaced();
   statistics.bytes_in += bytes_in;
   statistics.bytes_out += bytes_out;
   if (log_.wants(LogLevel::info)) {
     log_.write(LogLevel::info, "shader " + name + ": " + std::to_string(bytes_in) + " -> " + std::to_string(bytes_out) +
-                                   " bytes" + (rewritten.is_specialized ? ", specialized" : "") +
-                                   (lowers ? ", lowered" : "") + (shader.is_replaced() ? ", replaced" : ""));
+                                   " bytes" + (is_specialized ? ", specialized" : "") + (lowers ? ", lowered" : "") +
+                                   (shader.is_replaced() ? ", replaced" : ""));
   }
   return rewritten;
+}
+
+std::shared_ptr<const ParsedShader> Rewriter::parse(const Shader& shader) {
+  // A replacement has the hash of its original.
+  const Hash key = shader.is_replaced() ? Hash::of(std::as_bytes(std::span(shader.code()))) : shader.hash();
+  if (auto known = parsed_.find(key)) return known;
+  ++log_.statistics.parsed;
+  return parsed_.insert(key, std::make_shared<const ParsedShader>(shader.code()), size_in_bytes(shader.code()));
 }
 
 Result Rewriter::run_optimizer(const Shader& shader, const Variant* variant) {
@@ -158,7 +168,7 @@ Result Rewriter::run_optimizer(const Shader& shader, const Variant* variant) {
   Result result;
   try {
     if (variant) {
-      result = shader.parsed(log_.statistics).optimize(options);
+      result = parse(shader)->optimize(options);
     } else {
       ++log_.statistics.parsed;
       result = optimize(shader.code(), options);

@@ -12,11 +12,6 @@
 
 namespace hone::layer {
 
-struct Rewritten {
-  Words code;
-  bool is_specialized = false;  // no specialization constant is left in the code
-};
-
 // Whether a pointer and a size in bytes can be SPIR-V at all. Anything else is the driver's to refuse.
 inline bool is_whole_words(const void* code, std::size_t size) { return code && size != 0 && size % 4 == 0; }
 
@@ -32,14 +27,15 @@ class Rewriter {
   [[nodiscard]] std::shared_ptr<const Shader> load(const void* code, std::size_t size);
 
   // For a shader without variants.
-  [[nodiscard]] std::shared_ptr<const Rewritten> rewrite(const Shader& shader);
-  [[nodiscard]] std::shared_ptr<const Rewritten> rewrite(const Shader& shader, const StageChoice& choice);
+  [[nodiscard]] std::shared_ptr<const Words> rewrite(const Shader& shader);
+  [[nodiscard]] std::shared_ptr<const Words> rewrite(const Shader& shader, const StageChoice& choice);
 
   [[nodiscard]] bool must_lower(const Shader& shader) const { return shader.outline().uses_int64 && !lower_.empty(); }
 
  private:
-  std::shared_ptr<const Rewritten> rewrite(const Shader& shader, const Variant* variant);
-  Rewritten transform(const Shader& shader, const Variant* variant, const std::string& name);
+  std::shared_ptr<const Words> rewrite(const Shader& shader, const Variant* variant);
+  Words transform(const Shader& shader, const Variant* variant, const std::string& name);
+  std::shared_ptr<const ParsedShader> parse(const Shader& shader);
   Result run_optimizer(const Shader& shader, const Variant* variant);
   Words read_replacement(const std::string& name);
   void dump(const std::string& file_name, const Words& code);
@@ -48,7 +44,8 @@ class Rewriter {
   std::vector<std::string> lower_;
   Log& log_;
   RecentCache<Shader> shaders_;
-  RecentCache<Rewritten> results_;
+  RecentCache<ParsedShader> parsed_;  // apart from the shaders, which live as long as their modules
+  RecentCache<Words> results_;
 };
 
 }  // namespace hone::layer

@@ -12,15 +12,6 @@ Shader::Shader(std::span<const std::uint32_t> original, const Hash& hash, Words 
       replacement_(std::move(replacement)),
       outline_(ModuleOutline::read(code()).value_or(ModuleOutline{})) {}
 
-const ParsedShader& Shader::parsed(Statistics& statistics) const {
-  const std::scoped_lock lock(parsing_);
-  if (!parsed_) {
-    parsed_.emplace(code());
-    ++statistics.parsed;
-  }
-  return *parsed_;
-}
-
 Variant::Variant(const ModuleOutline& outline, const StageChoice& choice) {
   if (outline.entry_points.size() > 1) entry_point = outline.find_entry_point(choice.stage, choice.entry_point);
   const VkSpecializationInfo* info = choice.specialization;

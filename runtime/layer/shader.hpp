@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,7 +10,6 @@
 
 #include "hone/core.hpp"
 #include "runtime/layer/hash.hpp"
-#include "runtime/layer/log.hpp"
 #include "runtime/layer/module_outline.hpp"
 
 namespace hone::layer {
@@ -30,16 +28,11 @@ class Shader {
   [[nodiscard]] const Words& code() const { return is_replaced() ? replacement_ : original_; }
   [[nodiscard]] const ModuleOutline& outline() const { return outline_; }
 
-  // Parses the code on the first call.
-  [[nodiscard]] const ParsedShader& parsed(Statistics& statistics) const;
-
  private:
   Hash hash_;
   Words original_;
   Words replacement_;
   ModuleOutline outline_;  // empty if the code is malformed
-  mutable std::mutex parsing_;
-  mutable std::optional<ParsedShader> parsed_;
 };
 
 // What a pipeline stage or a shader object asks of its module.

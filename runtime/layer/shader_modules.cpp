@@ -51,7 +51,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_shader_module(VkDevice handle, const VkSha
   *module = VK_NULL_HANDLE;
   return guarded(device, [&] {
     const std::shared_ptr<const Shader> shader = device.rewriter.load(given->pCode, given->codeSize);
-    if (!shader->outline().has_variants()) return create(with_code(*given, device.rewriter.rewrite(*shader)->code));
+    if (!shader->outline().has_variants()) return create(with_code(*given, *device.rewriter.rewrite(*shader)));
 
     const std::span<const std::uint32_t> code = shader->code();
     const VkResult created = create(with_code(*given, device.rewriter.must_lower(*shader) ? empty_shader : code));
@@ -105,8 +105,8 @@ VKAPI_ATTR void VKAPI_CALL get_create_info_identifier(VkDevice handle, const VkS
   guarded(device, [&] {
     const std::shared_ptr<const Shader> shader = device.rewriter.load(given->pCode, given->codeSize);
     if (shader->outline().has_variants()) return VK_SUCCESS;
-    const std::shared_ptr<const Rewritten> rewritten = device.rewriter.rewrite(*shader);
-    const VkShaderModuleCreateInfo info = with_code(*given, rewritten->code);
+    const std::shared_ptr<const Words> rewritten = device.rewriter.rewrite(*shader);
+    const VkShaderModuleCreateInfo info = with_code(*given, *rewritten);
     device.next.GetShaderModuleCreateInfoIdentifierEXT(handle, &info, identifier);
     mask(device, *identifier);
     return VK_SUCCESS;

@@ -3,6 +3,7 @@
 // An application may offer any stored binary and rely on being told when it is incompatible. So each binary starts
 // with the salt, whose 16 bytes also keep the alignment that the driver's part needs.
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -23,14 +24,25 @@ bool remove_tag(const Device& device, VkShaderCreateInfoEXT& info) {
 }
 
 // The result owns the code that `info` then points to.
-std::shared_ptr<const Rewritten> rewrite(Device& device, VkShaderCreateInfoEXT& info) {
+std::shared_ptr<const Words> rewrite(Device& device, VkShaderCreateInfoEXT& info) {
   const StageChoice choice{info.stage, info.pName, info.pSpecializationInfo};
   auto rewritten = device.rewriter.rewrite(*device.rewriter.load(info.pCode, info.codeSize), choice);
-  info.pCode = rewritten->code.data();
-  info.codeSize = std::span(rewritten->code).size_bytes();
-  if (rewritten->is_specialized) info.pSpecializationInfo = nullptr;
+  info.pCode = rewritten->data();
+  info.codeSize = std::span(*rewritten).size_bytes();
   return rewritten;
 }
+
+VkResult prepare(Device& device, VkShaderCreateInfoEXT& info, std::vector<std::shared_ptr<const Words>>& code) {
+  if (info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT) {
+    if (remove_tag(device, info)) return VK_SUCCESS;
+    device.instance->log.write(LogLevel::info, "refusing a shader binary that was made under other settings");
+    return VK_ERROR_INCOMPATIBLE_SHADER_BINARY_EXT;
+  }
+  if (is_whole_words(info.pCode, info.codeSize)) code.push_back(rewrite(device, info));
+  return VK_SUCCESS;
+}
+
+bool is_linked(const VkShaderCreateInfoEXT& info) { return (info.flags & VK_SHADER_CREATE_LINK_STAGE_BIT_EXT) != 0; }
 
 VKAPI_ATTR VkResult VKAPI_CALL create_shaders(VkDevice handle, std::uint32_t count, const VkShaderCreateInfoEXT* given,
                                               const VkAllocationCallbacks* allocator, VkShaderEXT* shaders) {
@@ -38,16 +50,19 @@ VKAPI_ATTR VkResult VKAPI_CALL create_shaders(VkDevice handle, std::uint32_t cou
   std::fill_n(shaders, count, VkShaderEXT{});
   return guarded(device, [&] {
     std::vector<VkShaderCreateInfoEXT> infos(given, given + count);
-    std::vector<std::shared_ptr<const Rewritten>> code;
-    for (VkShaderCreateInfoEXT& info : infos) {
-      if (info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT) {
-        if (remove_tag(device, info)) continue;
-        device.instance->log.write(LogLevel::info, "refusing a shader binary that was made under other settings");
-        return VK_ERROR_INCOMPATIBLE_SHADER_BINARY_EXT;
-      }
-      if (is_whole_words(info.pCode, info.codeSize)) code.push_back(rewrite(device, info));
-    }
-    return device.next.CreateShadersEXT(handle, count, infos.data(), allocator, shaders);
+    std::vector<std::shared_ptr<const Words>> code;
+    VkResult refusal = VK_SUCCESS;
+    auto end = std::ranges::find_if(infos, [&](VkShaderCreateInfoEXT& info) {
+      refusal = guarded(device, [&] { return prepare(device, info, code); });
+      return refusal != VK_SUCCESS;
+    });
+    // The first null handle tells the application which shader failed, so those before it are created. Linked
+    // shaders come together or not at all.
+    if (std::any_of(end, infos.end(), is_linked)) end = std::find_if(infos.begin(), end, is_linked);
+    const auto accepted = static_cast<std::uint32_t>(end - infos.begin());
+    if (accepted == 0) return refusal;
+    const VkResult result = device.next.CreateShadersEXT(handle, accepted, infos.data(), allocator, shaders);
+    return result == VK_SUCCESS ? refusal : result;
   });
 }
 

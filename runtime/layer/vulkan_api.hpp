@@ -44,6 +44,7 @@ constexpr auto VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT =
     static_cast<VkStructureType>(1000482001);
 constexpr auto VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT = static_cast<VkStructureType>(1000482002);
 constexpr auto VK_ERROR_INCOMPATIBLE_SHADER_BINARY_EXT = static_cast<VkResult>(1000482000);
+constexpr VkFlags VK_SHADER_CREATE_LINK_STAGE_BIT_EXT = 1;
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
 enum VkShaderCodeTypeEXT : std::int32_t { VK_SHADER_CODE_TYPE_BINARY_EXT = 0, VK_SHADER_CODE_TYPE_SPIRV_EXT = 1 };
 struct VkPhysicalDeviceShaderObjectPropertiesEXT {

@@ -225,6 +225,8 @@ VkResult create_compute(VkDevice device, VkPipelineCache cache, std::uint32_t co
       return create_from_identifier(info, identifier->pIdentifier, out);
     }
     compile(code_of(info.stage));
+    const std::scoped_lock lock(mutex);
+    probe().last_specialization = info.stage.pSpecializationInfo;
   }
   return NEXT(vkCreateComputePipelines)(device, cache, count, infos, allocator, out);
 }
@@ -249,6 +251,10 @@ VkResult create_graphics(VkDevice device, VkPipelineCache cache, std::uint32_t c
     if (const auto* groups = find_structure<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
             info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV)) {
       for (const auto& group : std::span(groups->pGroups, groups->groupCount)) compile_graphics(group);
+      constexpr auto module = &VkPipelineShaderStageCreateInfo::module;
+      accept(std::ranges::equal(std::span(info.pStages, info.stageCount),
+                                std::span(groups->pGroups->pStages, groups->pGroups->stageCount), {}, module, module),
+             "the first shader group differs from its pipeline");
       return VK_PIPELINE_COMPILE_REQUIRED;
     }
     // lavapipe itself reads some of what it should ignore.

@@ -21,8 +21,9 @@ struct ProbeState {
   std::vector<std::string> faults;  // what a real driver would have choked on
   std::vector<Words> compiled;      // the code of each stage and shader object, in order
   std::map<VkShaderModule, Words> modules;
-  std::map<std::uint64_t, Words> disk_cache;  // by module identifier; it outlives devices
-  std::vector<std::uint8_t> last_cache_data;  // given to vkCreatePipelineCache
+  std::map<std::uint64_t, Words> disk_cache;                  // by module identifier; it outlives devices
+  std::vector<std::uint8_t> last_cache_data;                  // given to vkCreatePipelineCache
+  const VkSpecializationInfo* last_specialization = nullptr;  // of a compute pipeline
 };
 
 [[gnu::visibility("default")]] ProbeState& probe();

@@ -138,6 +138,22 @@ TEST_F(Robustness, FoldingIgnoresTheApplicationsRoundingMode) {
   EXPECT_EQ(results[0], results[1]);
 }
 
+TEST_F(Robustness, ALiveModuleDoesNotKeepItsParsedForm) {
+  start({hone_layer, probe_layer});
+  // Each is over 5 MiB, so the second pushes the first out.
+  const auto padded = [&](std::string_view body) {
+    Words code = specializable_shader("a.comp", body);
+    code.insert(code.end() - 2, (5 << 20) / 4, 1 << 16 | spv::OpNoLine);
+    return app->make_module(code);
+  };
+  VkShaderModule first = padded("void main() { record(1); }"), second = padded("void main() { record(2); }");
+  const Constants one(1), two(2);
+  compute(first, &one.info);
+  compute(second, &one.info);
+  EXPECT_EQ(compute(first, &two.info), two.expected(1));
+  EXPECT_EQ(summary("parsed"), 3);
+}
+
 TEST_F(Robustness, DrawingGoesStraightToTheDriver) {
   const auto commands = [&](std::vector<const char*> layers) {
     start(std::move(layers));

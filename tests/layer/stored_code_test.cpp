@@ -1,5 +1,6 @@
 // Whatever returns compiled code without its SPIR-V must work under the same settings, and miss under others.
 
+#include <array>
 #include <cstddef>
 
 #include "hone/core.hpp"
@@ -132,6 +133,14 @@ TEST_F(StoredCode, PipelineCache) {
   EXPECT_NE(header_uuid(probe().last_cache_data), drivers_uuid);
 }
 
+TEST_F(StoredCode, CacheWithAnotherHeaderArrivesUnchanged) {
+  start({hone_layer, probe_layer});
+  const Words data_graph{28, 1000629000, 0, 1, 2, 3, 4, 5, 6};
+  const Bytes stored(bytes_of(data_graph).begin(), bytes_of(data_graph).end());
+  cycle_cache(stored);
+  EXPECT_EQ(probe().last_cache_data, stored);
+}
+
 TEST_F(StoredCode, ModuleIdentifier) {
   start();
   const Bytes identifier = identify(fixed_shader());
@@ -182,6 +191,31 @@ TEST_F(StoredCode, ShaderBinary) {
   start({probe_layer});
   EXPECT_EQ(app->dispatch_shader_object(VK_SHADER_CODE_TYPE_BINARY_EXT, binary).result,
             VK_INCOMPATIBLE_SHADER_BINARY_EXT);
+}
+
+TEST_F(StoredCode, FirstNullHandleIsTheRefusedShader) {
+  start();
+  SKIP_WITHOUT("VK_EXT_shader_object");
+  const Words code = fixed_shader();
+  alignas(16) const std::array<std::byte, 64> stale{};
+  const auto describe = [&](VkShaderCodeTypeEXT type, std::span<const std::byte> bytes) {
+    return VkShaderCreateInfoEXT{.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
+                                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                 .codeType = type,
+                                 .codeSize = bytes.size(),
+                                 .pCode = bytes.data(),
+                                 .pName = "main",
+                                 .setLayoutCount = 1,
+                                 .pSetLayouts = &app->set_layout};
+  };
+  const std::array infos{describe(VK_SHADER_CODE_TYPE_SPIRV_EXT, std::as_bytes(std::span(code))),
+                         describe(VK_SHADER_CODE_TYPE_BINARY_EXT, stale)};
+  std::array<VkShaderEXT, 2> shaders{};
+  EXPECT_EQ(HONE_COMMAND(*app, vkCreateShadersEXT)(app->device, 2, infos.data(), nullptr, shaders.data()),
+            VK_INCOMPATIBLE_SHADER_BINARY_EXT);
+  EXPECT_NE(shaders[0], VkShaderEXT{});
+  EXPECT_EQ(shaders[1], VkShaderEXT{});
+  HONE_COMMAND(*app, vkDestroyShaderEXT)(app->device, shaders[0], nullptr);
 }
 #endif
 
@@ -242,6 +276,12 @@ TEST_F(PipelineBinaries, ShadersOfAPipelineMadeFromThemAreLeftAlone) {
   VkPipeline pipeline = VK_NULL_HANDLE;
   EXPECT_EQ(vkCreateComputePipelines(app->device, {}, 1, &info, nullptr, &pipeline), VK_PIPELINE_COMPILE_REQUIRED);
   EXPECT_EQ(summary("parsed"), 0);
+}
+
+TEST_F(PipelineBinaries, AreMadeWithTheSpecializationThatTheyAreUsedWith) {
+  start({hone_layer, probe_layer});
+  app->make_compute_pipeline(describe(first).stage);
+  EXPECT_EQ(probe().last_specialization, &first.info);
 }
 #endif
 
