@@ -293,7 +293,10 @@ class Reader {
       const auto decoration = static_cast<Decoration>(words[op == Op::MemberDecorate]);
       module_.has_ordered_memory |= decoration == Decoration::Volatile || decoration == Decoration::Coherent;
       // What feeds an invariant output must be computed alike in every shader.
-      module_.float_rules.exact |= decoration == Decoration::Invariant;
+      if (decoration == Decoration::Invariant) {
+        module_.has_invariant = module_.float_rules.exact = true;
+        module_.float_rules.fold_inexact = false;
+      }
       module_.float_rules.has_precise |= decoration == Decoration::NoContraction;
       const Flags flags =
           decoration == Decoration::FPFastMathMode ? flag::pack_fast_math(words.back()) : flag_for(decoration);

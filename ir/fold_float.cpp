@@ -57,7 +57,9 @@ class FloatFolder {
   }
   std::uint64_t rounded(double value, std::uint32_t width, bool is_exact) {
     const std::uint64_t bits = encode_float(checked(value, width), width);
-    ok_ &= !std::isnan(value) && (rules_.fold_inexact || (is_exact && decode_float(bits, width) == value));
+    const std::uint32_t narrowest = flags_ & flag::relaxed_precision ? 16 : width;
+    ok_ &= !std::isnan(value) &&
+           (rules_.fold_inexact || (is_exact && decode_float(encode_float(value, narrowest), narrowest) == value));
     return bits;
   }
   // For what Vulkan defines to the bit. `is_exact` says that nothing was lost in computing `value`.

@@ -59,6 +59,10 @@ bool is_safe_address(Value pointer) {
     return false;
   const Deref path(pointer);
   Type parent = path.root().type().pointee();
+  // A patch may have fewer vertices than its inputs are declared with.
+  if (storage == StorageClass::Input && parent.is(Op::TypeArray) &&
+      pointer.module().has_capability(Capability::Tessellation))
+    return false;
   for (const DerefStep& step : path.steps()) {
     if (step.index.bits().value_or(~0ULL) >= parent.length()) return false;
     parent = step.type;
@@ -175,6 +179,7 @@ bool has_side_effects(Instruction instruction) {
 }
 
 bool can_speculate(Instruction instruction) {
+  if (instruction.has_flag(flag::decorated)) return false;
   if (instruction.is(Op::CompositeExtract) && !is_known_part(instruction, 1)) return false;
   if (instruction.is(Op::CompositeInsert) && !is_known_part(instruction, 2)) return false;
   switch (instruction.op()) {
@@ -195,7 +200,7 @@ bool can_speculate(Instruction instruction) {
       return has_trait(instruction.op(), trait::speculatable) && instruction.type().is_plain_data() &&
              !instruction.type().is(Op::TypeCooperativeMatrixKHR) &&
              !instruction.type().is(Op::TypeCooperativeMatrixNV) &&
-             !instruction.has_flag(flag::no_signed_wrap | flag::no_unsigned_wrap | flag::decorated);
+             !instruction.has_flag(flag::no_signed_wrap | flag::no_unsigned_wrap);
   }
 }
 

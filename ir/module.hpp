@@ -146,6 +146,7 @@ class Module {
   std::uint64_t unrolled_size = 0;
   std::uint64_t phi_entries = 0;
   bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
+  bool has_invariant = false;
 
  private:
   friend class Instruction;

@@ -191,7 +191,8 @@ class Promoter {
     for (const Block predecessor : order_->predecessors(block))
       entries.append(std::array<Value, 2>{undefined, predecessor});
     const Value phi = builder_.phi(block, type, entries);
-    phi.set_flags(variable.flags() & flag::relaxed_precision);
+    // A device may round at a relaxed phi, and another shader with the same invariant output may have unrolled it.
+    if (!module_.has_invariant) phi.set_flags(variable.flags() & flag::relaxed_precision);
     phi.record().index = variable_index(variable);
   }
 

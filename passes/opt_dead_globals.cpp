@@ -13,6 +13,8 @@ using namespace ir;
 bool acts_by_existing(Value variable) {
   const StorageClass storage = variable.type().storage_class();
   if (storage == StorageClass::Private) return false;
+  // A shader must declare what its caller passes.
+  if (storage == StorageClass::IncomingRayPayloadKHR || storage == StorageClass::IncomingCallableDataKHR) return true;
   if (!variable.is(Op::Variable)) return storage == StorageClass::Workgroup;
   const Type type = variable.type().pointee().without_arrays();
   if (storage == StorageClass::Workgroup) return is_block(variable);
@@ -23,6 +25,9 @@ bool acts_by_existing(Value variable) {
   return initializer_of(variable) || has(Decoration::XfbBuffer) || has(Decoration::Sample) ||
          has(Decoration::PassthroughNV) || built_in == spv::BuiltIn::SampleId ||
          built_in == spv::BuiltIn::SamplePosition ||
+         // ViewportRelativeNV needs one of these.
+         ((built_in == spv::BuiltIn::ViewportIndex || built_in == spv::BuiltIn::ViewportMaskNV) &&
+          variable.module().has_capability(Capability::ShaderViewportMaskNV)) ||
          // NVIDIA's ray tracing instructions name these by their Location.
          ((storage == StorageClass::RayPayloadKHR || storage == StorageClass::CallableDataKHR) &&
           variable.module().has_capability(Capability::RayTracingNV));

@@ -34,7 +34,6 @@ TEST(EntryPoint, TheOthersGoWithTheirModesAndReflection) {
   EXPECT_EQ(count("OpFunctionEnd"), 1);
 }
 
-// The layer drops the application's specialization data once everything is frozen.
 TEST(EntryPoint, FreezingFailsIfAnIdWouldRemain) {
   if (!has_current_tools()) GTEST_SKIP() << "needs SPV_KHR_constant_data";
   const std::string path = HONE_SOURCE_DIR "/tests/passes/cases/specialize-leaves-constant-data.spvasm";

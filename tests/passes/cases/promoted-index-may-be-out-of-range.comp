@@ -1,4 +1,5 @@
 // The index becomes a constant while the vector is promoted. The code that has it never runs.
+// FLAGS: --passes=lower_vars_to_ssa
 // NONE: OpVariable * Function
 // RUN: 0 -> 3
 #version 450
