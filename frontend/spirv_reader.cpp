@@ -144,6 +144,7 @@ class Reader {
     instruction.record().location = current_location();
     module_.float_rules.tests_finiteness |= instruction.is(Op::IsNan) || instruction.is(Op::IsInf);
     module_.input_size += !is_debug(instruction.op());
+    if (instruction.is(Op::Phi)) instruction.set_flags(module_.flags_for_phi(instruction.flags()));
     if (is_ordered_sample(instruction)) instruction.set_flags(instruction.flags() | flag::decorated);
     if (is_access_chain(instruction)) set_depth(instruction, depths_.get(instruction.operand(0)) + 1, "access chains");
     Id before = 0;

@@ -65,6 +65,12 @@ BlockOrder::BlockOrder(Function function) {
   predecessors_ = BlockLists(size(), edges);
 }
 
+Block BlockOrder::latch(Block header) const {
+  const std::span<const Block> from = predecessors(header);
+  if (from.size() < 2 || from.back().index() < header.index()) throw InvalidModule("a loop has no back edge");
+  return from.back();
+}
+
 std::span<const Block> BlockOrder::construct(Block header) const {
   const std::uint32_t end = header.merge().index();
   if (end <= header.index() || end >= size()) throw InvalidModule("a merge block comes before its header");

@@ -37,6 +37,8 @@ class BlockOrder {
   [[nodiscard]] bool is_reachable(Block block) const { return reachable_[block.index()]; }
   // Distinct, in order, unreachable ones included.
   [[nodiscard]] std::span<const Block> predecessors(Block block) const { return predecessors_[block]; }
+  // The block that has the back edge of a loop which something enters.
+  [[nodiscard]] Block latch(Block header) const;
   // The header and the blocks up to its merge.
   [[nodiscard]] std::span<const Block> construct(Block header) const;
 

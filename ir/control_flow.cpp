@@ -42,8 +42,9 @@ bool can_load_again(Value pointer) {
   if (!is_read_only(pointer)) return false;
   const Deref path(pointer);
   return pointer.type().storage_class() == StorageClass::UniformConstant ||
-         std::ranges::none_of(path.steps(),
-                              [](const DerefStep& step) { return static_cast<bool>(step.index.block()); });
+         (path.root().is_variable() && std::ranges::none_of(path.steps(), [](const DerefStep& step) {
+            return static_cast<bool>(step.index.block());
+          }));
 }
 
 // Needs no analysis, since those may be stale.

@@ -53,13 +53,14 @@ class FloatFolder {
   }
   double checked(double value, std::uint32_t width) {
     ok_ &= rules_.fold_denormals || !is_denormal(value, width);
+    // The device may round the operands and the result of a relaxed operation to 16 bits.
+    if (!rules_.fold_inexact && (flags_ & flag::relaxed_precision))
+      ok_ &= decode_float(encode_float(value, 16), 16) == value;
     return value;
   }
   std::uint64_t rounded(double value, std::uint32_t width, bool is_exact) {
     const std::uint64_t bits = encode_float(checked(value, width), width);
-    const std::uint32_t narrowest = flags_ & flag::relaxed_precision ? 16 : width;
-    ok_ &= !std::isnan(value) &&
-           (rules_.fold_inexact || (is_exact && decode_float(encode_float(value, narrowest), narrowest) == value));
+    ok_ &= !std::isnan(value) && (rules_.fold_inexact || (is_exact && decode_float(bits, width) == value));
     return bits;
   }
   // For what Vulkan defines to the bit. `is_exact` says that nothing was lost in computing `value`.

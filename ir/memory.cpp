@@ -165,7 +165,7 @@ bool may_alias(Value a, Value b) {
 bool has_side_effects(Instruction instruction) {
   const Op op = instruction.op();
   if (may_write(op)) return true;
-  if (!may_read(op)) return false;
+  if (!may_read(op)) return instruction.has_flag(flag::decorated) && is_ordered_sample(instruction);
   if (op == Op::Load) {
     // A loop may be waiting on a coherent load, but nothing can wait on an input.
     return instruction.operand(0).type().storage_class() != StorageClass::Input && is_ordered_access(instruction);

@@ -122,6 +122,10 @@ class Module {
   [[nodiscard]] bool has_extension(std::string_view name) const;
   [[nodiscard]] bool version_at_least(Word minor) const { return version >= (0x10000 | minor << 8); }
   [[nodiscard]] bool is_entry_point(Function function) const;
+  // A device may round at a relaxed phi, and another shader with the same invariant output may have unrolled it.
+  [[nodiscard]] Flags flags_for_phi(Flags wanted) const {
+    return has_invariant ? wanted & ~flag::relaxed_precision : wanted;
+  }
   // The functions that are not erased.
   std::vector<Function> functions();
   FunctionAnalyses& analyses(Function function);

@@ -177,11 +177,14 @@ std::optional<std::string> find_illegal_branch(Function function) {
     const Block construct = is_header ? block : nest.construct(block);
     const Block loop = nest.repeating_loop(block);
     const Block breakable = block.is_loop_header() || block.terminator().is(Op::Switch) ? block : nest.breakable(block);
+    // Only the block with the back edge may break out of a continue construct.
+    const bool may_break = !loop || loop.continue_target() == loop || block.index() < loop.continue_target().index() ||
+                           block == block_order(function).predecessors(loop).back();
     bool allowed = true;
     block.for_each_successor([&](Block target) {
       if (target == loop) return;
       if (const Block left = nest.header_of_merge(target))
-        allowed &= left == construct || left == loop || left == breakable;
+        allowed &= left == loop ? may_break : left == construct || left == breakable;
       else if (nest.is_continue_target(target) && !target.is_loop_header())
         allowed &= nest.loop(target) == loop;
       else

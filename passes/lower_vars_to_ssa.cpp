@@ -191,8 +191,7 @@ class Promoter {
     for (const Block predecessor : order_->predecessors(block))
       entries.append(std::array<Value, 2>{undefined, predecessor});
     const Value phi = builder_.phi(block, type, entries);
-    // A device may round at a relaxed phi, and another shader with the same invariant output may have unrolled it.
-    if (!module_.has_invariant) phi.set_flags(variable.flags() & flag::relaxed_precision);
+    phi.set_flags(module_.flags_for_phi(variable.flags() & flag::relaxed_precision));
     phi.record().index = variable_index(variable);
   }
 

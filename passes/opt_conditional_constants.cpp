@@ -96,9 +96,11 @@ class Propagator {
   Value evaluate(Instruction instruction) {
     if (instruction.is(Op::Phi)) return meet(instruction);
     if (!is_pure(instruction.op()) || instruction.has_flag(flag::decorated)) return {};
-    if (instruction.is(Op::Select))
+    if (instruction.is(Op::Select)) {
       if (const auto condition = constant(instruction.operand(0)).splat_bits())
         return constant(instruction.operand(*condition ? 1 : 2));
+      if (const Value arm = constant(instruction.operand(1)); arm == constant(instruction.operand(2))) return arm;
+    }
     if (instruction.is(Op::LogicalAnd) || instruction.is(Op::LogicalOr)) {
       for (const std::uint32_t i : {0, 1})
         if (const Value side = constant(instruction.operand(i)); side.splat_bits() == instruction.is(Op::LogicalOr))

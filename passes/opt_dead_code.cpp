@@ -42,7 +42,7 @@ class Marker {
 
   void mark_roots(Block block) {
     for (const Instruction instruction : block.instructions()) {
-      if (is_pure(instruction.op())) continue;
+      if (is_pure(instruction.op()) && !instruction.has_flag(flag::decorated)) continue;
       if (const Block loop = nest_->repeating_loop(block); loop && may_be_awaited(instruction))
         mark(loop.merge_instruction());
       if (!has_side_effects(instruction)) continue;

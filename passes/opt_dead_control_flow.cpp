@@ -78,7 +78,7 @@ class BranchFolder {
   // A loop that never goes round becomes a switch with one case, which its breaks can still leave.
   bool unwrap_loop(Block header) {
     const Block merge = header.merge();
-    const Block latch = order_.predecessors(header).back();
+    const Block latch = order_.latch(header);
     const bool latch_runs = order_.is_reachable(latch);
     if (latch_runs && known_target(latch) != merge) return false;
     if (!breaks_suit_a_switch(header, merge, order_, nest_)) return false;

@@ -172,7 +172,7 @@ class Unroller {
     const Block header = plan.header;
     const Block merge = header.merge();
     const Block entry = order_.predecessors(header).front();
-    const Block latch = order_.predecessors(header).back();
+    const Block latch = order_.latch(header);
     Values phis;
     Values values;
     header.for_each_phi([&](Value phi) {

@@ -16,7 +16,9 @@ void strip_debug(Module& module) {
     if (is_debug(instruction.op()) || is_debug_info(instruction)) instruction.erase();
     if (is_extended(instruction.op()))
       keeps_non_semantic |= instruction.operand(0).string(0).starts_with("NonSemantic.");
+    const Flags flags = instruction.flags();  // an ordered sample is marked without a decoration
     instruction.filter_annotations([](Instruction entry) { return !entry.is(Op::Name) && !entry.is(Op::MemberName); });
+    instruction.set_flags(flags);
   }
   if (keeps_non_semantic) return;
   std::erase(module.extensions, "SPV_KHR_non_semantic_info");

@@ -101,7 +101,7 @@ std::optional<TripCount> find_trip_count(Block header, std::uint32_t max_count) 
   const Function function = header.function();
   const BlockOrder& order = block_order(function);
   const Nesting& nest = nesting(function);
-  const Block latch = order.predecessors(header).back();
+  const Block latch = order.latch(header);
   const Block merge = header.merge();
   int tests = 0;
   for (const Block exit : order.predecessors(merge)) {

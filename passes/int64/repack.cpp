@@ -112,7 +112,8 @@ class Repacker {
     if (is_attribute) note_vertex_attribute(variable, *entry, result);
     if (!types_.needs_packing(type)) return;
 
-    move_initializer_to_code(variable);
+    const bool is_zeroed = variable.operand_count() > 1 && variable.operand(1).is(Op::ConstantNull);
+    if (!is_zeroed) move_initializer_to_code(variable);
     Place place{type, {{{variable}, {variable}}}};
     // A vector of two halves starts at component 0, and its new type may not say so.
     if (type.without_arrays().components() > 2)
@@ -131,6 +132,8 @@ class Repacker {
       const Slots slots = is_uniform ? Slots::uniform : is_attribute ? Slots::vertex_input : Slots::interface;
       variable.set_type(module_.pointer_type(storage, types_.packed(type, slots)));
     }
+    for (const Place::Path& half : place.halves)
+      if (is_zeroed) half.root.set_operand(1, module_.null_constant(half.root.type().pointee()));
     part_halves(place);
     track(variable, std::move(place));
   }

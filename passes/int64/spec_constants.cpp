@@ -32,6 +32,9 @@ bool must_be_constant(Instruction user, std::uint32_t index) {
     return true;
   if (index == 2 && (user.is(GroupNonUniformBroadcast) || user.is(GroupNonUniformQuadBroadcast)))
     return !user.module().version_at_least(5);
+  // Where a cluster's size would be, a partitioned operation has its ballot.
+  if (index == 3 && user.is_literal(1) && std::string_view(ir::name_of(user.op())).starts_with("GroupNonUniform"))
+    return user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
   // The swizzles' patterns.
   const Word amd_number = extended_number(user, "SPV_AMD_shader_ballot");
   if (amd_number == 1 || amd_number == 2) return index == 3;

@@ -9,9 +9,6 @@ find_package(glslang CONFIG REQUIRED)
 
 set(environment HONE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} GLSLC=${HONE_GLSLC} SPIRV_OPT=${HONE_SPIRV_OPT}
                 SPIRV_AS=${HONE_SPIRV_AS} SPIRV_DIS=${HONE_SPIRV_DIS} GLSLANG_VERSION=${glslang_VERSION})
-if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  list(APPEND environment HONE_SANITIZED=1)
-endif()
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)

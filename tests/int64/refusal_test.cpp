@@ -76,11 +76,15 @@ INT64_TEST(Int64Refusal, AnArrayOfTriplesTakesWholeLocations) {
                  {"shares a Location"});
 }
 
-INT64_TEST(Int64Refusal, SharedOutputsKeepTheirInitializers) {
-  expect_refusal(
-      with_outputs(R"(OpEntryPoint TessellationControl %main "main" %list OpExecutionMode %main OutputVertices 2)", "",
-                   "%null = OpConstantNull %List %list = OpVariable %to_List Output %null"),
-      {"initializer"});
+INT64_TEST(Int64Refusal, SharedOutputsMayStartOnlyAsNull) {
+  const auto starting_as = [](const std::string& value) {
+    return with_outputs(R"(OpEntryPoint TessellationControl %main "main" %list OpExecutionMode %main OutputVertices 2)",
+                        "",
+                        "%item = OpConstantComposite %triple %two %two %two %value = " + value +
+                            " %list = OpVariable %to_List Output %value");
+  };
+  expect_refusal(starting_as("OpConstantComposite %List %item %item"), {"initializer"});
+  EXPECT_EQ(count_of(text_of(lowered(starting_as("OpConstantNull %List")).spirv), "OpConstantNull"), 2);
 }
 
 }  // namespace

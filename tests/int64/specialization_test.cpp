@@ -95,7 +95,6 @@ INT64_TEST(Int64Specialization, OperandsThatTheGrammarWantsConstantMustBeFrozen)
   const auto using_constant = [](const std::string& call) {
     return glsl(R"(#extension GL_KHR_cooperative_matrix : require
       #extension GL_KHR_memory_scope_semantics : require
-      #extension GL_KHR_shader_subgroup_clustered : require
       layout(constant_id = 5) const uint64_t wide = 1;
       layout(binding = 0) buffer Data { float d[]; };
       void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m; )" +
@@ -115,6 +114,14 @@ INT64_TEST(Int64Specialization, OperandsThatTheGrammarWantsConstantMustBeFrozen)
                                        "%query = OpVariable %to_Query Private",
                 .body = "%kind = OpRayQueryGetIntersectionTypeKHR %u32 %query %narrow %y = OpUConvert %u64 %kind"}),
       {"OpRayQueryGetIntersectionTypeKHR", "--specialize 3="});
+}
+
+INT64_TEST(Int64Specialization, APartitionsBallotNeedNotBeFrozen) {
+  expect_lowers(Stage::compute, R"(#extension GL_NV_shader_subgroup_partitioned : require
+    layout(constant_id = 0) const uint64_t mask = 0xfffffffful;
+    const uvec4 ballot = uvec4(uint(mask), uint(mask >> 32), 0, 0);
+    layout(binding = 0) buffer Data { uint sum; };
+    void main() { sum = subgroupPartitionedAddNV(sum, ballot); })");
 }
 
 INT64_TEST(Int64Specialization, OperationsWithoutAnIdAreFolded) {

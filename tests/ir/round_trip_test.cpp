@@ -150,6 +150,22 @@ TEST_F(Verifier, FindsAnExitFromTwoSelectionsAtOnce) {
   EXPECT_TRUE(complaint(module).starts_with("a branch leaves or enters a construct illegally"));
 }
 
+TEST(Reader, PassesThroughABreakFromAContinueConstruct) {
+  expect_outcome(assemble(R"(
+    %v = OpIEqual %bool %c0 %c1
+    OpBranch %header
+    %header = OpLabel
+    OpLoopMerge %merge %continue None
+    OpBranch %continue
+    %continue = OpLabel
+    OpBranchConditional %v %latch %merge
+    %latch = OpLabel
+    OpBranch %header
+    %merge = OpLabel
+    OpReturn)"),
+                 Status::passed_through, "leaves or enters");
+}
+
 TEST(Reader, PassesThroughAnExitFromTwoSelectionsAtOnce) {
   expect_outcome(assemble(std::string(nested_selections) + "%outer"), Status::passed_through, "leaves or enters");
 }
