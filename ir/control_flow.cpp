@@ -268,9 +268,14 @@ bool remove_unreachable_blocks(Function function) {
       if (continues) new_latches.push_back(block);
     }
     needed[block.index()] = true;
-    block.for_each_successor([&](Block successor) { needed[successor.index()] = true; });
-    if (const Instruction merge = block.merge_instruction())
-      merge.for_each_operand([&](Instruction target) { needed[Block(target).index()] = true; });
+    const auto need = [&](Instruction named) {
+      const std::uint32_t index = Block(named).index();
+      // It would stay with its code, although dead.
+      if (!std::exchange(needed[index], true) && index < block.index())
+        throw InvalidModule("control flow is not structured");
+    };
+    block.for_each_successor(need);
+    if (const Instruction merge = block.merge_instruction()) merge.for_each_operand(need);
   }
   // Erasing a block that was not in the order leaves the analyses as they are.
   bool is_order_stale = changed;

@@ -132,12 +132,12 @@ class Promoter {
     }
     const bool is_whole = use.is_whole();
     const bool is_store = use.kind == Kind::store;
-    if (use.kind == Kind::other || (!is_whole && !has_value_form(use.pointer())) ||
+    const Block block = use.user.block();
+    if (use.kind == Kind::other || !order_->is_reachable(block) || (!is_whole && !has_value_form(use.pointer())) ||
         (!is_whole && is_store && use.variable.type().pointee().scalar_count() > max_scalars_for_partial_stores)) {
       local.is_promoted = false;
       return;
     }
-    const Block block = use.user.block();
     if (!local.scope) {
       local.scope = local.first_block = block;
       local.starts_with_store = is_store && is_whole;
