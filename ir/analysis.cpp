@@ -148,8 +148,7 @@ Nesting::Nesting(const BlockOrder& order) : nodes_(order.size()) {
       loops_.push_back(block);
     }
     if (block.is_loop_header() || block.terminator().is(Op::Switch)) entered.inside.breakable = block;
-    if (entered.continue_target == block)
-      node.is_continue_target = node.in_continue = entered.inside.in_continue = true;
+    if (entered.continue_target == block) node.continues_itself = entered.inside.in_continue = true;
     open.push_back(entered);
     max_depth_ = std::max(max_depth_, static_cast<std::uint32_t>(open.size() - 1));
   }

@@ -89,21 +89,29 @@ class Nesting {
   [[nodiscard]] Block breakable(Block block) const { return nodes_[block.index()].breakable; }
   // The innermost loop that repeats the block's instructions: itself for a loop header.
   [[nodiscard]] Block repeating_loop(Block block) const { return block.is_loop_header() ? block : loop(block); }
-  // In the continue construct of any loop around it.
-  [[nodiscard]] bool in_continue(Block block) const { return nodes_[block.index()].in_continue; }
+  // In the continue construct of any loop around it, and the continue target of the innermost.
+  [[nodiscard]] bool in_outer_continue(Block block) const { return nodes_[block.index()].in_continue; }
+  [[nodiscard]] bool continues_outer_loop(Block block) const { return nodes_[block.index()].is_continue_target; }
+  // The same, or a header that is its own continue target. A block may be both.
+  [[nodiscard]] bool in_continue(Block block) const { return in_outer_continue(block) || continues_itself(block); }
+  [[nodiscard]] bool is_continue_target(Block block) const {
+    return continues_outer_loop(block) || continues_itself(block);
+  }
   // The header whose merge block this is, or null.
   [[nodiscard]] Block header_of_merge(Block block) const { return nodes_[block.index()].header_of_merge; }
-  [[nodiscard]] bool is_continue_target(Block block) const { return nodes_[block.index()].is_continue_target; }
   // Loop headers, outer before inner.
   [[nodiscard]] std::span<const Block> loops() const { return loops_; }
   [[nodiscard]] std::uint32_t max_depth() const { return max_depth_; }
 
  private:
+  [[nodiscard]] bool continues_itself(Block block) const { return nodes_[block.index()].continues_itself; }
+
   struct Node {
     Block construct;
     Block loop;
     Block breakable;
     Block header_of_merge;
+    bool continues_itself = false;
     bool in_continue = false;
     bool is_continue_target = false;
   };

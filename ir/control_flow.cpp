@@ -262,8 +262,8 @@ bool remove_unreachable_blocks(Function function) {
     const bool reachable = order.is_reachable(block);
     if (!reachable && !needed[block.index()]) continue;
     if (!reachable) {
-      const bool continues = nest.is_continue_target(block) && block.continue_target() != block;
-      const bool keep_edges = !continues && nest.in_continue(block) && block.continue_target() != block;
+      const bool continues = nest.continues_outer_loop(block);
+      const bool keep_edges = !continues && nest.in_outer_continue(block);
       changed |= empty_dead_block(block, keep_edges, continues ? nest.loop(block) : Block());
       if (continues) new_latches.push_back(block);
     }

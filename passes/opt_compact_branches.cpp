@@ -26,9 +26,8 @@ bool skip_empty_arms(Block header, const BlockOrder& order, const Nesting& nest)
       continue;
     const Block target(arm.terminator().operand(0));
     const Block other(branch.operand(3 - side));
-    // A single-block loop is its own continue target, but a branch to it leaves nothing.
-    const bool continues = nest.is_continue_target(target) && target.continue_target() != target;
-    if (target == other || arm == other || (!nest.header_of_merge(target) && !continues)) continue;
+    if (target == other || arm == other || (!nest.header_of_merge(target) && !nest.continues_outer_loop(target)))
+      continue;
     branch.set_operand(side, target);
     rename_incoming(target, arm, header);
     erase_block(arm);

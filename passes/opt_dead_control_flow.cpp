@@ -41,12 +41,24 @@ class BranchFolder {
   }
 
  private:
+  // A conditional branch may fall through to a case or the other arm, but not to a block that has stopped being one.
+  [[nodiscard]] bool falls_conditionally(Block header) const {
+    bool falls = false;
+    header.for_each_successor([&](Block arm) {
+      if (nest_.header_of_merge(arm) || nest_.continues_outer_loop(arm)) return;
+      for (const Block from : order_.predecessors(arm))
+        falls |= from != header && from.index() < arm.index() && !from.terminator().is(Op::Branch);
+    });
+    return falls;
+  }
+
   bool fold_conditional(Block block, Block target) {
     bool drops_back_edge = false;
     block.for_each_successor(
         [&](Block other) { drops_back_edge |= other != target && other.index() <= block.index(); });
     if (drops_back_edge) return false;
-    if (block.merge_instruction().is(Op::SelectionMerge) && !merge_is_reached_plainly(block, order_, nest_))
+    if (block.merge_instruction().is(Op::SelectionMerge) &&
+        (!merge_is_reached_plainly(block, order_, nest_) || falls_conditionally(block)))
       return false;
     fold_branch(block, target);
     return true;
@@ -60,14 +72,7 @@ class BranchFolder {
       fold_branch(header, target);
       return true;
     }
-    // A conditional branch may fall through to a case, but not to a block that has stopped being one.
-    bool falls_conditionally = false;
-    header.for_each_successor([&](Block other) {
-      if (other == header.merge()) return;
-      for (const Block predecessor : order_.predecessors(other))
-        falls_conditionally |= predecessor != header && !predecessor.terminator().is(Op::Branch);
-    });
-    if (falls_conditionally) return false;
+    if (falls_conditionally(header)) return false;
     header.for_each_successor([&](Block other) {
       if (other != target) remove_incoming(other, header);
     });

@@ -91,7 +91,7 @@ class Unroller {
     const std::span<const Block> predecessors = order_.predecessors(header);
     if ((control & static_cast<Word>(spv::LoopControlMask::DontUnroll)) || predecessors.size() != 2 ||
         !order_.is_reachable(predecessors[1]) || nest_.header_of_merge(header) || merge.is_loop_header() ||
-        (nest_.is_continue_target(header) && header.continue_target() != header))
+        nest_.continues_outer_loop(header))
       return {};
     const bool is_asked = (control & static_cast<Word>(spv::LoopControlMask::Unroll)) && goal_ == Goal::speed;
     const std::optional<TripCount> trips = find_trip_count(header, is_asked ? max_trips : limit_otherwise);
