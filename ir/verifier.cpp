@@ -185,7 +185,7 @@ std::optional<std::string> find_illegal_branch(Function function) {
       if (target == loop) return;
       if (const Block left = nest.header_of_merge(target))
         allowed &= left == loop ? may_break : left == construct || left == breakable;
-      else if (nest.is_continue_target(target) && !target.is_loop_header())
+      else if (nest.continues_outer_loop(target))
         allowed &= nest.loop(target) == loop;
       else
         allowed &= nest.construct(target) == construct;

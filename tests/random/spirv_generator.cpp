@@ -1,6 +1,6 @@
 // Random SPIR-V assembly in SSA form, with every shape of structured control flow: loops tested at the top, in the
 // middle or at the bottom, single-block loops, exits straight from a conditional branch, merges that head the next
-// construct, and unreachable blocks with and without code in them.
+// construct, continue targets that head an inner loop, and unreachable blocks with and without code in them.
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -57,6 +57,7 @@ class Writer {
   Label& label() { return labels_.emplace_back(Label{fresh()}); }
   [[nodiscard]] std::size_t register_count() const { return registers_.size() - !is_wide_; }
   [[nodiscard]] bool is_open() const { return !block_.empty(); }
+  [[nodiscard]] bool may_nest_a_loop() const { return context_.loops < (is_main_ ? max_loop_nesting : 2); }
 
   string read(char type) {
     if (choose_.below(6) == 0) return type == 'u' ? constant() : choose_.word("%null_ %some_") + type;
@@ -287,15 +288,15 @@ class Writer {
     start(merge);
   }
 
-  void loop() {
+  void loop(Label& header) {
     enum Shape { top, middle, bottom, single_block, once };
     const auto shape = static_cast<Shape>(choose_.below(5));
     const string bound = choose_.word("%u2 %u3 %u1 %u0 %u2 %u3 %lane %tuned");
-    Label& header = label();
     Label& merge = label();
     Label& latch = shape == single_block ? header : label();
-    const string entry = block_;
     branch(header);
+    string counter_phi = "OpPhi %u ";
+    for (const auto& edge : header.incoming) counter_phi += "%u0 " + edge.first + " ";
 
     // The header's phis are filled in once the back edge is known.
     lines_.push_back(header.id + " = OpLabel");
@@ -343,9 +344,13 @@ class Writer {
         start(rest);
       }
       arm(shape == once && choose_.one_in(2) ? merge : latch, 8);
-      start(latch, true);
       context_ = {nullptr, nullptr, nullptr, counter, context_.nesting + 1, context_.loops, false};
-      statements(0, 1);
+      if (!latch.incoming.empty() && may_nest_a_loop() && choose_.one_in(6)) {
+        loop(latch);
+      } else {
+        start(latch, true);
+        statements(0, 1);
+      }
     }
     const string next = value("OpIAdd %u " + counter + " %u1");
     const string back = block_;
@@ -359,7 +364,7 @@ class Writer {
       finish();
     }
     for (std::size_t i = 0; i < register_count(); ++i) lines_[first_phi + i] += phi(i, header);
-    lines_[first_phi + register_count()] += "OpPhi %u %u0 " + entry + " " + next + " " + back;
+    lines_[first_phi + register_count()] += counter_phi + next + " " + back;
     context_ = outer;
     start(merge);
   }
@@ -380,7 +385,7 @@ class Writer {
     if (roll < 13) return conditional_exit();
     if (roll < 16) return selection();
     if (roll < 17) return switch_statement();
-    context_.loops < (is_main_ ? max_loop_nesting : 2) ? loop() : selection();
+    may_nest_a_loop() ? loop(label()) : selection();
   }
 
   // Shows whether a variable starts anew at each call, as a local must and a Private one must not.
