@@ -1,5 +1,7 @@
 #include "frontend/spirv_reader.hpp"
 
+#include <utility>
+
 #include "frontend/declarations.hpp"
 #include "frontend/operand_decoder.hpp"
 #include "ir/control_flow.hpp"
@@ -224,6 +226,7 @@ class Reader {
           throw InvalidModule(block_ ? "the previous block has no terminator" : "it is outside a function");
         block_ = Block(define(op));
         module_.link(block_.id(), function_.id());
+        for (const Instruction debug : std::exchange(early_debug_, {})) append(debug);
         return true;
       case Op::FunctionEnd:
         if (!function_ || block_) throw InvalidModule(block_ ? "the last block has no terminator" : "it ends nothing");
@@ -403,11 +406,17 @@ class Reader {
         edit_location().debug_line = debug_op == DebugOp::Line ? line : 0;
         return;
       }
-      case DebugOp::Declare: return block_ ? add(Op::DebugDeclare) : add(op);
-      case DebugOp::Value: return block_ ? add(Op::DebugValue) : add(op);
-      case DebugOp::FunctionDefinition: return block_ ? add(Op::DebugFunctionDefinition) : add(op);
+      case DebugOp::Declare: return add_local_debug(Op::DebugDeclare, op);
+      case DebugOp::Value: return add_local_debug(Op::DebugValue, op);
+      case DebugOp::FunctionDefinition: return add_local_debug(Op::DebugFunctionDefinition, op);
       default: return declare(op, true);
     }
+  }
+
+  // OpenCL.DebugInfo.100 may describe parameters before the function's first block.
+  void add_local_debug(Op local, Op extended) {
+    if (function_ && !function_.entry()) return early_debug_.push_back(define(local));
+    add(block_ ? local : extended);
   }
 
   std::span<const Word> words_;
@@ -424,6 +433,7 @@ class Reader {
   Function function_;
   Block block_;
   Instruction last_leading_;  // the block's last phi or variable
+  std::vector<Instruction> early_debug_;
   SourceLocation location_;
   std::uint32_t location_index_ = 0;
   bool location_changed_ = false;

@@ -1,6 +1,7 @@
 #include "frontend/source/validator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <spirv-tools/libspirv.hpp>
 #include <stdexcept>
 #include <string_view>
@@ -13,8 +14,25 @@
 namespace hone::source {
 namespace {
 
-spv_target_env environment(std::uint32_t vulkan_minor, std::uint32_t spirv_minor) {
-  if (vulkan_minor == 1 && spirv_minor == 4) return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
+// Under Vulkan's rules, these releases never return from a load through a loaded pointer in a module with heaps.
+bool may_hang_vulkan_rules(std::span<const std::uint32_t> spirv) {
+  constexpr std::uint32_t op_capability = 2 << 16 | 17;
+  constexpr std::uint32_t descriptor_heap = 5128;
+  constexpr std::array loadable_pointers{4441U, 4442U, 5347U};  // variable pointers, and buffer addresses
+  const std::string_view release = spvSoftwareVersionString();
+  if (!release.ends_with("2026.1") && !release.ends_with("2026.2")) return false;
+  bool has_heap = false;
+  bool has_pointers = false;
+  for (std::size_t at = header_words; at + 1 < spirv.size() && spirv[at] == op_capability; at += 2) {
+    has_heap |= spirv[at + 1] == descriptor_heap;
+    has_pointers |= std::ranges::count(loadable_pointers, spirv[at + 1]) != 0;
+  }
+  return has_heap && has_pointers;
+}
+
+spv_target_env environment(std::uint32_t vulkan_minor, std::span<const std::uint32_t> spirv) {
+  if (may_hang_vulkan_rules(spirv)) return SPV_ENV_UNIVERSAL_1_6;
+  if (vulkan_minor == 1 && spirv_minor_of(spirv) == 4) return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
   // An older SPIRV-Tools lacks the newest versions; its own newest is the closest.
   spv_target_env result = SPV_ENV_VULKAN_1_0;
   while (!spvParseVulkanEnv(1U << 22 | vulkan_minor << 12, 1U << 16, &result) && vulkan_minor > 0) --vulkan_minor;
@@ -68,17 +86,14 @@ std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::opt
   if (const auto limit = exceeded_type_limit(spirv)) {
     return Violation{.message = *limit + ", which is too much to validate", .is_past_limit = true};
   }
-  const std::uint32_t version = spirv_minor_of(spirv);
-  const std::uint32_t first = vulkan_minor.value_or(required_vulkan_minor(version));
+  const std::uint32_t first = vulkan_minor.value_or(required_vulkan_minor(spirv_minor_of(spirv)));
   // Naming ids costs a pass over the module, so it waits until there is a message to write.
-  const std::optional<Violation> violation =
-      run_validator(spirv, environment(first, version), skip_block_layout, false);
+  const std::optional<Violation> violation = run_validator(spirv, environment(first, spirv), skip_block_layout, false);
   if (!violation) return std::nullopt;
   if (const auto older = violation->is_outside_grammar ? without_newer_extensions(spirv) : std::nullopt) {
     return validate(*older, vulkan_minor, skip_block_layout);
   }
-  return run_validator(spirv, environment(vulkan_minor.value_or(newest_vulkan_minor), version), skip_block_layout,
-                       true);
+  return run_validator(spirv, environment(vulkan_minor.value_or(newest_vulkan_minor), spirv), skip_block_layout, true);
 }
 
 std::uint32_t guaranteed_spirv_minor(std::uint32_t vulkan_minor) {
