@@ -306,6 +306,28 @@ void check_dot(const std::string& op, int width) {
   EXPECT_EQ(first_mismatch(spirv, 4, cases, expected), "");
 }
 
+INT64_TEST(Int64Trinary, MatchesCpp) {
+  const auto check = [](const std::string& prefix, auto is_less) {
+    const std::array<std::string, 3> names{"Min3AMD", "Mid3AMD", "Max3AMD"};
+    for (std::size_t rank = 0; rank < names.size(); ++rank) {
+      const std::string source = assembly({
+          // Without its OpExtension, which the lowered code would keep and few devices have.
+          .capabilities = R"(%amd = OpExtInstImport "SPV_AMD_shader_trinary_minmax")",
+          .declarations = "%first = OpConstant %u64 0x8000000100000005 %second = OpConstant %u64 0x100000007",
+          .body = "%y = OpExtInst %u64 %amd " + prefix + names[rank] + " %first %x %second",
+      });
+      const Spirv spirv = lowered(source).spirv;
+      for (const U64 x : {0ULL, 0x100000006ULL, 0x180000000ULL, 0x8000000100000004ULL, 0x8000000180000000ULL, ~0ULL}) {
+        std::array<U64, 3> sorted{0x8000000100000005, x, 0x100000007};
+        std::ranges::sort(sorted, is_less);
+        EXPECT_EQ(run(spirv, {x}).at(0), sorted[rank]) << prefix << names[rank] << " of " << x;
+      }
+    }
+  };
+  check("U", std::less<U64>());
+  check("S", [](U64 a, U64 b) { return s(a) < s(b); });
+}
+
 INT64_TEST(Int64Dot, MatchesCpp) {
   for (const char* op : {"SDot", "UDot", "SUDot", "SDotAccSat", "UDotAccSat", "SUDotAccSat"})
     for (const int width : {8, 16, 32, 64}) check_dot(op, width);

@@ -12,6 +12,7 @@ constexpr std::size_t slots = 8;  // for each invocation: whether it is active, 
 struct Subgroups {
   std::uint32_t size = runtime::Device::shared().info().subgroup_size;
   std::vector<U64> words;
+  std::string more_extensions;
   bool specializes_four = false;  // GLSL cannot give a cluster size as a specialization constant
 
   // Values often agree in their upper parts, where an order is decided late.
@@ -31,7 +32,7 @@ struct Subgroups {
   // `expected(invocation)` gives the values of the GLSL `expressions` of x.
   template <class Expected>
   void check(const std::vector<std::string>& expressions, Expected expected) const {
-    std::string source;
+    std::string source = more_extensions;
     for (const std::string name : {"arithmetic", "ballot", "clustered", "quad", "shuffle", "shuffle_relative", "vote"})
       source += "#extension GL_KHR_shader_subgroup_" + name + " : require\n";
     source += "#extension GL_EXT_shader_subgroup_extended_types_int64 : require\nlayout(local_size_x = " +
@@ -133,6 +134,31 @@ INT64_TEST(Int64Subgroup, ShufflesAndBroadcasts) {
                                     groups.value(lane ? i - 1 : i),      groups.value(i - lane + 2),
                                     groups.value(i - i % 4 + 1),         groups.value(i ^ 2)};
                });
+}
+
+INT64_TEST(Int64Subgroup, Rotations) {
+  Subgroups groups(true);
+  groups.more_extensions = "#extension GL_KHR_shader_subgroup_rotate : require\n";
+  groups.check({"subgroupRotate(x, 3)", "subgroupClusteredRotate(u64vec2(0, x), 1, 4).y"}, [&](std::size_t i) {
+    const auto rotated = [&](std::size_t by, std::size_t size) { return groups.value(i - i % size + (i + by) % size); };
+    return std::vector{rotated(3, groups.size), rotated(1, 4)};
+  });
+}
+
+// GLSL has no 64-bit overloads of these.
+INT64_TEST(Int64Subgroup, AmdSwizzlesMoveBothWords) {
+  const std::string source = assembly({
+      .capabilities = R"(OpExtension "SPV_AMD_shader_ballot" %amd = OpExtInstImport "SPV_AMD_shader_ballot")",
+      .declarations = R"(%triple = OpTypeVector %u32 3 %quad = OpTypeVector %u32 4
+                         %masks = OpConstantComposite %triple %two %zero %one
+                         %lanes = OpConstantComposite %quad %one %zero %two %two)",
+      .body = R"(%a = OpExtInst %u64 %amd SwizzleInvocationsAMD %x %lanes
+                 %b = OpExtInst %u64 %amd SwizzleInvocationsMaskedAMD %a %masks
+                 %y = OpExtInst %u64 %amd WriteInvocationAMD %b %x %one)",
+  });
+  const std::string text = text_of(lowered(source, lowering(OptimizationLevel::performance)).spirv);
+  for (const char* name : {"SwizzleInvocationsAMD", "SwizzleInvocationsMaskedAMD", "WriteInvocationAMD"})
+    EXPECT_EQ(count_of(text, name), 2U) << name << " in\n" << text;
 }
 
 INT64_TEST(Int64Subgroup, VotesAndFirst) {
