@@ -16,6 +16,8 @@ void throw_bad_operand(Instruction instruction, std::uint32_t index) {
                       std::to_string(index));
 }
 
+void throw_missing_instruction() { throw InvalidModule("an operand or a definition is missing"); }
+
 std::string Instruction::string(std::uint32_t first) const {
   std::string text;
   for (std::uint32_t i = first; i < operand_count(); ++i) {
@@ -40,14 +42,14 @@ Words encode_string(std::string_view text) {
 Words Instruction::words(std::uint32_t first) const {
   Words result;
   for (std::uint32_t i = first; i < operand_count(); ++i)
-    result.push_back(is_literal(i) ? literal(i) : module_->resolve(literal(i)));
+    result.push_back(is_literal(i) ? literal(i) : module().resolve(literal(i)));
   return result;
 }
 
 void Instruction::set_operands(std::span<const Word> operands) const {
-  std::vector<Word>& pool = module_->pool_;
+  std::vector<Word>& pool = module().pool_;
   if (operands.size() > record().count) {
-    record().operands = module_->make_room(operands.size());
+    record().operands = module().make_room(operands.size());
     pool.insert(pool.end(), operands.begin(), operands.end());
   } else {
     std::ranges::copy(operands, pool.begin() + record().operands);
@@ -56,11 +58,11 @@ void Instruction::set_operands(std::span<const Word> operands) const {
 }
 
 void Instruction::add_phi_entry(Instruction value, Block predecessor) const {
-  std::vector<Word>& pool = module_->pool_;
+  std::vector<Word>& pool = module().pool_;
   const std::uint32_t count = operand_count();
   if (record().operands + count + 2 > record().room_end) {
     const std::uint32_t room = 2 * count + 2;
-    const std::uint32_t moved = module_->make_room(room);
+    const std::uint32_t moved = module().make_room(room);
     pool.resize(record().room_end = moved + room);
     std::copy_n(pool.begin() + record().operands, count, pool.begin() + moved);
     record().operands = moved;
@@ -77,15 +79,15 @@ void Instruction::rewrite(Op op, std::span<const Word> operands, LiteralMask lit
 }
 
 void Instruction::erase() const {
-  if (record().parent) module_->unlink(id_);
+  if (record().parent) module().unlink(id_);
   record().op = Op::Nop;
   record().count = 0;
 }
 
 void Instruction::replace_with(Instruction value) const {
-  const Id target = module_->resolve(value.id());
+  const Id target = module().resolve(value.id());
   if (target == id_ || target == 0) throw InvalidModule("a value is defined in terms of itself");
-  module_->forwarding_[id_] = target;
+  module().forwarding_[id_] = target;
   erase();
 }
 
@@ -124,7 +126,7 @@ std::string Instruction::name() const {
 }
 
 void Instruction::annotate(Op op, std::span<const Word> operands, LiteralMask literals) const {
-  const Instruction entry = module_->create(op, 0, operands, literals);
+  const Instruction entry = module().create(op, 0, operands, literals);
   if (const Instruction older = handle(record().annotations)) {
     entry.record().next = older.id();
     entry.record().decorations = older.record().decorations;

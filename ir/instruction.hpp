@@ -67,7 +67,8 @@ class Siblings {
 };
 
 // Anything with an opcode: a type, constant, variable, function, block or instruction, with or without a result.
-// Operands are SPIR-V's, less result type and result. Reading one out of range throws InvalidModule.
+// Operands are SPIR-V's, less result type and result. Reading one out of range throws InvalidModule, as does
+// asking a default-constructed handle for more than its id and opcode.
 class Instruction {
  public:
   Instruction() = default;
@@ -76,7 +77,7 @@ class Instruction {
   explicit operator bool() const { return id_ != 0; }
   bool operator==(const Instruction& other) const { return id_ == other.id_; }
   [[nodiscard]] Id id() const { return id_; }
-  [[nodiscard]] Module& module() const { return *module_; }
+  [[nodiscard]] Module& module() const;
   [[nodiscard]] Record& record() const;
 
   [[nodiscard]] Op op() const;

@@ -6,33 +6,40 @@
 namespace hone::ir {
 
 [[noreturn]] void throw_bad_operand(Instruction instruction, std::uint32_t index);
+[[noreturn]] void throw_missing_instruction();
 
-inline Record& Instruction::record() const { return module_->records_[id_]; }
+inline Module& Instruction::module() const {
+  if (!module_) [[unlikely]]
+    throw_missing_instruction();
+  return *module_;
+}
+
+inline Record& Instruction::record() const { return module().records_[id_]; }
 inline Op Instruction::op() const { return module_ ? record().op : Op::Nop; }
-inline Type Instruction::type() const { return Type(handle(module_->resolve(record().type))); }
+inline Type Instruction::type() const { return Type(handle(module().resolve(record().type))); }
 inline Flags Instruction::flags() const { return record().flags; }
 inline void Instruction::set_flags(Flags flags) const { record().flags = flags; }
 inline void Instruction::set_type(Type type) const { record().type = type.id(); }
-inline Instruction Instruction::current() const { return handle(module_->resolve(id_)); }
+inline Instruction Instruction::current() const { return handle(module().resolve(id_)); }
 inline std::uint32_t Instruction::operand_count() const { return record().count; }
 inline bool Instruction::is_literal(std::uint32_t index) const { return record().literals >> std::min(index, 31U) & 1; }
 
 inline Word Instruction::literal(std::uint32_t index) const {
   if (index >= record().count) [[unlikely]]
     throw_bad_operand(*this, index);
-  return module_->pool_[record().operands + index];
+  return module().pool_[record().operands + index];
 }
 
 inline Instruction Instruction::operand(std::uint32_t index) const {
   if (is_literal(index)) [[unlikely]]
     throw_bad_operand(*this, index);
-  return handle(module_->resolve(literal(index)));
+  return handle(module().resolve(literal(index)));
 }
 
 inline void Instruction::set_literal(std::uint32_t index, Word value) const {
   if (index >= record().count) [[unlikely]]
     throw_bad_operand(*this, index);
-  module_->pool_[record().operands + index] = value;
+  module().pool_[record().operands + index] = value;
 }
 
 inline void Instruction::set_operand(std::uint32_t index, Instruction value) const { set_literal(index, value.id()); }
@@ -43,7 +50,7 @@ void Instruction::for_each_operand(Visit visit) const {
   const std::uint32_t end = first + record().count;
   auto literals = static_cast<std::int32_t>(record().literals);
   for (std::uint32_t at = first; at != end; ++at, literals >>= 1)
-    if (!(literals & 1)) visit(handle(module_->resolve(module_->pool_[at])));
+    if (!(literals & 1)) visit(handle(module().resolve(module().pool_[at])));
 }
 
 template <class Map>
@@ -53,8 +60,8 @@ void Instruction::map_operands(Map map) const {
   auto literals = static_cast<std::int32_t>(record().literals);
   for (std::uint32_t at = first; at != end; ++at, literals >>= 1) {
     if (literals & 1) continue;
-    const Id mapped = map(handle(module_->resolve(module_->pool_[at]))).id();
-    module_->pool_[at] = mapped;
+    const Id mapped = map(handle(module().resolve(module().pool_[at]))).id();
+    module().pool_[at] = mapped;
   }
 }
 

@@ -77,7 +77,7 @@ class Group {
     is_clustered_ = operation == static_cast<Word>(GroupOperation::ClusteredReduce);
     reduction_ = is_clustered_ ? operation : operation >= partitioned ? partitioned : 0;
     extent_ = static_cast<Extent>(operation - reduction_);
-    if (instruction.operand_count() > 3) cluster_or_partition_ = instruction.operand(3);
+    if (is_clustered_ || instruction.operand_count() > 3) cluster_or_partition_ = instruction.operand(3);
   }
 
   Pair combine(Kind kind, Pair value) {

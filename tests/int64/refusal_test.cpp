@@ -87,5 +87,15 @@ INT64_TEST(Int64Refusal, SharedOutputsMayStartOnlyAsNull) {
   EXPECT_EQ(count_of(text_of(lowered(starting_as("OpConstantNull %List")).spirv), "OpConstantNull"), 2);
 }
 
+TEST(Int64Refusal, UnvalidatedClustersNeedASize) {
+  CompileOptions options = lowering();
+  options.validate = false;
+  const CompileResult result = compile(assembly({.declarations = "%subgroup = OpConstant %u32 3",
+                                                 .body = "%y = OpGroupNonUniformIMul %u64 %subgroup ClusteredReduce %x"}),
+                                       "shader.spvasm", options);
+  EXPECT_EQ(result.status, Status::failed);
+  EXPECT_NE(count_of(messages_of(result), "OpGroupNonUniformIMul"), 0) << messages_of(result);
+}
+
 }  // namespace
 }  // namespace hone::test

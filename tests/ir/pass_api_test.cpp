@@ -230,5 +230,15 @@ TEST_F(Derefs, WildcardsExpandInCopies) {
   expect_valid();
 }
 
+// Unvalidated input can leave a pass without a value that any valid module has.
+TEST(Handle, ThrowsIfItNamesNothing) {
+  const Value nothing;
+  EXPECT_TRUE(nothing.is_erased());
+  EXPECT_THROW(std::ignore = nothing.type(), InvalidModule);
+  EXPECT_THROW(std::ignore = nothing.current(), InvalidModule);
+  EXPECT_THROW(std::ignore = nothing.operand(0), InvalidModule);
+  EXPECT_THROW(nothing.erase(), InvalidModule);
+}
+
 }  // namespace
 }  // namespace hone::ir::test
