@@ -90,9 +90,10 @@ INT64_TEST(Int64Refusal, SharedOutputsMayStartOnlyAsNull) {
 TEST(Int64Refusal, UnvalidatedClustersNeedASize) {
   CompileOptions options = lowering();
   options.validate = false;
-  const CompileResult result = compile(assembly({.declarations = "%subgroup = OpConstant %u32 3",
-                                                 .body = "%y = OpGroupNonUniformIMul %u64 %subgroup ClusteredReduce %x"}),
-                                       "shader.spvasm", options);
+  const CompileResult result =
+      compile(assembly({.declarations = "%subgroup = OpConstant %u32 3",
+                        .body = "%y = OpGroupNonUniformIMul %u64 %subgroup ClusteredReduce %x"}),
+              "shader.spvasm", options);
   EXPECT_EQ(result.status, Status::failed);
   EXPECT_NE(count_of(messages_of(result), "OpGroupNonUniformIMul"), 0) << messages_of(result);
 }
