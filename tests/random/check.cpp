@@ -83,9 +83,8 @@ Message examine(const Message& request, const Note& note, Judge judge) {
     if (!expected) continue;
     const Words actual = judge == Judge::device ? run_shader(result.spirv, is_fragment) : *interpret(result.spirv);
     if (actual == *expected) continue;
-    const std::string difference = describe_difference(actual, *expected);
-    if (interpret(result.spirv) == expected) return {"bad driver", "", "after " + variant + ", " + difference};
-    return {"mismatch", variant, difference, pass};
+    const char* const verdict = interpret(result.spirv) == expected ? "bad driver" : "mismatch";
+    return {verdict, variant, describe_difference(actual, *expected), pass};
   }
   return {"", "", "", pass};
 }

@@ -14,10 +14,11 @@ struct Finding {
   // "mismatch", "refusal" (an error or an invalid module), "crash" or "hang" in Hone, "accident" while running
   // Hone's output, or, where Hone is not at fault, "bad program", "bad driver" and "unsupported".
   std::string kind;
-  std::string flags;  // those of `hone compile`, and --specialize-all
+  std::string flags;  // those of `hone compile`, and --specialize-all; empty if the input itself fails
   std::string detail;
 
-  [[nodiscard]] bool blames_hone() const { return !flags.empty(); }
+  [[nodiscard]] bool follows_optimization() const { return !flags.empty(); }
+  [[nodiscard]] bool blames_hone() const { return follows_optimization() && kind != "bad driver"; }
 };
 
 // -O, -Os, their lowered and specialized forms where those differ, and pass orders drawn from the seed.

@@ -98,9 +98,9 @@ bool soak(const Settings& settings, Checker& checker) {
     if (!finding) continue;
     ++findings[finding->kind];
     report(program.file_name(), *finding);
-    if (!finding->blames_hone()) continue;
+    if (!finding->follows_optimization()) continue;
     if (!settings.no_reduce) save(settings.out, program.file_name(), program.explain(checker, *finding));
-    if (settings.stops_at_first) break;
+    if (settings.stops_at_first && finding->blames_hone()) break;
   }
   summarize();
   return findings.empty();

@@ -64,7 +64,8 @@ std::optional<Finding> Program::check(Checker& checker) const {
 std::string Program::explain(Checker& checker, Finding finding) const {
   const auto fails_alike = [&](const std::string& program, const std::string& flags) {
     const auto found = checker.check(program, {flags.empty() ? "-O" : flags});
-    if (!found || signature(*found) != signature(finding)) return false;
+    if (!found || found->follows_optimization() != finding.follows_optimization()) return false;
+    if (signature(*found) != signature(finding)) return false;
     finding = *found;
     return true;
   };
@@ -75,8 +76,8 @@ std::string Program::explain(Checker& checker, Finding finding) const {
       with_fewer_passes(finding.flags, [&](const std::string& flags) { return fails_alike(reduced, flags); });
 
   std::string notes = "Seed " + std::to_string(seed_) + ": " + finding.kind + ": " + finding.detail + "\n";
-  if (finding.blames_hone())
-    notes += std::string(flags_label) + finding.flags + "\nFirst guilty pass: " + checker.guilty_pass(reduced, finding);
+  if (finding.follows_optimization()) notes += std::string(flags_label) + finding.flags + "\n";
+  if (finding.blames_hone()) notes += "First guilty pass: " + checker.guilty_pass(reduced, finding);
   std::string header;
   for (const std::string& line : tools::split(notes, '\n')) header += language.comment + line + "\n";
   return header + reduced;
