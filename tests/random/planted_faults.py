@@ -94,7 +94,7 @@ def build_with(fault: Fault, build: Path, folder: Path) -> Path:
 
 def first_finding(program: Path, options: list[str]) -> str | None:
     run = subprocess.run([program, "--no-reduce", "--stop-at-first", *options], capture_output=True, text=True)
-    # Only a finding that blames Hone names the flags that show it.
+    # The other kinds of finding do not blame Hone.
     found = re.search(r"^(\d+)\.\w+: (mismatch|refusal|crash|hang|accident): ", run.stdout, re.MULTILINE)
     return f"{found[2]} at seed {found[1]}" if found else None
 
