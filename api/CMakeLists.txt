@@ -4,8 +4,8 @@ find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED) # glslang's targets refer to it
 find_package(glslang CONFIG REQUIRED)
 
-file(GLOB source_frontend CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/frontend/source/*.cpp)
-add_library(hone STATIC c_api.cpp compile.cpp ${source_frontend})
+file(GLOB source_frontend CONFIGURE_DEPENDS ../frontend/glsl/*.cpp ../validate/*.cpp)
+add_library(hone STATIC c_api.cpp compile.cpp ../frontend/assembly.cpp ${source_frontend})
 add_library(hone::hone ALIAS hone)
 hone_target(hone)
 set_source_files_properties(c_api.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
@@ -15,7 +15,7 @@ target_link_libraries(hone PUBLIC hone::core PRIVATE "$<BUILD_INTERFACE:${depend
 # The C API alone, whose ABI is stable, as a shared library.
 add_library(hone_c SHARED)
 add_library(hone::c ALIAS hone_c)
-target_include_directories(hone_c INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(hone_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_sources(hone_c PRIVATE $<FILTER:$<TARGET_OBJECTS:hone>,INCLUDE,c_api>)
 target_link_libraries(hone_c PRIVATE hone)
 target_link_options(hone_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map,--no-undefined)

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "frontend/source/validator.hpp"
 #include "hone/hone.h"
 #include "hone/hone.hpp"
+#include "validate/validator.hpp"
 
 struct hone_options : hone::CompileOptions {};
 struct hone_result : hone::CompileResult {};
@@ -78,12 +78,12 @@ bool hone_options_set_stage(hone_options* options, hone_stage stage) {
 }
 
 bool hone_options_set_vulkan_minor(hone_options* options, uint32_t minor) {
-  return change_if(options != nullptr && minor <= hone::source::newest_vulkan_minor,
+  return change_if(options != nullptr && minor <= hone::spirv::newest_vulkan_minor,
                    [&] { options->vulkan_minor = minor; });
 }
 
 bool hone_options_set_spirv_minor(hone_options* options, uint32_t minor) {
-  return change_if(options != nullptr && minor <= hone::source::newest_spirv_minor,
+  return change_if(options != nullptr && minor <= hone::spirv::newest_spirv_minor,
                    [&] { options->spirv_minor = minor; });
 }
 

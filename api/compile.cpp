@@ -3,30 +3,30 @@
 #include <utility>
 
 #include "api/pass_through.hpp"
-#include "frontend/source/assembly.hpp"
-#include "frontend/source/binary.hpp"
-#include "frontend/source/diagnostics.hpp"
-#include "frontend/source/glsl.hpp"
-#include "frontend/source/text.hpp"
-#include "frontend/source/validator.hpp"
+#include "base/diagnostics.hpp"
+#include "base/text.hpp"
+#include "frontend/assembly.hpp"
+#include "frontend/glsl/glsl.hpp"
 #include "hone/hone.hpp"
+#include "spirv/binary.hpp"
+#include "validate/validator.hpp"
 
 namespace hone {
 namespace {
 
-using source::add_error;
-using source::Diagnostics;
-using source::Violation;
-using source::Words;
+using base::add_error;
+using base::Diagnostics;
+using spirv::Words;
+using validation::Violation;
 
 void check_request(std::string_view bytes, const CompileOptions& options) {
-  if (bytes.size() > source::max_file_size) {
-    throw std::invalid_argument("the input is larger than " + std::to_string(source::max_file_size >> 20) + " MiB");
+  if (bytes.size() > base::max_file_size) {
+    throw std::invalid_argument("the input is larger than " + std::to_string(base::max_file_size >> 20) + " MiB");
   }
-  if (options.vulkan_minor > source::newest_vulkan_minor) {
+  if (options.vulkan_minor > spirv::newest_vulkan_minor) {
     throw std::invalid_argument("unknown target Vulkan 1." + std::to_string(*options.vulkan_minor));
   }
-  if (options.spirv_minor > source::newest_spirv_minor) {
+  if (options.spirv_minor > spirv::newest_spirv_minor) {
     throw std::invalid_argument("unknown target SPIR-V 1." + std::to_string(*options.spirv_minor));
   }
 }
@@ -39,7 +39,7 @@ bool apply_warning_policy(Diagnostics& diagnostics, const CompileOptions& option
   for (Diagnostic& diagnostic : diagnostics) {
     if (options.warnings_are_errors && diagnostic.severity == Severity::warning) diagnostic.severity = Severity::error;
   }
-  return source::has_errors(diagnostics);
+  return base::has_errors(diagnostics);
 }
 
 // Takes one input to its result: load, validate, optimize, validate again.
@@ -71,25 +71,25 @@ class Compilation {
   enum class Kind { binary, assembly, glsl };
 
   bool load() {
-    if (source::is_binary(bytes_)) {
-      input_ = source::words_from_bytes(bytes_);
+    if (spirv::is_binary(bytes_)) {
+      input_ = spirv::words_from_bytes(bytes_);
       return true;
     }
-    text_ = source::decode_text(bytes_);
-    if (source::trim(text_).empty()) throw std::invalid_argument("the input is empty");
-    if (source::is_assembly(text_)) {
+    text_ = base::decode_text(bytes_);
+    if (base::trim(text_).empty()) throw std::invalid_argument("the input is empty");
+    if (frontend::is_assembly(text_)) {
       kind_ = Kind::assembly;
-      input_ = source::assemble(text_, name_, options_, result_.diagnostics).value_or(Words());
+      input_ = frontend::assemble(text_, name_, options_, result_.diagnostics).value_or(Words());
     } else {
       kind_ = Kind::glsl;
-      CompileResult translated = source::compile_glsl(text_, name_, options_);
+      CompileResult translated = frontend::compile_glsl(text_, name_, options_);
       result_.diagnostics = std::move(translated.diagnostics);
       result_.included_files = std::move(translated.included_files);
       if (translated.ok()) input_ = std::move(translated.spirv);
     }
     // As in glslc, asking for a SPIR-V version also asks for a Vulkan that takes it.
     if (kind_ != Kind::binary && vulkan_minor_ && options_.spirv_minor) {
-      vulkan_minor_ = std::max(*vulkan_minor_, source::required_vulkan_minor(*options_.spirv_minor));
+      vulkan_minor_ = std::max(*vulkan_minor_, spirv::required_vulkan_minor(*options_.spirv_minor));
     }
     return !input_.empty();
   }
@@ -110,8 +110,8 @@ class Compilation {
     const std::string place = has_index ? " at instruction " + std::to_string(violation->instruction) : "";
     Diagnostic& error = add_error(result_.diagnostics, name_, subject + place + ": " + violation->message);
     if (kind_ == Kind::assembly) {
-      error.location.line = source::line_of_instruction(text_, violation->instruction);
-      error.source_line = source::line_at(text_, error.location.line);
+      error.location.line = frontend::line_of_instruction(text_, violation->instruction);
+      error.source_line = base::line_at(text_, error.location.line);
     }
     return false;
   }
@@ -119,7 +119,7 @@ class Compilation {
   [[nodiscard]] bool is_well_formed() const {
     Options read_only;
     read_only.level = OptimizationLevel::none;
-    return source::is_whole(input_) && optimize(input_, read_only).ok();
+    return spirv::is_whole(input_) && optimize(input_, read_only).ok();
   }
 
   void optimize_and_check() {
@@ -138,7 +138,7 @@ class Compilation {
   }
 
   [[nodiscard]] std::optional<Violation> check(const Words& spirv) const {
-    return options_.validate ? source::validate(spirv, vulkan_minor_, options_.skip_block_layout_validation)
+    return options_.validate ? validation::validate(spirv, vulkan_minor_, options_.skip_block_layout_validation)
                              : std::nullopt;
   }
 
@@ -175,11 +175,11 @@ PreprocessResult preprocess(std::string_view source, std::string_view name, cons
   PreprocessResult result;
   try {
     check_request(source, options);
-    const bool is_binary = source::is_binary(source);
-    const std::string text = is_binary ? std::string() : source::decode_text(source);
+    const bool is_binary = spirv::is_binary(source);
+    const std::string text = is_binary ? std::string() : base::decode_text(source);
     // SPIR-V has no preprocessor and includes nothing.
-    if (is_binary || source::is_assembly(text)) return {std::string()};
-    result = source::preprocess_glsl(text, name, options);
+    if (is_binary || frontend::is_assembly(text)) return {std::string()};
+    result = frontend::preprocess_glsl(text, name, options);
   } catch (const std::invalid_argument& error) {
     add_error(result.diagnostics, name, error.what());
   }

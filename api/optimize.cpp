@@ -1,6 +1,7 @@
 #include "api/pass_through.hpp"
 #include "backend/spirv_writer.hpp"
-#include "frontend/spirv_reader.hpp"
+#include "base/float_environment.hpp"
+#include "frontend/reader/spirv_reader.hpp"
 #include "hone/core.hpp"
 #include "passes/pipelines.hpp"
 
@@ -25,6 +26,7 @@ void pass_through(Result& result, std::span<const std::uint32_t> input, const Op
 // read() gives the module that `input` encodes.
 template <class Read>
 Result run(std::span<const std::uint32_t> input, const Options& options, Read read) {
+  const base::DefaultFloatEnvironment float_environment;
   Result result;
   bool is_read = false;
   try {

@@ -5,12 +5,12 @@ get_target_property(spirv_include SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE
 find_path(HONE_SPIRV_GRAMMAR_DIR spirv.core.grammar.json HINTS ${spirv_include} PATH_SUFFIXES spirv/unified1 REQUIRED
           NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
 
-set(grammar_files ${HONE_GENERATED_DIR}/ir/opcodes.hpp ${HONE_GENERATED_DIR}/ir/grammar_tables.inc)
+set(grammar_files ${HONE_GENERATED_DIR}/spirv/opcodes.hpp ${HONE_GENERATED_DIR}/spirv/grammar_tables.inc)
 add_custom_command(
   OUTPUT ${grammar_files}
-  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/ir/generate_grammar.py ${HONE_SPIRV_GRAMMAR_DIR}
-          ${HONE_GENERATED_DIR}/ir
-  DEPENDS ir/generate_grammar.py ${HONE_SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json)
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/spirv/generate_grammar.py ${HONE_SPIRV_GRAMMAR_DIR}
+          ${HONE_GENERATED_DIR}/spirv
+  DEPENDS spirv/generate_grammar.py ${HONE_SPIRV_GRAMMAR_DIR}/spirv.core.grammar.json)
 
 set(rule_tables ${HONE_GENERATED_DIR}/passes/algebraic_rules.inc)
 add_custom_command(
@@ -19,13 +19,14 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/passes/simplify/algebraic.rules ${rule_tables}
   DEPENDS passes/simplify/generate_rules.py passes/simplify/algebraic.rules)
 
-file(GLOB core_sources CONFIGURE_DEPENDS ir/*.cpp frontend/*.cpp passes/*.cpp passes/*/*.cpp backend/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp spirv/*.cpp ir/*.cpp ir/*/*.cpp frontend/reader/*.cpp backend/*.cpp
+     passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp)
 add_library(hone_core STATIC api/optimize.cpp ${core_sources} ${grammar_files} ${rule_tables})
 add_library(hone::core ALIAS hone_core)
 hone_target(hone_core)
 target_compile_features(hone_core PUBLIC cxx_std_20)
 target_compile_definitions(hone_core PRIVATE HONE_VERSION="${PROJECT_VERSION}")
-target_include_directories(hone_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
+target_include_directories(hone_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hone_core PRIVATE $<BUILD_INTERFACE:SPIRV-Headers::SPIRV-Headers>)
 # Folded constants must not depend on whether the host fuses a multiply and an add.
-set_source_files_properties(ir/fold_float.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+target_compile_options(hone_core PRIVATE -ffp-contract=off)

@@ -15,10 +15,29 @@ set(HONE_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+# Parsing the standard headers would take half of the build, so targets share them precompiled. GCC takes such a header
+# only under the options that made it, -fPIC among them.
+function(hone_precompile name)
+  file(CONFIGURE OUTPUT ${HONE_GENERATED_DIR}/empty.cpp CONTENT "")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${HONE_GENERATED_DIR}/empty.cpp)
+  foreach(header algorithm array chrono cmath filesystem functional map memory optional span string unordered_map variant
+                 vector ${ARGN})
+    target_precompile_headers(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>)
+  endforeach()
+endfunction()
+hone_precompile(hone_headers)
+
 # Includes are written from the project's root ("ir/module.hpp"), generated ones included.
+# UNOPTIMIZED is for test code, which builds several times faster so.
 function(hone_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${HONE_GENERATED_DIR})
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers -fPIC)
+  if(UNOPTIMIZED IN_LIST ARGN)
+    target_compile_options(${target} PRIVATE -O0)
+    target_precompile_headers(${target} REUSE_FROM hone_test_headers)
+  else()
+    target_precompile_headers(${target} REUSE_FROM hone_headers)
+  endif()
   if(HONE_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
   endif()

@@ -4,9 +4,12 @@
 #include <array>
 #include <cstdint>
 
-#include "ir/grammar.hpp"
+#include "spirv/grammar.hpp"
 
 namespace hone::ir {
+
+using spirv::Op;
+using spirv::opcode_count;
 
 namespace trait {
 enum : std::uint16_t {

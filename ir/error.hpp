@@ -8,10 +8,6 @@
 
 namespace hone::ir {
 
-// SPIR-V's own limit for control flow, and four times the nesting of structs that it guarantees. It also bounds every
-// recursion over types and constants, and every walk up a chain of access chains.
-constexpr std::uint32_t max_nesting = 1023;
-
 // The module breaks a rule of SPIR-V or of the IR: bad input when reading, Hone's own fault after that.
 struct InvalidModule : std::runtime_error {
   using runtime_error::runtime_error;

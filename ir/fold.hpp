@@ -42,10 +42,6 @@ bool has_counted_parts(Instruction instruction);
 // Replaces a specialization constant by its value. One that is the workgroup size stays itself, to stay that.
 void become_constant(Value spec_constant, Value constant);
 
-// IEEE floats of 16, 32 or 64 bits. Encoding rounds to nearest even.
-double decode_float(std::uint64_t bits, std::uint32_t width);
-std::uint64_t encode_float(double value, std::uint32_t width);
-
 constexpr std::uint64_t low_bits(std::uint32_t count) { return count >= 64 ? ~0ULL : (1ULL << count) - 1; }
 constexpr std::int64_t sign_extend(std::uint64_t bits, std::uint32_t width) {
   return static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width);

@@ -10,12 +10,25 @@
 
 #include "ir/effects.hpp"
 #include "ir/small_vector.hpp"
+#include "spirv/binary.hpp"
+#include "spirv/floats.hpp"
 
 namespace hone::ir {
 
 using Word = std::uint32_t;
 using Id = std::uint32_t;  // 0 is none
 using Words = SmallVector<Word>;
+using spirv::decode_float;
+using spirv::encode_float;
+using spirv::Enumerant;
+using spirv::first_debug_opcode;
+using spirv::first_glsl_opcode;
+using spirv::max_nesting;
+using spirv::OpcodeInfo;
+using spirv::OperandKind;
+using spirv::OperandSpec;
+using spirv::Quantifier;
+using spirv::TableRange;
 using spv::Capability;
 using spv::Decoration;
 using spv::StorageClass;

@@ -53,7 +53,7 @@ std::string operands_text(Instruction instruction) {
     const OperandKind kind = i < specs.size() ? specs[i].kind : OperandKind::literal;
     if (kind == OperandKind::string) return text + " \"" + instruction.string(i) + "\"";
     const Enumerant* named =
-        kind == OperandKind::value_enum ? find_enumerant(specs[i].enum_index, instruction.literal(i)) : nullptr;
+        kind == OperandKind::value_enum ? spirv::find_enumerant(specs[i].enum_index, instruction.literal(i)) : nullptr;
     text += " " + (named ? named->name : std::to_string(instruction.literal(i)));
   }
   return text;

@@ -1,13 +1,16 @@
 find_package(GTest REQUIRED)
 find_package(SPIRV-Tools CONFIG REQUIRED)
 
-# One GoogleTest executable, run by CTest as one test. Test code is unoptimized: it builds several times faster.
+hone_precompile(hone_test_headers gtest/gtest.h)
+target_compile_options(hone_test_headers PRIVATE -O0)
+target_link_libraries(hone_test_headers PRIVATE GTest::gtest)
+
+# One GoogleTest executable, run by CTest as one test.
 function(hone_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
-  hone_target(${name})
+  hone_target(${name} UNOPTIMIZED)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE HONE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                              HONE_BINARY_DIR="${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gtest_main)

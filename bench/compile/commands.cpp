@@ -38,7 +38,7 @@ bool bench_commands(const std::vector<Shader>& shaders, const Settings& settings
   tools::ProgressLine progress(shaders.size());
   for (const Shader& shader : shaders) {
     progress.advance(shader.name);
-    tools::write_output(input, source::as_bytes(shader.spirv));
+    tools::write_output(input, spirv::as_bytes(shader.spirv));
     const Cost hone = run_command({HONE_PROGRAM, "compile", "-Werror=passthrough", input, "-o", output});
     const Cost peer = run_command({settings.spirv_opt, "-O", "--scalar-block-layout",
                                    "--target-env=" + target_environment(shader.spirv), input, "-o", output});

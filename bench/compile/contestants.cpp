@@ -3,7 +3,7 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include "bench/compile/process.hpp"
-#include "frontend/source/validator.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::bench {
 namespace {
@@ -54,8 +54,8 @@ std::optional<Words> without_debug_information(const Words& input) {
 }
 
 std::string target_environment(const Words& input) {
-  const std::uint32_t minor = source::spirv_minor_of(input);
-  return "vulkan1." + std::to_string(source::required_vulkan_minor(minor)) + (minor == 4 ? "spv1.4" : "");
+  const std::uint32_t minor = spirv::spirv_minor_of(input);
+  return "vulkan1." + std::to_string(spirv::required_vulkan_minor(minor)) + (minor == 4 ? "spv1.4" : "");
 }
 
 std::string peer_version() { return spvSoftwareVersionString(); }

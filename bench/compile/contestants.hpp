@@ -5,12 +5,12 @@
 #include <optional>
 #include <string>
 
-#include "frontend/source/binary.hpp"
 #include "hone/core.hpp"
+#include "spirv/binary.hpp"
 
 namespace hone::bench {
 
-using source::Words;
+using spirv::Words;
 
 enum Tool { hone_tool, peer_tool };
 inline constexpr std::array<Tool, 2> both_tools = {hone_tool, peer_tool};

@@ -80,7 +80,7 @@ int run(const Request& request) {
   if (!request.folders.empty()) {
     const std::vector<Shader> shaders = load_shaders(request.folders, request.step);
     std::size_t bytes = 0;
-    for (const Shader& shader : shaders) bytes += source::as_bytes(shader.spirv).size();
+    for (const Shader& shader : shaders) bytes += spirv::as_bytes(shader.spirv).size();
     std::printf("%zu shaders, %zu bytes of unoptimized SPIR-V\n", shaders.size(), bytes);
     for (const Part& part : parts) {
       if (request.parts.empty() || std::ranges::count(request.parts, part.name) != 0) {

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "base/text.hpp"
 #include "bench/compile/benchmarks.hpp"
 #include "bench/compile/contestants.hpp"
 #include "bench/compile/process.hpp"
-#include "frontend/source/text.hpp"
 #include "tools/common/arguments.hpp"
 
 namespace hone::bench {
@@ -22,7 +22,7 @@ constexpr int hone_runs = 5;
 std::vector<std::string> list_shapes(const std::string& generator, const std::string& log) {
   run_command({generator}, log);
   std::vector<std::string> shapes;
-  for (const std::string& line : tools::split(source::read_file(log), '\n')) {
+  for (const std::string& line : tools::split(base::read_file(log), '\n')) {
     const std::vector<std::string> words = tools::split(line, ' ');
     if (line.starts_with("  ") && !words.empty()) shapes.push_back(words[0]);
   }

@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "frontend/source/assembly.hpp"
-#include "frontend/source/glsl.hpp"
-#include "frontend/source/stage.hpp"
-#include "frontend/source/text.hpp"
-#include "frontend/source/validator.hpp"
+#include "base/text.hpp"
+#include "frontend/assembly.hpp"
+#include "frontend/glsl/glsl.hpp"
+#include "spirv/stage.hpp"
 #include "tools/common/files.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::bench {
 namespace {
@@ -17,23 +17,23 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_shader(const std::string& path) {
-  const std::string extension = source::file_extension(path);
-  return extension == "spv" || extension == "spvasm" || source::stage_from_file_name(path);
+  const std::string extension = base::file_extension(path);
+  return extension == "spv" || extension == "spvasm" || spirv::stage_from_file_name(path);
 }
 
 void translate(Shader& shader) {
-  const std::string bytes = source::read_file(shader.path);
-  if (source::is_binary(bytes)) {
-    shader.spirv = source::words_from_bytes(bytes);
+  const std::string bytes = base::read_file(shader.path);
+  if (spirv::is_binary(bytes)) {
+    shader.spirv = spirv::words_from_bytes(bytes);
     return;
   }
-  const std::string text = source::decode_text(bytes);
+  const std::string text = base::decode_text(bytes);
   CompileOptions options;
-  source::Diagnostics ignored;
-  shader.is_glsl = !source::is_assembly(text);
+  base::Diagnostics ignored;
+  shader.is_glsl = !frontend::is_assembly(text);
   if (shader.is_glsl) options.vulkan_minor = 3;
-  shader.spirv = shader.is_glsl ? source::compile_glsl(text, shader.path, options).spirv
-                                : source::assemble(text, shader.path, options, ignored).value_or(source::Words());
+  shader.spirv = shader.is_glsl ? frontend::compile_glsl(text, shader.path, options).spirv
+                                : frontend::assemble(text, shader.path, options, ignored).value_or(spirv::Words());
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ std::optional<Shader> load_shader(const std::string& path, std::string name) {
   } catch (const std::invalid_argument&) {
     return std::nullopt;
   }
-  if (shader.spirv.empty() || source::validate(shader.spirv, std::nullopt)) return std::nullopt;
+  if (shader.spirv.empty() || validation::validate(shader.spirv, std::nullopt)) return std::nullopt;
   return shader;
 }
 

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "frontend/source/binary.hpp"
+#include "spirv/binary.hpp"
 
 namespace hone::bench {
 
 struct Shader {
   std::string name;  // from its folder's own name on
   std::string path;
-  source::Words spirv;
+  spirv::Words spirv;
   bool is_glsl = false;
 };
 

@@ -93,7 +93,7 @@ if(environment)
   hone_install_bundle()
 endif()
 
-install(DIRECTORY api/include/hone TYPE INCLUDE)
+install(DIRECTORY include/hone TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT hone-targets NAMESPACE hone:: DESTINATION ${config_folder})

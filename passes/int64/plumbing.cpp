@@ -237,7 +237,7 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
     case CooperativeMatrixLoadNV: case CooperativeMatrixStoreNV: return widen_result(builder, instruction);
     default:
       // 64-bit texels were refused, so these are coordinates, levels and sizes.
-      if (std::string_view(ir::name_of(instruction.op())).starts_with("Image")) return widen_result(builder, instruction);
+      if (std::string_view(spirv::name_of(instruction.op())).starts_with("Image")) return widen_result(builder, instruction);
       refuse(instruction, "Hone knows no 32-bit form of it");
   }
   // clang-format on

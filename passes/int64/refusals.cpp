@@ -41,13 +41,13 @@ const char* unlowerable_use(Instruction instruction) {
   consider(instruction);
   // Before its texel, a sparse access gives a code of any width.
   if (instruction.type().is(Op::TypeStruct) &&
-      std::string_view(ir::name_of(instruction.op())).starts_with("ImageSparse") &&
+      std::string_view(spirv::name_of(instruction.op())).starts_with("ImageSparse") &&
       is_wide(instruction.type().element(0)))
     return "64-bit residency codes";
   instruction.for_each_operand(consider);
   if (!has_wide && !has_vector_memory) return nullptr;
 
-  const std::string_view name = ir::name_of(instruction.op());
+  const std::string_view name = spirv::name_of(instruction.op());
   if (name.starts_with("Cooperative") && has_vector_memory)
     return "cooperative matrices and vectors in memory of 64-bit vectors";
   if (!has_wide) return nullptr;
@@ -89,14 +89,14 @@ bool is_captured_with_padding(Value variable, WideContents& contents) {
 // Loads, stores and declarations say less about what a shader does than the instructions that they feed.
 bool is_telling(Instruction instruction) {
   return !instruction.is_variable() && !instruction.is(Op::Load) && !instruction.is(Op::Store) &&
-         !instruction.is(Op::AccessChain) && !ir::is_debug(instruction.op());
+         !instruction.is(Op::AccessChain) && !spirv::is_debug(instruction.op());
 }
 
 }  // namespace
 
 void refuse(Instruction instruction, const std::string& reason) {
   throw ir::error_at(instruction,
-                     std::string("cannot lower Int64 in Op") + ir::name_of(instruction.op()) + ": " + reason);
+                     std::string("cannot lower Int64 in Op") + spirv::name_of(instruction.op()) + ": " + reason);
 }
 
 std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<bool(Type)>& matches) {
@@ -104,7 +104,7 @@ std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<boo
   ir::IdMap<std::uint8_t> seen(module);
   std::vector<Type> stack;
   const auto push = [&](Instruction value) {
-    const Type type = ir::opcode_info(value.op()).declares_type ? Type(value) : value.type();
+    const Type type = spirv::opcode_info(value.op()).declares_type ? Type(value) : value.type();
     if (!type || seen[type]) return;
     seen[type] = 1;
     stack.push_back(type);
@@ -144,7 +144,8 @@ void refuse_unlowerable(ir::Module& module) {
     const Instruction global = module[id];
     if (captures && is_captured_with_padding(global, contents))
       refuse_kind(global, "structs that transform feedback pads around a 64-bit member");
-    if (std::string_view(ir::name_of(global.op())).ends_with("ConstantDataKHR") && contents.has_integer(global.type()))
+    if (std::string_view(spirv::name_of(global.op())).ends_with("ConstantDataKHR") &&
+        contents.has_integer(global.type()))
       refuse_kind(global, "arrays of 64-bit constant data");
   }
   for (const ir::Function function : module.functions())

@@ -15,11 +15,11 @@ using ir::Decoration;
 // Moves `at` past the operands that `specs` describe, and gives whether the one at `index` is a constant by the
 // grammar.
 bool grammar_wants_constant(Instruction user, ir::TableRange specs, std::uint32_t index, std::uint32_t& at) {
-  for (const ir::OperandSpec spec : ir::operand_specs(specs)) {
+  for (const ir::OperandSpec spec : spirv::operand_specs(specs)) {
     if (at >= index) return at++ == index && spec.must_be_constant;
     const Word word = user.literal(at++);
     for (Word bits = spec.kind == ir::OperandKind::bit_enum ? word : 0; bits != 0; bits &= bits - 1) {
-      const ir::Enumerant* const bit = ir::find_enumerant(spec.enum_index, 1U << std::countr_zero(bits));
+      const ir::Enumerant* const bit = spirv::find_enumerant(spec.enum_index, 1U << std::countr_zero(bits));
       if (bit && grammar_wants_constant(user, bit->parameters, index, at)) return true;
     }
   }
@@ -33,13 +33,13 @@ bool must_be_constant(Instruction user, std::uint32_t index) {
   if (index == 2 && (user.is(GroupNonUniformBroadcast) || user.is(GroupNonUniformQuadBroadcast)))
     return !user.module().version_at_least(5);
   // Where a cluster's size would be, a partitioned operation has its ballot.
-  if (index == 3 && user.is_literal(1) && std::string_view(ir::name_of(user.op())).starts_with("GroupNonUniform"))
+  if (index == 3 && user.is_literal(1) && std::string_view(spirv::name_of(user.op())).starts_with("GroupNonUniform"))
     return user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
   // The swizzles' patterns.
   const Word amd_number = extended_number(user, "SPV_AMD_shader_ballot");
   if (amd_number == 1 || amd_number == 2) return index == 3;
   std::uint32_t at = 0;
-  return grammar_wants_constant(user, ir::opcode_info(user.op()).operands, index, at);
+  return grammar_wants_constant(user, spirv::opcode_info(user.op()).operands, index, at);
 }
 
 class SpecConstantLowering {

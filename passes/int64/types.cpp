@@ -31,7 +31,7 @@ class TypeLowering {
     std::vector<Value> constants;
     for (ir::Id id = 1, end = module_.bound(); id < end; ++id) {
       const Instruction declared(&module_, id);
-      if (ir::opcode_info(declared.op()).declares_type) types.push_back(Type(declared));
+      if (spirv::opcode_info(declared.op()).declares_type) types.push_back(Type(declared));
       if ((declared.is_constant() || declared.is(Op::Undef)) && contents_.has_integer(declared.type()))
         constants.push_back(declared);
       narrow_module_scope_operands(declared);

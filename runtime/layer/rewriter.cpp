@@ -1,7 +1,6 @@
 #include "runtime/layer/rewriter.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <chrono>
 #include <cstring>
 #include <set>
@@ -14,21 +13,6 @@ namespace {
 // Bytes of SPIR-V. A parsed shader takes several times the size of its code.
 constexpr std::size_t shader_cache_size = 8 << 20;
 constexpr std::size_t result_cache_size = 16 << 20;
-
-// Folding constants must not see the rounding mode, flushing of denormals or traps that the application chose.
-class DefaultFloatEnvironment {
- public:
-  DefaultFloatEnvironment() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
-  DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
-  ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
 
 std::size_t size_in_bytes(const Words& code) { return std::span(code).size_bytes(); }
 
@@ -163,7 +147,6 @@ Result Rewriter::run_optimizer(const Shader& shader, const Variant* variant) {
   if (must_lower(shader)) options.lower = lower_;
   if (variant) variant->add_to(options);
 
-  const DefaultFloatEnvironment float_environment;
   const auto start = std::chrono::steady_clock::now();
   Result result;
   try {

@@ -8,12 +8,12 @@
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 
-#include "frontend/source/binary.hpp"
+#include "spirv/binary.hpp"
 
 namespace hone::script {
 namespace {
 
-using source::Words;
+using spirv::Words;
 using Id = std::uint32_t;
 using Instruction = std::span<const std::uint32_t>;
 
@@ -30,8 +30,8 @@ class Clamper {
  public:
   Words run(std::span<const std::uint32_t> spirv) && {
     next_id_ = spirv[bound_word];
-    globals_.assign(spirv.begin(), spirv.begin() + source::header_words);
-    for (auto rest = spirv.subspan(source::header_words); !rest.empty();
+    globals_.assign(spirv.begin(), spirv.begin() + spirv::header_words);
+    for (auto rest = spirv.subspan(spirv::header_words); !rest.empty();
          rest = rest.subspan(rest[0] >> spv::WordCountShift)) {
       visit(rest.first(rest[0] >> spv::WordCountShift));
     }

@@ -4,20 +4,20 @@
 #include <filesystem>
 #include <spirv/unified1/spirv.hpp>
 
-#include "frontend/source/assembly.hpp"
-#include "frontend/source/glsl.hpp"
-#include "frontend/source/text.hpp"
-#include "frontend/source/validator.hpp"
+#include "base/text.hpp"
+#include "frontend/assembly.hpp"
+#include "frontend/glsl/glsl.hpp"
 #include "runtime/script/clamp_indices.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::script {
 namespace {
 
-using source::Words;
+using spirv::Words;
 
 std::optional<std::size_t> find_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability) {
   constexpr std::uint32_t declaration = 2 << spv::WordCountShift | spv::OpCapability;
-  for (std::size_t at = source::header_words; at + 1 < spirv.size() && spirv[at] == declaration; at += 2) {
+  for (std::size_t at = spirv::header_words; at + 1 < spirv.size() && spirv[at] == declaration; at += 2) {
     if (spirv[at + 1] == capability) return at;
   }
   return std::nullopt;
@@ -31,12 +31,12 @@ class Translator {
                                   : std::filesystem::path(script_path).replace_filename(shader.file).string()) {}
 
   [[nodiscard]] Words run() const {
-    if (shader_.language == Language::binary) return validated(source::words_from_bytes(shader_.source));
-    const std::string text = source::decode_text(shader_.source);
+    if (shader_.language == Language::binary) return validated(spirv::words_from_bytes(shader_.source));
+    const std::string text = base::decode_text(shader_.source);
     if (shader_.spirv_minor) return validated(from_text(text, *shader_.spirv_minor));
 
     std::vector<ScriptError> errors;
-    for (std::uint32_t minor = 0; minor <= source::newest_spirv_minor; ++minor) {
+    for (std::uint32_t minor = 0; minor <= spirv::newest_spirv_minor; ++minor) {
       try {
         return validated(from_text(text, minor));
       } catch (const ScriptError& error) {
@@ -65,9 +65,9 @@ class Translator {
     CompileResult result;
     if (shader_.language == Language::glsl) {
       options.stage = shader_.stage->stage;
-      result = source::compile_glsl(text, path_, options);
+      result = frontend::compile_glsl(text, path_, options);
     } else {
-      result.spirv = source::assemble(text, path_, options, result.diagnostics).value_or(Words());
+      result.spirv = frontend::assemble(text, path_, options, result.diagnostics).value_or(Words());
     }
     const auto first = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
     if (first == result.diagnostics.end()) return std::move(result.spirv);
@@ -78,12 +78,12 @@ class Translator {
   }
 
   [[nodiscard]] Words validated(Words spirv) const {
-    const std::optional<source::Violation> violation = source::validate(spirv, std::nullopt);
+    const std::optional<validation::Violation> violation = validation::validate(spirv, std::nullopt);
     if (!violation) return spirv;
     if (violation->is_outside_grammar) throw Unsupported("a newer SPIRV-Tools (" + violation->message + ")");
     const bool has_lines = shader_.language == Language::assembly;
     throw error("invalid SPIR-V: " + violation->message,
-                has_lines ? source::line_of_instruction(shader_.source, violation->instruction) : 0);
+                has_lines ? frontend::line_of_instruction(shader_.source, violation->instruction) : 0);
   }
 
   const Shader& shader_;
@@ -112,7 +112,7 @@ Words without_capability(Words spirv, std::uint32_t capability) {
 
 bool has_entry_point(std::span<const std::uint32_t> spirv, VkShaderStageFlagBits stage, std::string_view name) {
   const std::uint32_t model = std::ranges::find(stage_names, stage, &StageName::bit)->execution_model;
-  for (std::size_t at = source::header_words; at < spirv.size(); at += spirv[at] >> spv::WordCountShift) {
+  for (std::size_t at = spirv::header_words; at < spirv.size(); at += spirv[at] >> spv::WordCountShift) {
     if ((spirv[at] & spv::OpCodeMask) != spv::OpEntryPoint) continue;
     if (spirv[at + 1] == model && name == reinterpret_cast<const char*>(&spirv[at + 3])) return true;
   }

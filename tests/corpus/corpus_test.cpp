@@ -4,15 +4,15 @@
 
 #include <sstream>
 
-#include "frontend/source/assembly.hpp"
-#include "frontend/source/glsl.hpp"
-#include "frontend/source/validator.hpp"
+#include "frontend/assembly.hpp"
+#include "frontend/glsl/glsl.hpp"
 #include "hone/hone.hpp"
 #include "tests/corpus/interface.hpp"
 #include "tests/messages.hpp"
 #include "tests/tool_versions.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/source_flags.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::test {
 namespace {
@@ -23,14 +23,14 @@ std::string setting(const char* name) {
 }
 
 // The module as Hone's core gets it; empty if the front end cannot build a valid one.
-source::Words front_end_module(const std::string& path, const CompileOptions& options) {
+spirv::Words front_end_module(const std::string& path, const CompileOptions& options) {
   const std::string text = tools::read_input(path);
-  source::Diagnostics diagnostics;
-  const source::Words words = source::is_binary(text) ? source::words_from_bytes(text)
-                              : source::is_assembly(text)
-                                  ? source::assemble(text, path, options, diagnostics).value_or(source::Words())
-                                  : source::compile_glsl(text, path, options).spirv;
-  return words.empty() || source::validate(words, options.vulkan_minor) ? source::Words() : words;
+  base::Diagnostics diagnostics;
+  const spirv::Words words = spirv::is_binary(text) ? spirv::words_from_bytes(text)
+                             : frontend::is_assembly(text)
+                                 ? frontend::assemble(text, path, options, diagnostics).value_or(spirv::Words())
+                                 : frontend::compile_glsl(text, path, options).spirv;
+  return words.empty() || validation::validate(words, options.vulkan_minor) ? spirv::Words() : words;
 }
 
 void expect_same_interface(const std::string& path, CompileOptions options, std::span<const std::uint32_t> input) {
@@ -56,7 +56,7 @@ TEST(Corpus, CompilesWithTheSameInterface) {
     const std::string path = folder + "/" + name;
     CompileOptions options;
     tools::parse_target_environment(target, options);
-    const source::Words input = front_end_module(path, options);
+    const spirv::Words input = front_end_module(path, options);
     if (input.empty() && !has_current_tools()) {
       std::printf("skipped, as these versions of glslang and SPIRV-Tools cannot build it: %s\n", name.c_str());
       continue;

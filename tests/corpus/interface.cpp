@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "frontend/source/newer_extensions.hpp"
+#include "validate/newer_extensions.hpp"
 
 namespace hone::test {
 namespace {
@@ -141,7 +141,7 @@ class Describer {
 }  // namespace
 
 std::multiset<std::string> describe_interface(std::span<const std::uint32_t> spirv) {
-  const std::optional<source::Words> parsable = source::without_newer_extensions(spirv);
+  const std::optional<spirv::Words> parsable = validation::without_newer_extensions(spirv);
   return Describer(parsable ? *parsable : spirv).describe();
 }
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "hone/core.hpp"
-#include "ir/grammar.hpp"
+#include "spirv/grammar.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
@@ -51,11 +51,11 @@ std::vector<Words> instructions_of(std::span<const std::uint32_t> words) {
   return instructions;
 }
 
-hone::ir::Op op_of(const Words& instruction) { return static_cast<hone::ir::Op>(instruction[0] & 0xffff); }
+hone::spirv::Op op_of(const Words& instruction) { return static_cast<hone::spirv::Op>(instruction[0] & 0xffff); }
 
 // Where the result id is; 0 if there is none.
 std::size_t result_position(const Words& instruction) {
-  const hone::ir::OpcodeInfo& info = hone::ir::opcode_info(op_of(instruction));
+  const hone::spirv::OpcodeInfo& info = hone::spirv::opcode_info(op_of(instruction));
   const std::size_t position = info.has_type ? 2 : 1;
   return info.has_result && position < instruction.size() ? position : 0;
 }
@@ -94,12 +94,12 @@ class Mutator {
   std::size_t shortly_before() { return at_ - engine_() % std::min<std::size_t>(at_ + 1, 12); }
 
   // Half the time from the core, and otherwise from any extension.
-  std::uint32_t opcode_like(hone::ir::Op op) {
-    const hone::ir::OpcodeInfo& old = hone::ir::opcode_info(op);
-    const std::uint32_t limit = engine_() % 2 ? 404 : hone::ir::first_glsl_opcode;
+  std::uint32_t opcode_like(hone::spirv::Op op) {
+    const hone::spirv::OpcodeInfo& old = hone::spirv::opcode_info(op);
+    const std::uint32_t limit = engine_() % 2 ? 404 : hone::spirv::first_glsl_opcode;
     for (;;) {
       const std::uint32_t opcode = engine_() % limit;
-      const hone::ir::OpcodeInfo& info = hone::ir::opcode_info(static_cast<hone::ir::Op>(opcode));
+      const hone::spirv::OpcodeInfo& info = hone::spirv::opcode_info(static_cast<hone::spirv::Op>(opcode));
       if (*info.name && info.has_result == old.has_result && info.has_type == old.has_type) return opcode;
     }
   }
@@ -110,10 +110,10 @@ class Mutator {
         code_, [&](const Words& words) { return result_position(words) && words[result_position(words)] == id; });
     if (original == code_.end()) return id + 1;
     const std::size_t position = result_position(*original);
-    const bool is_block = op_of(*original) == hone::ir::Op::Label;
+    const bool is_block = op_of(*original) == hone::spirv::Op::Label;
     Words candidates{id};
     for (const Words& words : std::span(code_).first(is_block ? code_.size() : at_))
-      if (result_position(words) == position && (op_of(words) == hone::ir::Op::Label) == is_block &&
+      if (result_position(words) == position && (op_of(words) == hone::spirv::Op::Label) == is_block &&
           (position == 1 || words[1] == (*original)[1]))
         candidates.push_back(words[position]);
     return candidates[engine_() % candidates.size()];

@@ -3,10 +3,10 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "backend/spirv_writer.hpp"
-#include "frontend/source/validator.hpp"
-#include "frontend/spirv_reader.hpp"
+#include "frontend/reader/spirv_reader.hpp"
 #include "ir/analysis.hpp"
 #include "ir/verifier.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::ir::test {
 
@@ -67,7 +67,7 @@ std::string Fixture::opcodes() {
 
 void Fixture::expect_valid() {
   verify(module);
-  const auto violation = source::validate(backend::write_spirv(module), 0);
+  const auto violation = validation::validate(backend::write_spirv(module), 0);
   EXPECT_FALSE(violation) << violation->message;
 }
 

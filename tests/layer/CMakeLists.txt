@@ -33,8 +33,7 @@ string(JOIN ":" layer_path ${PROJECT_BINARY_DIR}/share/vulkan/explicit_layer.d
 target_compile_definitions(hone_layer_fixture PRIVATE HONE_TEST_LAYER_PATH="${layer_path}")
 
 foreach(target hone_layer_application hone_layer_fixture hone_layer_sample hone_probe_layer)
-  hone_target(${target})
-  target_compile_options(${target} PRIVATE -O0)
+  hone_target(${target} UNOPTIMIZED)
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
 endforeach()

@@ -2,10 +2,10 @@ add_library(hone_random STATIC check.cpp choices.cpp glsl_generator.cpp glsl_typ
                                interpreter_lanes.cpp run_shader.cpp soak.cpp spirv_generator.cpp)
 add_executable(hone-soak main.cpp)
 foreach(target hone_random hone-soak)
-  hone_target(${target})
-  target_compile_options(${target} PRIVATE -O0) # the time goes to the validator and the driver
+  hone_target(${target} UNOPTIMIZED) # the time goes to the validator and the driver
 endforeach()
-set_source_files_properties(interpreter.cpp interpreter_lanes.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(interpreter.cpp interpreter_lanes.cpp PROPERTIES COMPILE_OPTIONS -O1
+                                                                         SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(hone_random PUBLIC hone_script hone_tools_common PRIVATE SPIRV-Headers::SPIRV-Headers)
 target_link_libraries(hone-soak PRIVATE hone_random)
 

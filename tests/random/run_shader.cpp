@@ -3,14 +3,14 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "frontend/source/assembly.hpp"
-#include "frontend/source/glsl.hpp"
-#include "frontend/source/validator.hpp"
+#include "frontend/assembly.hpp"
+#include "frontend/glsl/glsl.hpp"
 #include "runtime/device/compute.hpp"
 #include "runtime/script/execute/graphics.hpp"
 #include "runtime/script/parse/parse.hpp"
 #include "runtime/script/shaders.hpp"
 #include "tests/random/generators.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::random {
 namespace {
@@ -84,10 +84,10 @@ Words translate(const std::string& program) {
   options.vulkan_minor = vulkan_minor;
   options.spirv_minor = program.find("Version: 1.3") == std::string::npos ? 5 : 3;
   CompileResult result;
-  if (source::is_assembly(program))
-    result.spirv = source::assemble(program, "program", options, result.diagnostics).value_or(Words());
+  if (frontend::is_assembly(program))
+    result.spirv = frontend::assemble(program, "program", options, result.diagnostics).value_or(Words());
   else
-    result = source::compile_glsl(program, "program", options);
+    result = frontend::compile_glsl(program, "program", options);
   for (const Diagnostic& diagnostic : result.diagnostics)
     if (diagnostic.severity == Severity::error)
       throw std::invalid_argument("line " + std::to_string(diagnostic.location.line) + ": " + diagnostic.message);
@@ -95,7 +95,7 @@ Words translate(const std::string& program) {
 }
 
 std::optional<std::string> find_invalid(std::span<const std::uint32_t> spirv) {
-  const auto violation = source::validate(spirv, vulkan_minor);
+  const auto violation = validation::validate(spirv, vulkan_minor);
   return violation ? std::optional(violation->message) : std::nullopt;
 }
 

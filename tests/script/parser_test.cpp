@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <random>
 
-#include "frontend/source/text.hpp"
+#include "base/text.hpp"
 #include "runtime/script/parse/parse.hpp"
 
 namespace hone::script {
@@ -151,7 +151,7 @@ TEST(Parser, SurvivesDamagedScripts) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   int refused = 0;
   for (const auto& entry : std::filesystem::directory_iterator(HONE_SOURCE_DIR "/tests/script/scripts")) {
-    const std::string original = source::read_file(entry.path().string());
+    const std::string original = base::read_file(entry.path().string());
     for (int round = 0; round < 300; ++round) {
       std::string text = original;
       const std::size_t at = random() % text.size();

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <unordered_map>
 
-#include "frontend/source/binary.hpp"
+#include "spirv/binary.hpp"
 #include "tools/common/arguments.hpp"
 #include "tools/common/files.hpp"
 
@@ -67,7 +67,7 @@ void refuse_collisions(std::span<const Job> jobs) {
     const bool is_in_place =
         writer->second == &job && job.format == OutputFormat::binary && paths.resolve(job.output) == writer->first;
     std::error_code error;
-    if (is_in_place && (!fs::is_regular_file(job.input, error) || source::is_binary(read_input(job.input)))) continue;
+    if (is_in_place && (!fs::is_regular_file(job.input, error) || spirv::is_binary(read_input(job.input)))) continue;
     refuse_loss_of(job.input);
   }
 }

@@ -13,7 +13,7 @@
 #include <optional>
 #include <system_error>
 
-#include "frontend/source/text.hpp"
+#include "base/text.hpp"
 #include "tools/common/signals.hpp"
 
 namespace hone::tools {
@@ -106,7 +106,7 @@ void replace_all(std::span<const Target> targets) {
 }  // namespace
 
 std::string read_input(const std::string& path) {
-  return path == "-" ? source::read_standard_input() : source::read_file(path);
+  return path == "-" ? base::read_standard_input() : base::read_file(path);
 }
 
 std::string follow_links(std::string path) {

@@ -2,19 +2,19 @@
 
 #include <stdexcept>
 
-#include "frontend/source/binary.hpp"
+#include "spirv/binary.hpp"
 
 namespace hone::tools {
 
 std::string RawInstruction::string_at(std::size_t index) const {
   if (index >= operands.size()) return {};
-  const std::string_view bytes = source::as_bytes(operands.subspan(index));
+  const std::string_view bytes = spirv::as_bytes(operands.subspan(index));
   return std::string(bytes.substr(0, bytes.find('\0')));
 }
 
 std::vector<RawInstruction> split_instructions(std::span<const std::uint32_t> spirv) {
   std::vector<RawInstruction> instructions;
-  for (std::size_t at = source::header_words; at < spirv.size();) {
+  for (std::size_t at = spirv::header_words; at < spirv.size();) {
     const std::size_t length = spirv[at] >> spv::WordCountShift;
     if (length == 0 || length > spirv.size() - at) {
       throw std::invalid_argument("the SPIR-V binary is truncated or damaged at word " + std::to_string(at));

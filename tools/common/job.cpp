@@ -10,8 +10,8 @@
 #include <optional>
 #include <thread>
 
-#include "frontend/source/binary.hpp"
-#include "frontend/source/diagnostics.hpp"
+#include "base/diagnostics.hpp"
+#include "spirv/binary.hpp"
 #include "tools/common/arguments.hpp"
 #include "tools/common/collisions.hpp"
 #include "tools/common/exhaustion.hpp"
@@ -29,7 +29,7 @@ constexpr const char* out_of_stack =
 
 // What a finished job has left to print.
 struct Outcome {
-  source::Diagnostics diagnostics;
+  base::Diagnostics diagnostics;
   std::string standard_output;
   std::string printed_ir;
   std::vector<PassRecord> passes;
@@ -38,11 +38,11 @@ struct Outcome {
 std::string display_name(const Job& job) { return job.input == "-" ? "<stdin>" : job.input; }
 
 // A module that was passed through may be in the other byte order.
-source::Words in_host_order(const source::Words& spirv) { return source::words_from_bytes(source::as_bytes(spirv)); }
+spirv::Words in_host_order(const spirv::Words& spirv) { return spirv::words_from_bytes(spirv::as_bytes(spirv)); }
 
-std::string format_module(const Job& job, const source::Words& spirv) {
-  if (job.format == OutputFormat::binary) return std::string(source::as_bytes(spirv));
-  const source::Words words = in_host_order(spirv);
+std::string format_module(const Job& job, const spirv::Words& spirv) {
+  if (job.format == OutputFormat::binary) return std::string(spirv::as_bytes(spirv));
+  const spirv::Words words = in_host_order(spirv);
   if (job.format == OutputFormat::numbers) return format_words(words) + "\n";
   if (job.format == OutputFormat::c_initializer) return "{" + format_words(words) + "}\n";
   if (job.format == OutputFormat::c_array) return format_c_array(job.array_name, words);
@@ -72,7 +72,7 @@ std::optional<Products> produce(const Job& job, const MessageStyle& style, Outco
   if (job.rewrite_input) bytes = job.rewrite_input(bytes);
   // A binary never reaches glslang, so its failure need not end the others' work.
   std::optional<ExhaustionGuard> guard;
-  if (!source::is_binary(bytes)) guard.emplace(error(out_of_stack), error(out_of_memory));
+  if (!spirv::is_binary(bytes)) guard.emplace(error(out_of_stack), error(out_of_memory));
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
     PreprocessResult result = preprocess(bytes, display_name(job), job.options);
     outcome.diagnostics = std::move(result.diagnostics);
@@ -112,9 +112,9 @@ Outcome run_job(const Job& job, const MessageStyle& style) {
   try {
     if (const auto products = produce(job, style, outcome)) outcome.standard_output = write_products(job, *products);
   } catch (const std::bad_alloc&) {
-    source::add_error(outcome.diagnostics, display_name(job), out_of_memory);
+    base::add_error(outcome.diagnostics, display_name(job), out_of_memory);
   } catch (const std::exception& error) {
-    source::add_error(outcome.diagnostics, display_name(job), error.what());
+    base::add_error(outcome.diagnostics, display_name(job), error.what());
   }
   return outcome;
 }
@@ -155,7 +155,7 @@ class Reporter {
       try {
         write_output("-", outcome.standard_output);
       } catch (const std::system_error& error) {
-        source::add_error(outcome.diagnostics, display_name(job), error.what());
+        base::add_error(outcome.diagnostics, display_name(job), error.what());
       }
     }
     std::string text = std::move(outcome.printed_ir);

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "frontend/source/stage.hpp"
-#include "frontend/source/validator.hpp"
+#include "spirv/stage.hpp"
 #include "tools/common/files.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::tools {
 namespace {
@@ -27,14 +27,14 @@ bool parse_target_flag(Arguments& arguments, CompileOptions& options) {
   if (const auto environment = arguments.value("--target-env")) {
     parse_target_environment(*environment, options);
   } else if (const auto version = arguments.value("--target-spv")) {
-    options.spirv_minor = minor_version(*version, "spv1.", source::newest_spirv_minor);
+    options.spirv_minor = minor_version(*version, "spv1.", spirv::newest_spirv_minor);
     if (!options.spirv_minor) {
       throw UsageError("invalid value '" + *version + "' in '--target-spv'; expected spv1.0 to spv1.6");
     }
   } else if (const auto stage = arguments.value("-fshader-stage")) {
-    options.stage = source::stage_from_name(*stage);
+    options.stage = spirv::stage_from_name(*stage);
     if (!options.stage)
-      throw UsageError("stage not recognized: '" + *stage + "'; use one of " + source::stage_name_list());
+      throw UsageError("stage not recognized: '" + *stage + "'; use one of " + spirv::stage_name_list());
   } else {
     return false;
   }
@@ -54,7 +54,7 @@ bool parse_binding_base(Arguments& arguments, GlslOptions& glsl) {
   for (const auto& [flag, kind] : flags) {
     std::optional<std::string> value = arguments.value(flag);
     if (!value) continue;
-    const std::optional<Stage> stage = source::stage_from_name(*value);
+    const std::optional<Stage> stage = spirv::stage_from_name(*value);
     if (stage && !arguments.empty()) value = arguments.take();
     glsl.binding_bases.push_back({kind, parse_number(*value, flag), stage});
     return true;
@@ -87,7 +87,7 @@ void parse_target_environment(std::string_view name, CompileOptions& options) {
     options.spirv_minor = 4;
     return;
   }
-  options.vulkan_minor = name == "vulkan" ? 0 : minor_version(name, "vulkan1.", source::newest_vulkan_minor);
+  options.vulkan_minor = name == "vulkan" ? 0 : minor_version(name, "vulkan1.", spirv::newest_vulkan_minor);
   if (!options.vulkan_minor) {
     throw UsageError("invalid value '" + std::string(name) +
                      "' in '--target-env'; Hone compiles for Vulkan only: vulkan1.0 to vulkan1.4");

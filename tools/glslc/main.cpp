@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "frontend/source/glsl.hpp"
-#include "frontend/source/stage.hpp"
+#include "base/text.hpp"
+#include "frontend/glsl/glsl.hpp"
+#include "spirv/stage.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/formats.hpp"
 #include "tools/common/job.hpp"
@@ -67,7 +68,7 @@ struct Request {
 // These act on HLSL only, in glslc too, or ask for what Hone always does.
 bool skip_flag_without_effect(Arguments& arguments) {
   if (const auto value = arguments.value("-fuav-binding-base")) {
-    parse_number(source::stage_from_name(*value) && !arguments.empty() ? arguments.take() : *value,
+    parse_number(spirv::stage_from_name(*value) && !arguments.empty() ? arguments.take() : *value,
                  "-fuav-binding-base");
     return true;
   }
@@ -121,7 +122,7 @@ Request parse(Arguments arguments) {
     } else if (arguments.flag("--version")) {
       request.answer = "hone-glslc " + std::string(version()) + "\n\nTarget: SPIR-V 1.0\n";
     } else if (arguments.flag("--show-limits")) {
-      request.answer = source::default_glsl_limits();
+      request.answer = frontend::default_glsl_limits();
     } else if (const auto language = arguments.joined_value("-x")) {
       if (*language == "hlsl") throw UsageError("HLSL is not supported: compile it with dxc -spirv, then run hone-opt");
       if (*language != "glsl") throw UsageError("language not recognized: '" + *language + "'");
@@ -156,7 +157,7 @@ void check(const Request& request) {
 // "dir/a.frag" gives "a.frag.spv", and "dir/a.glsl" gives "a.spv".
 std::string compiled_name(const std::string& input, const Request& request) {
   std::filesystem::path name = std::filesystem::path(input).filename();
-  if (!source::stage_from_name(source::file_extension(input))) name.replace_extension();
+  if (!spirv::stage_from_name(base::file_extension(input))) name.replace_extension();
   return name.string() + (request.disassembles ? ".spvasm" : ".spv");
 }
 
@@ -197,8 +198,7 @@ int run(const Request& request) {
   std::vector<Job> jobs;
   for (const Input& input : request.inputs) {
     // As in glslc, -S leaves assembly alone.
-    if (!request.disassembles || source::file_extension(input.path) != "spvasm")
-      jobs.push_back(make_job(input, request));
+    if (!request.disassembles || base::file_extension(input.path) != "spvasm") jobs.push_back(make_job(input, request));
   }
   return run_jobs(jobs, 0, {.like_glslc = true});
 }

@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "frontend/source/text.hpp"
+#include "base/text.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/formats.hpp"
 #include "tools/common/job.hpp"
@@ -166,14 +166,14 @@ std::vector<Job> make_batch_line_jobs(std::span<const std::string> words, Reques
 // The command line's own options are the defaults of every line. A bad line stops no other.
 int run_batch(const Request& defaults) {
   if (!defaults.inputs.empty()) throw UsageError("with --batch, the inputs go in the batch file");
-  const std::string text = source::decode_text(read_input(defaults.batch_file));
+  const std::string text = base::decode_text(read_input(defaults.batch_file));
   std::vector<Job> jobs;
   int status = 0;
   Location place{defaults.batch_file};
   for (std::string_view rest = text; !rest.empty();) {
     ++place.line;
     try {
-      const std::vector<std::string> words = split_shell_words(source::take_line(rest));
+      const std::vector<std::string> words = split_shell_words(base::take_line(rest));
       if (!words.empty()) std::ranges::move(make_batch_line_jobs(words, defaults), std::back_inserter(jobs));
     } catch (const std::runtime_error& error) {
       print_error(format_diagnostic({Severity::error, error.what(), place}, {.colour = errors_use_colour()}));

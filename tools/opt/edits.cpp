@@ -4,20 +4,20 @@
 #include <set>
 #include <stdexcept>
 
-#include "frontend/source/assembly.hpp"
+#include "frontend/assembly.hpp"
 #include "tools/common/module_index.hpp"
 
 namespace hone::tools {
 namespace {
 
-using source::Words;
+using spirv::Words;
 using spv::Decoration;
 using spv::Op;
 
 // Newer than the oldest SPIRV-Headers that Hone builds with.
 constexpr auto op_ext_inst_with_forward_refs = static_cast<Op>(4433);
 
-Words header_of(const Words& spirv) { return {spirv.begin(), spirv.begin() + source::header_words}; }
+Words header_of(const Words& spirv) { return {spirv.begin(), spirv.begin() + spirv::header_words}; }
 
 void append(Words& spirv, Op op, std::span<const std::uint32_t> operands) {
   spirv.push_back((operands.size() + 1) << spv::WordCountShift | static_cast<std::uint32_t>(op));
@@ -35,8 +35,8 @@ Words literal_words(const RawInstruction& type, const std::string& value) {
                                       : "OpTypeFloat " + std::to_string(type[1]);
   CompileOptions options;
   options.spirv_minor = 0;
-  source::Diagnostics ignored;
-  const auto module = source::assemble("%1 = " + declaration + "\n%2 = OpConstant %1 " + value, "", options, ignored);
+  base::Diagnostics ignored;
+  const auto module = frontend::assemble("%1 = " + declaration + "\n%2 = OpConstant %1 " + value, "", options, ignored);
   const bool has_other_encoding = type.op == Op::OpTypeFloat && type.operands.size() > 2;
   if (!module || has_other_encoding) refuse_value(value);
   const std::span<const std::uint32_t> words = split_instructions(*module)[1].operands.subspan(2);

@@ -6,15 +6,14 @@
 #include <map>
 #include <string>
 
-#include "frontend/source/binary.hpp"
+#include "spirv/binary.hpp"
 
 namespace hone::tools {
 
 // Values are written as in SPIR-V assembly. As in spirv-opt, ids that the module lacks are ignored.
-source::Words set_specialization_defaults(const source::Words& spirv,
-                                          const std::map<std::uint32_t, std::string>& values);
+spirv::Words set_specialization_defaults(const spirv::Words& spirv, const std::map<std::uint32_t, std::string>& values);
 
 // Removes NonSemantic.* instructions and HLSL reflection decorations, with their extensions.
-source::Words strip_non_semantic(const source::Words& spirv);
+spirv::Words strip_non_semantic(const spirv::Words& spirv);
 
 }  // namespace hone::tools

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/source/text.hpp"
+#include "base/text.hpp"
 #include "tools/common/files.hpp"
 #include "tools/common/job.hpp"
 #include "tools/common/optimizer_flags.hpp"
@@ -85,7 +85,7 @@ bool parse_switch(Arguments& arguments, Request& request) {
 
 std::vector<std::string> read_configuration(const std::string& path) {
   std::vector<std::string> flags;
-  for (const std::string& line : split(source::decode_text(read_input(path)), '\n')) {
+  for (const std::string& line : split(base::decode_text(read_input(path)), '\n')) {
     for (std::string& word : split_shell_words(line)) {
       if (word.starts_with("-Oconfig")) throw UsageError("-Oconfig= may not be used inside '" + path + "'");
       flags.push_back(std::move(word));
@@ -146,10 +146,10 @@ int run(Arguments arguments) {
   // A pipeline holds every pass.
   if (job.options.level == OptimizationLevel::none && !request.passes.empty()) job.options.passes = request.passes;
   job.rewrite_input = [&](std::string_view bytes) {
-    source::Words spirv = source::words_from_bytes(bytes);
+    spirv::Words spirv = spirv::words_from_bytes(bytes);
     if (!request.defaults.empty()) spirv = set_specialization_defaults(spirv, request.defaults);
     if (request.strips_non_semantic) spirv = strip_non_semantic(spirv);
-    return std::string(source::as_bytes(spirv));
+    return std::string(spirv::as_bytes(spirv));
   };
   return run_jobs({&job, 1}, 1);
 }

@@ -5,8 +5,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "frontend/source/binary.hpp"
-#include "frontend/source/stage.hpp"
+#include "base/text.hpp"
+#include "spirv/binary.hpp"
+#include "spirv/stage.hpp"
 #include "tools/common/arguments.hpp"
 #include "tools/common/files.hpp"
 
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 
 std::optional<Statistics> measure_file(const std::string& path, Comparison& comparison) {
   try {
-    return measure_module(source::words_from_bytes(read_input(path)));
+    return measure_module(spirv::words_from_bytes(read_input(path)));
   } catch (const std::exception& error) {
     comparison.errors.push_back(path + ": " + error.what());
     return std::nullopt;
@@ -32,7 +33,7 @@ void add_pair(std::string name, const fs::path& before_path, const fs::path& aft
 
 std::vector<std::string> list_modules(const std::string& folder) {
   std::vector<std::string> names = list_files(folder);
-  std::erase_if(names, [](const std::string& name) { return source::file_extension(name) != "spv"; });
+  std::erase_if(names, [](const std::string& name) { return base::file_extension(name) != "spv"; });
   if (names.empty()) throw std::runtime_error("no .spv files in '" + folder + "'");
   return names;
 }

@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <spirv/unified1/spirv.hpp>
 
-#include "frontend/source/binary.hpp"
 #include "runtime/script/execute/execute.hpp"
 #include "runtime/script/execute/requirements.hpp"
 #include "runtime/script/parse/parse.hpp"
 #include "runtime/script/shaders.hpp"
+#include "spirv/binary.hpp"
 
 namespace hone::script {
 namespace {
@@ -55,7 +55,7 @@ class Optimizer {
   }
 
   Module run(const Shader& shader, const Module& input, const runtime::Device& device) {
-    CompileResult output = compiler_(source::as_bytes(input.spirv), shader.name, options_);
+    CompileResult output = compiler_(spirv::as_bytes(input.spirv), shader.name, options_);
     if (options_.pass_limit) spend_budget(output, shader);
     if (output.status != Status::success) {
       const auto worst = std::ranges::max_element(output.diagnostics, {}, &Diagnostic::severity);

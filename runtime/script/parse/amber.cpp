@@ -1,16 +1,16 @@
 #include "runtime/script/parse/amber.hpp"
 
-#include "frontend/source/validator.hpp"
+#include "validate/validator.hpp"
 
 namespace hone::script {
 namespace {
 
 std::uint32_t take_target(Scanner& in) {
-  for (std::uint32_t minor = 0; minor <= source::newest_spirv_minor; ++minor) {
+  for (std::uint32_t minor = 0; minor <= spirv::newest_spirv_minor; ++minor) {
     if (in.accept("spv1." + std::to_string(minor))) return minor;
   }
-  for (std::uint32_t minor = 0; minor <= source::newest_vulkan_minor; ++minor) {
-    if (in.accept("vulkan1." + std::to_string(minor))) return source::guaranteed_spirv_minor(minor);
+  for (std::uint32_t minor = 0; minor <= spirv::newest_vulkan_minor; ++minor) {
+    if (in.accept("vulkan1." + std::to_string(minor))) return spirv::guaranteed_spirv_minor(minor);
   }
   if (in.accept("vulkan1.1spv1.4")) return 4;
   in.unexpected("a target such as spv1.3 or vulkan1.1");

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "frontend/source/text.hpp"
+#include "base/text.hpp"
 #include "runtime/script/parse/building.hpp"
 
 namespace hone::script {
@@ -10,7 +10,7 @@ namespace {
 
 bool has_vkscript_section(std::string_view text) {
   while (!text.empty()) {
-    if (is_vkscript_section(source::take_line(text))) return true;
+    if (is_vkscript_section(base::take_line(text))) return true;
   }
   return false;
 }
@@ -27,7 +27,7 @@ std::string read_limited(const std::filesystem::path& path) {
   if (error) fail("cannot read " + path.string() + ": " + error.message());
   if (size > max_script_bytes) fail(path.string() + " is past the limit of 64 MiB");
   try {
-    return source::read_file(path.string());
+    return base::read_file(path.string());
   } catch (const std::system_error& failure) {
     fail(failure.what());
   }

@@ -1,0 +1,127 @@
+#include "base/text.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <stdexcept>
+#include <system_error>
+
+namespace hone::base {
+namespace {
+
+[[noreturn]] void throw_read_error(int code, const std::string& path) {
+  const std::string limit = code == EFBIG ? " (the limit is " + std::to_string(max_file_size >> 20) + " MiB)" : "";
+  throw std::system_error(code, std::generic_category(), "cannot read '" + path + "'" + limit);
+}
+
+std::string read_to_end(int descriptor, const std::string& path) {
+  struct stat status{};
+  const std::size_t expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (expected > max_file_size) throw_read_error(EFBIG, path);
+  std::string bytes(expected + 1, '\0');  // the spare byte finds the end without growing
+  for (std::size_t size = 0;;) {
+    const ssize_t count = read(descriptor, bytes.data() + size, bytes.size() - size);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw_read_error(errno, path);
+    if (count == 0) {
+      bytes.resize(size);
+      return bytes;
+    }
+    size += count;
+    if (size > max_file_size) throw_read_error(EFBIG, path);
+    if (size == bytes.size()) bytes.resize(size >= max_file_size / 2 ? max_file_size + 1 : size * 2);
+  }
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  if (bytes.size() % 2 != 0) throw std::invalid_argument("the file's UTF-16 text is cut short");
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const auto first = static_cast<unsigned char>(bytes[2 * i]);
+    const auto second = static_cast<unsigned char>(bytes[2 * i + 1]);
+    units[i] = big_endian ? first << 8 | second : second << 8 | first;
+  }
+  try {
+    // The standard library's one UTF-16 to UTF-8 conversion that is not deprecated.
+    const std::u8string text = std::filesystem::path(units).u8string();
+    return {text.begin(), text.end()};
+  } catch (const std::system_error&) {
+    throw std::invalid_argument("the file is not valid UTF-16; save it as UTF-8");
+  }
+}
+
+void normalize_line_ends(std::string& text) {
+  std::size_t size = text.find('\r');
+  if (size == std::string::npos) return;
+  for (std::size_t i = size; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] == '\n') continue;
+    text[size++] = text[i] == '\r' ? '\n' : text[i];
+  }
+  text.resize(size);
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw_read_error(errno, path);
+  const struct Closer {
+    int descriptor;
+    ~Closer() { close(descriptor); }
+  } closer{descriptor};
+  return read_to_end(descriptor, path);
+}
+
+std::string read_standard_input() { return read_to_end(STDIN_FILENO, "<stdin>"); }
+
+std::string decode_text(std::string_view bytes) {
+  std::string text;
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    text = from_utf16(bytes.substr(2), bytes[0] == '\xfe');
+  } else {
+    text = bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  }
+  // Text embedded in a C program often comes with its terminator.
+  if (text.ends_with('\0')) text.pop_back();
+  if (text.find('\0') != std::string::npos) {
+    throw std::invalid_argument(
+        "the file is neither SPIR-V nor text: it has no SPIR-V magic number, and holds zero bytes "
+        "(save text as UTF-8, or as UTF-16 with a byte order mark)");
+  }
+  normalize_line_ends(text);
+  return text;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+std::string_view line_at(std::string_view text, std::uint32_t line) {
+  if (line == 0) return {};
+  while (--line > 0 && !text.empty()) take_line(text);
+  return take_line(text);
+}
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n\f\v";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
+  return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::string file_extension(std::string_view path) {
+  const std::size_t dot = path.find_last_of("./");
+  if (dot == std::string_view::npos || path[dot] != '.') return {};
+  std::string extension(path.substr(dot + 1));
+  for (char& c : extension) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return extension;
+}
+
+}  // namespace hone::base

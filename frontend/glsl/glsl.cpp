@@ -1,0 +1,283 @@
+#include "frontend/glsl/glsl.hpp"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+#include <glslang/build_info.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "base/diagnostics.hpp"
+#include "base/text.hpp"
+#include "frontend/glsl/glsl_settings.hpp"
+#include "frontend/glsl/glslang_log.hpp"
+#include "frontend/glsl/includer.hpp"
+#include "spirv/stage.hpp"
+#include "spirv/versions.hpp"
+
+namespace hone::frontend {
+namespace {
+
+constexpr std::string_view include_extension = "#extension GL_GOOGLE_include_directive : enable\n";
+constexpr std::string_view hlsl_advice =
+    "Hone does not read HLSL or Slang: compile it to SPIR-V first (dxc -spirv, or slangc -target spirv) and give Hone "
+    "the result";
+
+EShLanguage to_glslang(Stage stage) {
+  constexpr EShLanguage by_stage[] = {EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
+                                      EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
+                                      EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
+                                      EShLangMiss,     EShLangCallable};
+  return by_stage[static_cast<int>(stage)];
+}
+
+std::string make_preamble(const std::vector<Define>& defines) {
+  std::map<std::string_view, std::string_view> last_values;
+  for (const Define& define : defines) last_values[define.name] = define.value;
+  std::string preamble;
+  for (const auto& [name, value] : last_values)
+    preamble.append("#define ").append(name).append(" ").append(value) += '\n';
+  return preamble.append(include_extension);
+}
+
+// glslang prints the preamble's #extension first, where no compiler would take it. As in glslc, it moves below the
+// #version if there were includes, whose #line directives need it.
+std::string move_preamble(std::string text, std::string_view name, bool has_includes) {
+  if (const std::size_t at = text.find(include_extension); at != std::string::npos) {
+    text.erase(0, at + include_extension.size());
+  }
+  if (!has_includes) return text;
+  std::string version;
+  if (const std::size_t at = text.find("#version"); at != std::string::npos) {
+    version = text.substr(at, text.find('\n', at) - at);
+    text.erase(at, version.size());
+    version += '\n';
+  }
+  return version.append(include_extension).append("#line 1 \"").append(name).append("\"\n").append(text);
+}
+
+// glslang keeps its tables of built-ins for the life of the process; they are what makes a second shader cheap.
+EShLanguage start_glslang(Stage stage) {
+  [[maybe_unused]] static const bool started = glslang::InitializeProcess();
+  return to_glslang(stage);
+}
+
+// One run of glslang over one shader. It owns all that glslang points to.
+class Translation {
+ public:
+  Translation(std::string_view text, std::string_view name, Stage stage, const CompileOptions& options)
+      : options_(options),
+        name_(name),
+        text_(text.data()),
+        length_(static_cast<int>(text.size())),
+        preamble_(make_preamble(options.defines)),
+        standard_(parse_standard(options.glsl.standard)),
+        limits_(parse_limits(options.glsl.limits)),
+        shader_(start_glslang(stage)),
+        includer_(shader_, name, text, options) {
+    shader_.setStringsWithLengthsAndNames(&text_, &length_, &name_pointer_, 1);
+    shader_.setPreamble(preamble_.c_str());
+    set_target(stage);
+    set_glsl_options(stage);
+  }
+
+  PreprocessResult preprocess() {
+    PreprocessResult result;
+    std::string output;
+    if (shader_.preprocess(&limits_, standard_.version, standard_.profile, !options_.glsl.standard.empty(), false,
+                           static_cast<EShMessages>(messages() | EShMsgOnlyPreprocessor), &output, includer_)) {
+      result.text = move_preamble(std::move(output), name_, !includer_.included_files().empty());
+    }
+    parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
+    result.included_files = includer_.included_files();
+    return result;
+  }
+
+  CompileResult compile() {
+    CompileResult result;
+    const bool parsed = shader_.parse(&limits_, standard_.version, standard_.profile, !options_.glsl.standard.empty(),
+                                      false, messages(), includer_);
+    parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
+    result.included_files = includer_.included_files();
+    if (parsed) link_and_generate(result);
+    if (base::has_errors(result.diagnostics)) return result;
+    if (result.spirv.empty()) {
+      base::add_error(result.diagnostics, name_, "glslang failed: " + std::string(base::trim(shader_.getInfoLog())));
+    } else {
+      result.status = Status::success;
+    }
+    return result;
+  }
+
+ private:
+  void set_target(Stage stage) {
+    std::uint32_t vulkan =
+        options_.vulkan_minor.value_or(spirv::required_vulkan_minor(options_.spirv_minor.value_or(0)));
+    const std::uint32_t spirv = options_.spirv_minor.value_or(spirv::guaranteed_spirv_minor(vulkan));
+#if GLSLANG_VERSION_MAJOR < 16
+    vulkan = std::min(vulkan, 3U);  // Vulkan 1.4 changes nothing in GLSL
+#endif
+    shader_.setEnvInput(glslang::EShSourceGlsl, to_glslang(stage), glslang::EShClientVulkan, 100);
+    shader_.setEnvClient(glslang::EShClientVulkan,
+                         static_cast<glslang::EShTargetClientVersion>(1U << 22 | vulkan << 12));
+    shader_.setEnvTarget(glslang::EShTargetSpv, static_cast<glslang::EShTargetLanguageVersion>(1U << 16 | spirv << 8));
+  }
+
+  void set_glsl_options(Stage stage) {
+    const GlslOptions& glsl = options_.glsl;
+    shader_.setAutoMapBindings(glsl.auto_bind_uniforms);
+    shader_.setAutoMapLocations(glsl.auto_map_locations);
+    if (glsl.auto_combined_image_sampler)
+      shader_.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
+    shader_.setInvertY(glsl.invert_y);
+    shader_.setNanMinMaxClamp(glsl.nan_clamp);
+    shader_.setDebugInfo(options_.source_debug_info);
+    for (const BindingBase& shift : glsl.binding_bases) {
+      if (shift.stage.value_or(stage) != stage) continue;
+      switch (shift.kind) {
+        case ResourceKind::sampler: shader_.setShiftSamplerBinding(shift.base); break;
+        case ResourceKind::texture: shader_.setShiftTextureBinding(shift.base); break;
+        case ResourceKind::image: shader_.setShiftImageBinding(shift.base); break;
+        case ResourceKind::uniform_buffer: shader_.setShiftUboBinding(shift.base); break;
+        case ResourceKind::storage_buffer: shader_.setShiftSsboBinding(shift.base); break;
+      }
+    }
+  }
+
+  [[nodiscard]] EShMessages messages() const {
+    unsigned flags = EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors;
+    if (options_.debug_info || options_.source_debug_info) flags |= EShMsgDebugInfo;
+    if (options_.glsl.hlsl_offsets) flags |= EShMsgHlslOffsets;
+#if GLSLANG_VERSION_MAJOR >= 15
+    flags |= EShMsgDisplayErrorColumn;
+#endif
+    return static_cast<EShMessages>(flags);
+  }
+
+  void link_and_generate(CompileResult& result) {
+    glslang::TProgram program;
+    program.addShader(&shader_);
+    const bool linked = program.link(messages()) && program.mapIO();
+    parse_glslang_log(program.getInfoLog(), name_, includer_, result.diagnostics);
+    if (!linked) return;
+
+    glslang::SpvOptions generation;
+    generation.disableOptimizer = true;
+    generation.generateDebugInfo = options_.debug_info || options_.source_debug_info;
+    generation.emitNonSemanticShaderDebugInfo = options_.source_debug_info;
+    generation.emitNonSemanticShaderDebugSource = options_.source_debug_info;
+    spv::SpvBuildLogger logger;
+    glslang::GlslangToSpv(*program.getIntermediate(shader_.getStage()), result.spirv, &logger, &generation);
+    const std::string log = logger.getAllMessages();
+    for (std::string_view rest = log; !rest.empty();) {
+      const std::string_view line = base::take_line(rest);
+      // Anything else means that part of the shader was left out.
+      const bool is_harmless = line.starts_with("warning: ") || line.starts_with("TBD ");
+      base::add_error(result.diagnostics, name_, "glslang: " + std::string(line)).severity =
+          is_harmless ? Severity::warning : Severity::error;
+    }
+  }
+
+  const CompileOptions& options_;
+  std::string name_;
+  const char* name_pointer_ = name_.c_str();
+  const char* text_;
+  int length_;
+  std::string preamble_;
+  GlslStandard standard_;
+  TBuiltInResource limits_;
+  glslang::TShader shader_;
+  Includer includer_;
+};
+
+bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+bool has_version_directive(std::string_view text) {
+  for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+    if (base::trim(text.substr(at + 1)).starts_with("version")) return true;
+  }
+  return false;
+}
+
+bool looks_like_hlsl(std::string_view text) {
+  constexpr std::string_view marks[] = {"SV_", "cbuffer", "[numthreads", "register(", "Texture2D", "StructuredBuffer"};
+  return std::ranges::any_of(marks, [&](auto mark) { return contains(text, mark); });
+}
+
+void reject_other_languages(std::string_view name, const CompileOptions& options) {
+  const std::string extension = base::file_extension(name);
+  if (!options.glsl.ignore_file_extension && (extension == "hlsl" || extension == "slang")) {
+    throw std::invalid_argument(std::string(hlsl_advice));
+  }
+}
+
+std::optional<Stage> stage_from_pragma(std::string_view preprocessed) {
+  constexpr std::string_view prefix = "#pragmashader_stage(";
+  std::optional<Stage> found;
+  while (!preprocessed.empty()) {
+    const std::string_view spaced = base::take_line(preprocessed);
+    if (!contains(spaced, "shader_stage")) continue;
+    std::string line(spaced);
+    std::erase(line, ' ');
+    if (!line.starts_with(prefix)) continue;
+    const std::string name = line.substr(prefix.size(), line.find(')') - prefix.size());
+    const std::optional<Stage> stage = spirv::stage_from_name(name);
+    if (!stage) {
+      throw std::invalid_argument("'#pragma': invalid stage for 'shader_stage' #pragma: '" + name + "'; use one of " +
+                                  spirv::stage_name_list());
+    }
+    if (found && found != stage) {
+      throw std::invalid_argument("'#pragma': conflicting stages for 'shader_stage' #pragma: '" + name + "'");
+    }
+    found = stage;
+  }
+  return found;
+}
+
+// Leaves the reason in `result` where the stage cannot be found.
+std::optional<Stage> find_stage(std::string_view text, std::string_view name, const CompileOptions& options,
+                                CompileResult& result) {
+  if (options.stage) return options.stage;
+  const std::optional<Stage> named = spirv::stage_from_file_name(name);
+  if (named && !contains(text, "shader_stage")) return named;
+  PreprocessResult preprocessed = preprocess_glsl(text, name, options);
+  if (!preprocessed.text) {
+    result.diagnostics = std::move(preprocessed.diagnostics);
+    return std::nullopt;
+  }
+  if (const std::optional<Stage> stage = stage_from_pragma(*preprocessed.text)) return stage;
+  if (!named) {
+    base::add_error(
+        result.diagnostics, name,
+        "cannot tell the shader stage: pass -fshader-stage=STAGE, add #pragma shader_stage(STAGE), or name the "
+        "file *.STAGE, where STAGE is one of " +
+            spirv::stage_name_list());
+  }
+  return named;
+}
+
+}  // namespace
+
+CompileResult compile_glsl(std::string_view text, std::string_view name, const CompileOptions& options) {
+  reject_other_languages(name, options);
+  if (options.glsl.standard.empty() && !has_version_directive(text)) {
+    if (looks_like_hlsl(text)) throw std::invalid_argument("this looks like HLSL. " + std::string(hlsl_advice));
+    throw std::invalid_argument("#version: missing; GLSL for Vulkan starts with a line such as '#version 450'");
+  }
+  CompileResult result;
+  if (const auto stage = find_stage(text, name, options, result))
+    result = Translation(text, name, *stage, options).compile();
+  return result;
+}
+
+PreprocessResult preprocess_glsl(std::string_view text, std::string_view name, const CompileOptions& options) {
+  reject_other_languages(name, options);
+  const Stage stage = options.stage.value_or(spirv::stage_from_file_name(name).value_or(Stage::vertex));
+  return Translation(text, name, stage, options).preprocess();
+}
+
+std::string default_glsl_limits() { return GetDefaultTBuiltInResourceString(); }
+
+}  // namespace hone::frontend

@@ -1,0 +1,174 @@
+#include "frontend/glsl/includer.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "base/text.hpp"
+
+namespace hone::frontend {
+namespace {
+
+namespace fs = std::filesystem;
+
+// What follows the keyword, if the line is that directive.
+std::optional<std::string_view> directive_argument(std::string_view line, std::string_view keyword) {
+  line = base::trim(line);
+  if (!line.starts_with('#')) return std::nullopt;
+  line = base::trim(line.substr(1));
+  if (!line.starts_with(keyword)) return std::nullopt;
+  return base::trim(line.substr(keyword.size()));
+}
+
+bool renumbers_lines(std::string_view text) {
+  while (!text.empty()) {
+    if (directive_argument(base::take_line(text), "line")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Includer::Includer(glslang::TShader& shader, std::string_view name, std::string_view text,
+                   const CompileOptions& options)
+    : shader_(shader), options_(options) {
+  inclusions_.push_back({add_file(std::string(name), text)});
+}
+
+Includer::IncludeResult* Includer::includeLocal(const char* name, const char*, std::size_t depth) {
+  return include(name, true, depth);
+}
+
+// glslang also comes here after includeLocal() has refused, and reports this answer in place of that one.
+Includer::IncludeResult* Includer::includeSystem(const char* name, const char*, std::size_t depth) {
+  if (std::exchange(is_retry_, false)) return refuse(refusal_);
+  return include(name, false, depth);
+}
+
+void Includer::releaseInclude(IncludeResult* result) {
+  if (result != nullptr && result->userData != nullptr) {
+    note_pragma_once();
+    current_ = inclusions_[current_].parent;
+  }
+  delete result;
+}
+
+Includer::IncludeResult* Includer::include(std::string_view name, bool quoted, std::size_t depth) {
+  if (is_past_limit_) return refuse(refusal_);
+  is_past_limit_ = depth > max_include_depth || inclusions_.size() > max_inclusions;
+  if (depth > max_include_depth) {
+    return refuse("includes nest more than " + std::to_string(max_include_depth) +
+                  " deep; does a file include itself without a guard or #pragma once?");
+  }
+  if (is_past_limit_) return refuse("more than " + std::to_string(max_inclusions) + " includes");
+
+  const File* file = nullptr;
+  std::string reason = "Cannot find or open include file.";
+  try {
+    file = find({name, inclusions_[current_].file->name, quoted});
+  } catch (const std::exception& error) {
+    reason = error.what();
+  }
+  if (file == nullptr) {
+    is_retry_ = quoted;
+    return refuse(reason);
+  }
+
+  note_pragma_once();
+  const std::size_t length = included_once_.contains(file->identity) ? 0 : file->text.size();
+  included_bytes_ += length;
+  is_past_limit_ = included_bytes_ > base::max_file_size;
+  if (is_past_limit_)
+    return refuse("the includes add up to more than " + std::to_string(base::max_file_size >> 20) + " MiB");
+  if (std::ranges::count(included_files_, file->name) == 0) included_files_.push_back(file->name);
+  Inclusion& inclusion = inclusions_.emplace_back(Inclusion{file, current_, std::string(name), log_length_});
+  current_ = inclusions_.size() - 1;
+  return new IncludeResult(file->name, file->text.data(), length, &inclusion);
+}
+
+Includer::IncludeResult* Includer::refuse(std::string reason) {
+  refusal_ = std::move(reason);
+  return new IncludeResult("", refusal_.data(), refusal_.size(), nullptr);
+}
+
+const Includer::File* Includer::find(const IncludeRequest& request) {
+  if (options_.include_callback) {
+    const std::optional<IncludedFile> file = options_.include_callback(request);
+    if (!file) return nullptr;
+    return add_file(file->name.empty() ? std::string(request.name) : file->name, file->content);
+  }
+  const auto look_in = [&](const fs::path& folder) -> const File* {
+    const std::string path = (folder / request.name).string();
+    if (const auto known = files_.find(path); known != files_.end()) return &known->second;
+    std::error_code error;
+    if (!fs::exists(path, error) || fs::is_directory(path, error)) return nullptr;
+    return add_file(path, base::read_file(path));
+  };
+  if (request.quoted || request.name.starts_with('/')) {
+    if (const File* file = look_in(fs::path(request.includer).parent_path())) return file;
+  }
+  for (const std::string& folder : options_.include_directories) {
+    if (const File* file = look_in(folder)) return file;
+  }
+  return nullptr;
+}
+
+const Includer::File* Includer::add_file(const std::string& name, std::string_view bytes) {
+  std::error_code error;
+  const fs::path real = options_.include_callback ? fs::path() : fs::canonical(name, error);
+  return &files_.try_emplace(name, File{name, real.empty() ? name : real.string(), base::decode_text(bytes)})
+              .first->second;
+}
+
+// Watching the log, rather than the text, respects comments and #if. This runs whenever the current file changes.
+void Includer::note_pragma_once() {
+  const std::string_view news = shader_.getInfoLog() + log_length_;
+  if (news.find(pragma_once_warning) != std::string_view::npos) {
+    included_once_.insert(inclusions_[current_].file->identity);
+  }
+  log_length_ += news.size();
+}
+
+std::size_t Includer::file_name_length(std::string_view text) const {
+  std::size_t length = 0;
+  for (const auto& [name, file] : files_) {
+    if (text.starts_with(name) && text.substr(name.size()).starts_with(':')) length = std::max(length, name.size());
+  }
+  return length;
+}
+
+// glslang does not tell where a directive is: the nth request for a name is taken to be the nth line that has it.
+std::uint32_t Includer::directive_line(std::size_t index) const {
+  const Inclusion& inclusion = inclusions_[index];
+  auto earlier = std::count_if(inclusions_.begin() + 1, inclusions_.begin() + index, [&](const Inclusion& other) {
+    return other.parent == inclusion.parent && other.written_name == inclusion.written_name;
+  });
+  std::string_view text = inclusions_[inclusion.parent].file->text;
+  for (std::uint32_t line = 1; !text.empty(); ++line) {
+    const auto argument = directive_argument(base::take_line(text), "include");
+    if (!argument || argument->empty()) continue;
+    if (argument->substr(1, argument->find_first_of("\">", 1) - 1) == inclusion.written_name && earlier-- == 0) {
+      return line;
+    }
+  }
+  return 0;
+}
+
+void Includer::add_context(Diagnostic& diagnostic, std::size_t log_offset) const {
+  // The parser reads ahead, so a message may come after its file has ended: take the last reading begun before it.
+  std::size_t index = inclusions_.size();
+  while (index-- > 0) {
+    const Inclusion& inclusion = inclusions_[index];
+    if (inclusion.log_offset > log_offset || inclusion.file->name != diagnostic.location.file) continue;
+    const std::string& text = inclusion.file->text;
+    if (!renumbers_lines(text)) diagnostic.source_line = base::line_at(text, diagnostic.location.line);
+    for (; index != 0; index = inclusions_[index].parent) {
+      diagnostic.included_from.push_back({inclusions_[inclusions_[index].parent].file->name, directive_line(index)});
+    }
+    return;
+  }
+}
+
+}  // namespace hone::frontend

@@ -1,0 +1,39 @@
+#include "spirv/binary.hpp"
+
+#include <cstring>
+#include <stdexcept>
+#include <string>
+
+namespace hone::spirv {
+namespace {
+
+constexpr std::uint32_t magic_number = 0x07230203;
+constexpr std::uint32_t function_end = 1 << 16 | 56;  // the whole instruction
+
+}  // namespace
+
+bool is_binary(std::string_view bytes) {
+  return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+bool is_whole(std::span<const std::uint32_t> spirv) {
+  std::size_t at = header_words;
+  while (at + 1 < spirv.size() && spirv[at] >> 16 != 0) at += spirv[at] >> 16;
+  return at + 1 == spirv.size() && spirv[at] == function_end;
+}
+
+Words words_from_bytes(std::string_view bytes) {
+  if (!is_binary(bytes)) throw std::invalid_argument("not a SPIR-V binary: the magic number is missing");
+  Words words(bytes.size() / sizeof(std::uint32_t));
+  if (bytes.size() % sizeof(std::uint32_t) != 0 || words.size() < header_words) {
+    throw std::invalid_argument("the SPIR-V binary is truncated or damaged: " + std::to_string(bytes.size()) +
+                                " bytes are not a header and whole 4-byte words");
+  }
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (words[0] != magic_number) {
+    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
+  }
+  return words;
+}
+
+}  // namespace hone::spirv

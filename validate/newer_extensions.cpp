@@ -1,0 +1,46 @@
+#include "validate/newer_extensions.hpp"
+
+#include <bit>
+
+namespace hone::validation {
+namespace {
+
+constexpr std::uint32_t op_capability = 17;
+constexpr std::uint32_t op_load_tensor = 5367;
+constexpr std::uint32_t capability_shader = 1;
+constexpr std::uint32_t capability_decode_vector = 5447;
+constexpr std::uint32_t operand_decode_vector = 0x4;
+// Aligned, MakePointerAvailable, MakePointerVisible, AliasScopeINTEL and NoAliasINTEL.
+constexpr std::uint32_t memory_operands_with_a_word = 0x2 | 0x8 | 0x10 | 0x10000 | 0x20000;
+
+void remove_decoding_function(spirv::Words& load) {
+  constexpr std::size_t memory_mask = 6;
+  if (load.size() <= memory_mask) return;
+  const std::size_t tensor_mask = memory_mask + 1 + std::popcount(load[memory_mask] & memory_operands_with_a_word);
+  if (tensor_mask + 1 >= load.size() || (load[tensor_mask] & operand_decode_vector) == 0) return;
+  load[tensor_mask] &= ~operand_decode_vector;
+  load.pop_back();
+  load[0] -= 1 << 16;
+}
+
+}  // namespace
+
+std::optional<spirv::Words> without_newer_extensions(std::span<const std::uint32_t> spirv) {
+  if (!spirv::is_whole(spirv)) return std::nullopt;
+  spirv::Words result(spirv.begin(), spirv.begin() + spirv::header_words);
+  bool is_declared = false;
+  spirv::Words instruction;
+  for (std::size_t at = spirv::header_words; at < spirv.size(); at += spirv[at] >> 16) {
+    instruction.assign(spirv.begin() + at, spirv.begin() + at + (spirv[at] >> 16));
+    const std::uint32_t opcode = instruction[0] & 0xffff;
+    if (opcode == op_capability && instruction.back() == capability_decode_vector) {
+      instruction.back() = capability_shader;
+      is_declared = true;
+    }
+    if (opcode == op_load_tensor) remove_decoding_function(instruction);
+    result.insert(result.end(), instruction.begin(), instruction.end());
+  }
+  return is_declared ? std::optional(std::move(result)) : std::nullopt;
+}
+
+}  // namespace hone::validation
