@@ -12,6 +12,14 @@ set_source_files_properties(c_api.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSIO
 set(dependencies glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools)
 target_link_libraries(hone PUBLIC hone::core PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
 
+# Only the programs use it, so the libraries build without nlohmann/json.
+if(HONE_BUILD_TOOLS)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  add_library(hone_reflection STATIC EXCLUDE_FROM_ALL reflection.cpp)
+  hone_target(hone_reflection)
+  target_link_libraries(hone_reflection PRIVATE hone::core nlohmann_json::nlohmann_json SPIRV-Headers::SPIRV-Headers)
+endif()
+
 # The C API alone, whose ABI is stable, as a shared library.
 add_library(hone_c SHARED)
 add_library(hone::c ALIAS hone_c)

@@ -4,6 +4,7 @@
 
 #include "api/pass_through.hpp"
 #include "base/diagnostics.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"

@@ -1,41 +1,12 @@
 #include "base/text.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
 
 namespace hone::base {
 namespace {
-
-[[noreturn]] void throw_read_error(int code, const std::string& path) {
-  const std::string limit = code == EFBIG ? " (the limit is " + std::to_string(max_file_size >> 20) + " MiB)" : "";
-  throw std::system_error(code, std::generic_category(), "cannot read '" + path + "'" + limit);
-}
-
-std::string read_to_end(int descriptor, const std::string& path) {
-  struct stat status{};
-  const std::size_t expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
-  if (expected > max_file_size) throw_read_error(EFBIG, path);
-  std::string bytes(expected + 1, '\0');  // the spare byte finds the end without growing
-  for (std::size_t size = 0;;) {
-    const ssize_t count = read(descriptor, bytes.data() + size, bytes.size() - size);
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) throw_read_error(errno, path);
-    if (count == 0) {
-      bytes.resize(size);
-      return bytes;
-    }
-    size += count;
-    if (size > max_file_size) throw_read_error(EFBIG, path);
-    if (size == bytes.size()) bytes.resize(size >= max_file_size / 2 ? max_file_size + 1 : size * 2);
-  }
-}
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
   if (bytes.size() % 2 != 0) throw std::invalid_argument("the file's UTF-16 text is cut short");
@@ -65,18 +36,6 @@ void normalize_line_ends(std::string& text) {
 }
 
 }  // namespace
-
-std::string read_file(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw_read_error(errno, path);
-  const struct Closer {
-    int descriptor;
-    ~Closer() { close(descriptor); }
-  } closer{descriptor};
-  return read_to_end(descriptor, path);
-}
-
-std::string read_standard_input() { return read_to_end(STDIN_FILENO, "<stdin>"); }
 
 std::string decode_text(std::string_view bytes) {
   std::string text;
@@ -112,6 +71,22 @@ std::string_view trim(std::string_view text) {
   constexpr std::string_view space = " \t\r\n\f\v";
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
   return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::vector<std::string> split(std::string_view list, char separator) {
+  std::vector<std::string> items;
+  while (!list.empty()) {
+    const std::string_view item = list.substr(0, list.find(separator));
+    if (!item.empty()) items.emplace_back(item);
+    list.remove_prefix(std::min(list.size(), item.size() + 1));
+  }
+  return items;
+}
+
+std::string join(std::span<const std::string_view> items, std::string_view separator) {
+  std::string text;
+  for (const std::string_view item : items) text.append(text.empty() ? "" : separator).append(item);
+  return text;
 }
 
 std::string file_extension(std::string_view path) {

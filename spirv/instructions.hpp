@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <iterator>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "spirv/binary.hpp"
 #include "spirv/grammar.hpp"
@@ -70,6 +73,14 @@ class Instructions {
     return at.offset();
   }
   [[nodiscard]] bool fill_the_module() const { return end_offset() == module_.size(); }
+  // Throws std::invalid_argument unless they fill the module.
+  [[nodiscard]] std::vector<RawInstruction> to_vector() const {
+    std::vector<RawInstruction> all;
+    Iterator at = begin();
+    for (; at != end(); ++at) all.push_back(*at);
+    if (at.offset() >= module_.size()) return all;
+    throw std::invalid_argument("the SPIR-V binary is truncated or damaged at word " + std::to_string(at.offset()));
+  }
 
  private:
   std::span<const std::uint32_t> module_;

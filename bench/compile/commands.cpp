@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/files.hpp"
 #include "bench/compile/benchmarks.hpp"
 #include "bench/compile/contestants.hpp"
 #include "bench/compile/process.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/terminal.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace hone::bench {
 namespace {
@@ -38,7 +38,7 @@ bool bench_commands(const std::vector<Shader>& shaders, const Settings& settings
   tools::ProgressLine progress(shaders.size());
   for (const Shader& shader : shaders) {
     progress.advance(shader.name);
-    tools::write_output(input, spirv::as_bytes(shader.spirv));
+    base::write_output(input, spirv::as_bytes(shader.spirv));
     const Cost hone = run_command({HONE_PROGRAM, "compile", "-Werror=passthrough", input, "-o", output});
     const Cost peer = run_command({settings.spirv_opt, "-O", "--scalar-block-layout",
                                    "--target-env=" + target_environment(shader.spirv), input, "-o", output});
@@ -70,7 +70,7 @@ bool bench_batch(const std::vector<Shader>& shaders, const Settings& settings) {
     peer_seconds += peer.cpu_seconds;
     ++count;
   }
-  tools::write_output(scratch / "batch", batch);
+  base::write_output(scratch / "batch", batch);
   const Cost hone = run_command({HONE_PROGRAM, "compile", "-Werror=passthrough", "--batch", scratch / "batch"});
   if (!hone.succeeded) std::printf("  HONE FAILED\n");
   print_comparison("glslc", count, hone.cpu_seconds, peer_seconds);

@@ -7,18 +7,18 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/files.hpp"
 #include "bench/compile/benchmarks.hpp"
 #include "bench/compile/contestants.hpp"
 #include "bench/compile/process.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/statistics.hpp"
-#include "tools/common/terminal.hpp"
+#include "spirv/statistics.hpp"
+#include "tools/cli/terminal.hpp"
 #include "validate/validator.hpp"
 
 namespace hone::bench {
 namespace {
 
-using tools::Statistics;
+using spirv::Statistics;
 
 constexpr std::size_t shaders_weighed = 3;
 constexpr unsigned weighing_cpu_limit = 600;
@@ -40,13 +40,13 @@ void measure(Tool tool, const Shader& shader, const Words& input, OptimizationLe
              Measurement& measurement) {
   const Attempt attempt = optimize_with(tool, input, level);
   if (!attempt.output || validation::validate(*attempt.output, std::nullopt)) return;
-  measurement = {true, true, attempt.cpu_seconds, tools::measure_module(*attempt.output)};
+  measurement = {true, true, attempt.cpu_seconds, spirv::measure_module(*attempt.output)};
   if (settings.keep_folder.empty()) return;
   const std::filesystem::path path = settings.keep_folder + "/" + tool_names[tool] +
                                      (level == OptimizationLevel::size ? "-Os/" : "-O/") + shader.name +
                                      (shader.name.ends_with(".spv") ? "" : ".spv");
   std::filesystem::create_directories(path.parent_path());
-  tools::write_output(path.string(), spirv::as_bytes(*attempt.output));
+  base::write_output(path.string(), spirv::as_bytes(*attempt.output));
 }
 
 // The work is done by one child, and after a crash by another that goes on from there.
@@ -140,7 +140,7 @@ bool print_whole_process(const std::vector<Pair>& pairs) {
                                       "--skip-validation", "--out-dir", scratch / "out"};
   for (const Pair& pair : pairs) {
     command.push_back(scratch / (std::to_string(command.size()) + ".spv"));
-    tools::write_output(command.back(), spirv::as_bytes(pair.shader->spirv));
+    base::write_output(command.back(), spirv::as_bytes(pair.shader->spirv));
   }
   const Cost cost = run_command(command);
   const double peer = sum(pairs, microseconds).peer / 1e6;

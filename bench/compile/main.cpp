@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/text.hpp"
 #include "bench/compile/benchmarks.hpp"
 #include "bench/compile/contestants.hpp"
-#include "tools/common/arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::bench {
 namespace {
@@ -47,7 +48,7 @@ Request parse(tools::Arguments arguments) {
   Request request;
   while (!arguments.empty()) {
     if (const auto list = arguments.value("--only")) {
-      request.parts = tools::split(*list, ',');
+      request.parts = base::split(*list, ',');
     } else if (const auto step = arguments.value("--sample")) {
       request.step = std::max(1U, tools::parse_number(*step, "--sample"));
     } else if (const auto count = arguments.value("--worst")) {

@@ -14,7 +14,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "tools/common/arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::bench {
 namespace {

@@ -5,11 +5,11 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "bench/compile/benchmarks.hpp"
 #include "bench/compile/contestants.hpp"
 #include "bench/compile/process.hpp"
-#include "tools/common/arguments.hpp"
 
 namespace hone::bench {
 namespace {
@@ -22,8 +22,8 @@ constexpr int hone_runs = 5;
 std::vector<std::string> list_shapes(const std::string& generator, const std::string& log) {
   run_command({generator}, log);
   std::vector<std::string> shapes;
-  for (const std::string& line : tools::split(base::read_file(log), '\n')) {
-    const std::vector<std::string> words = tools::split(line, ' ');
+  for (const std::string& line : base::split(base::read_file(log), '\n')) {
+    const std::vector<std::string> words = base::split(line, ' ');
     if (line.starts_with("  ") && !words.empty()) shapes.push_back(words[0]);
   }
   if (shapes.empty()) throw std::runtime_error("'" + generator + "' lists no shapes");

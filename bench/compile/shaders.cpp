@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "spirv/stage.hpp"
-#include "tools/common/files.hpp"
 #include "validate/validator.hpp"
 
 namespace hone::bench {
@@ -62,7 +62,7 @@ std::vector<Shader> load_shaders(const std::vector<std::string>& folders, std::s
       add(folder, fs::path(folder).filename());
       continue;
     }
-    std::vector<std::string> files = tools::list_files(folder);
+    std::vector<std::string> files = base::list_files(folder);
     std::erase_if(files, [](const std::string& file) { return !is_shader(file); });
     const fs::path folder_name = fs::canonical(folder).filename();
     for (std::size_t i = 0; i < files.size(); i += step) add(fs::path(folder) / files[i], folder_name / files[i]);

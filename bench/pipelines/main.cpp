@@ -10,10 +10,10 @@
 #include <filesystem>
 #include <random>
 
+#include "base/files.hpp"
 #include "runtime/device/calls.hpp"
 #include "tests/layer/application.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::testing {
 namespace {
@@ -36,7 +36,7 @@ struct Measurement {
   std::vector<std::uint64_t> results;
 };
 
-Words load(const fs::path& path) { return compile_shader(tools::read_input(path), path.string()); }
+Words load(const fs::path& path) { return compile_shader(base::read_input(path), path.string()); }
 
 std::vector<Workload> workloads() {
   const fs::path folder = HONE_SOURCE_DIR "/bench/pipelines";

@@ -4,12 +4,12 @@
 #include <chrono>
 #include <cstdio>
 
+#include "base/files.hpp"
 #include "bench/compile/contestants.hpp"
 #include "runtime/script/execute/execute.hpp"
 #include "runtime/script/parse/parse.hpp"
 #include "runtime/script/shaders.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::bench {
 namespace {
@@ -70,7 +70,7 @@ int main(int argc, char** argv) {
                 hone::runtime::Device::shared().info().name.c_str());
     std::printf("  %-22s  %15s  %15s  %15s  %9s  %9s\n", "", "original", "spirv-opt", "Hone", "/original",
                 "/spirv-opt");
-    for (const std::string& name : hone::tools::list_files(folder)) hone::bench::measure(folder, name);
+    for (const std::string& name : hone::base::list_files(folder)) hone::bench::measure(folder, name);
     return 0;
   });
 }

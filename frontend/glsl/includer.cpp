@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace hone::frontend {

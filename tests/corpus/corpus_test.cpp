@@ -4,14 +4,14 @@
 
 #include <sstream>
 
+#include "base/files.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "hone/hone.hpp"
 #include "tests/corpus/interface.hpp"
 #include "tests/messages.hpp"
 #include "tests/tool_versions.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/source_flags.hpp"
+#include "tools/cli/source_flags.hpp"
 #include "validate/validator.hpp"
 
 namespace hone::test {
@@ -24,7 +24,7 @@ std::string setting(const char* name) {
 
 // The module as Hone's core gets it; empty if the front end cannot build a valid one.
 spirv::Words front_end_module(const std::string& path, const CompileOptions& options) {
-  const std::string text = tools::read_input(path);
+  const std::string text = base::read_input(path);
   base::Diagnostics diagnostics;
   const spirv::Words words = spirv::is_binary(text) ? spirv::words_from_bytes(text)
                              : frontend::is_assembly(text)
@@ -35,7 +35,7 @@ spirv::Words front_end_module(const std::string& path, const CompileOptions& opt
 
 void expect_same_interface(const std::string& path, CompileOptions options, std::span<const std::uint32_t> input) {
   ASSERT_FALSE(input.empty()) << path << " is not valid";
-  const std::string text = tools::read_input(path);
+  const std::string text = base::read_input(path);
   const std::multiset<std::string> interface = describe_interface(input);
   options.passthrough_is_error = options.verify_each_pass = true;
   for (const OptimizationLevel level : {OptimizationLevel::performance, OptimizationLevel::size}) {
@@ -50,7 +50,7 @@ void expect_same_interface(const std::string& path, CompileOptions options, std:
 TEST(Corpus, CompilesWithTheSameInterface) {
   const std::string folder = setting("HONE_CORPUS");
   if (folder.empty()) GTEST_SKIP() << "HONE_CORPUS is not set";
-  std::istringstream list(tools::read_input(folder + "/modules.tsv"));
+  std::istringstream list(base::read_input(folder + "/modules.tsv"));
   int compiled = 0;
   for (std::string name, target; list >> name >> target;) {
     const std::string path = folder + "/" + name;
@@ -72,7 +72,7 @@ TEST(Corpus, OtherBinariesCompileWithTheSameInterface) {
   const std::string folder = setting("HONE_SHADERS");
   if (folder.empty()) GTEST_SKIP() << "HONE_SHADERS is not set";
   int compiled = 0;
-  for (const std::string& name : tools::list_files(folder)) {
+  for (const std::string& name : base::list_files(folder)) {
     if (!name.ends_with(".spv")) continue;
     expect_same_interface(folder + "/" + name, {}, front_end_module(folder + "/" + name, {}));
     ++compiled;

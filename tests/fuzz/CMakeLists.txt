@@ -11,4 +11,4 @@ endforeach()
 target_link_libraries(hone-fuzz-spirv PRIVATE hone::core)
 target_link_libraries(hone-fuzz-script PRIVATE hone_script)
 
-hone_add_test(hostile_test SOURCES findings_test.cpp limits_test.cpp LIBRARIES hone_tools_common)
+hone_add_test(hostile_test SOURCES findings_test.cpp limits_test.cpp LIBRARIES hone::hone hone_command_line)

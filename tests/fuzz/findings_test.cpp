@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "base/files.hpp"
 #include "hone/hone.hpp"
-#include "tools/common/files.hpp"
 
 namespace hone {
 namespace {
@@ -9,13 +9,13 @@ namespace {
 // Each of these invalid modules would bring a pass down if it got past the reader.
 TEST(FuzzFindings, AreRefusedWithoutTheValidator) {
   const std::string folder = HONE_SOURCE_DIR "/tests/fuzz/findings/";
-  const std::vector<std::string> names = tools::list_files(folder);
+  const std::vector<std::string> names = base::list_files(folder);
   ASSERT_FALSE(names.empty());
   CompileOptions options;
   options.validate = false;
   options.spirv_minor = 5;
   for (const std::string& name : names) {
-    const CompileResult result = compile(tools::read_input(folder + name), name, options);
+    const CompileResult result = compile(base::read_input(folder + name), name, options);
     ASSERT_EQ(result.status, Status::failed) << name;
     EXPECT_TRUE(result.diagnostics.back().message.starts_with("invalid SPIR-V")) << result.diagnostics.back().message;
   }

@@ -12,11 +12,12 @@
 #include <fnmatch.h>
 #include <glslang/build_info.h>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "tests/passes/support.hpp"
 #include "tests/tool_versions.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/optimizer_flags.hpp"
-#include "tools/common/source_flags.hpp"
+#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/source_flags.hpp"
 
 namespace hone::test {
 namespace {
@@ -30,7 +31,7 @@ struct Directive {
 
 std::vector<Directive> directives_of(const std::string& source) {
   std::vector<Directive> directives;
-  for (const std::string& line : tools::split(source, '\n')) {
+  for (const std::string& line : base::split(source, '\n')) {
     const std::size_t start = line.starts_with("// ") ? 3 : line.starts_with("; ") ? 2 : 0;
     const std::size_t colon = line.find(": ");
     const auto is_capital = [&](std::size_t at) { return std::isupper(static_cast<unsigned char>(line[at])); };
@@ -41,7 +42,7 @@ std::vector<Directive> directives_of(const std::string& source) {
 }
 
 void apply_flags(const std::string& text, CompileOptions& options) {
-  const std::vector<std::string> words = tools::split(text, ' ');
+  const std::vector<std::string> words = base::split(text, ' ');
   for (tools::Arguments arguments(words); !arguments.empty();) {
     if (const auto assignment = arguments.value("--specialize")) {
       options.specializations.push_back(tools::parse_specialization(*assignment));
@@ -56,7 +57,7 @@ void apply_flags(const std::string& text, CompileOptions& options) {
 
 Words numbers(const std::string& text) {
   Words words;
-  for (const std::string& number : tools::split(text, ' '))
+  for (const std::string& number : base::split(text, ' '))
     words.push_back(static_cast<std::uint32_t>(std::stoll(number, nullptr, 0)));
   return words;
 }
@@ -84,7 +85,7 @@ class Case : public testing::TestWithParam<std::string> {};
 
 TEST_P(Case, MeetsItsExpectations) {
   const std::string path = std::string(folder) + "/" + GetParam();
-  const std::string source = tools::read_input(path);
+  const std::string source = base::read_input(path);
   std::vector<Directive> directives = directives_of(source);
   CompileOptions options;
   for (const auto& [name, text] : directives) {
@@ -124,7 +125,7 @@ TEST_P(Case, MeetsItsExpectations) {
       EXPECT_TRUE(std::ranges::any_of(lines, matches)) << text;
       for (const std::string& line : lines) {
         if (!matches(line)) continue;
-        const std::string id = tools::split(line, ' ')[name.starts_with("OPERAND") ? 4 : 0];
+        const std::string id = base::split(line, ' ')[name.starts_with("OPERAND") ? 4 : 0];
         EXPECT_EQ(std::ranges::count(lines, "OpDecorate " + id + name.substr(name.find(' '))), !name.starts_with("UN"))
             << line;
       }
@@ -145,7 +146,7 @@ TEST_P(Case, MeetsItsExpectations) {
   EXPECT_EQ(code_of(stripped.spirv), code_of(optimized)) << "debug information changes the code";
 }
 
-INSTANTIATE_TEST_SUITE_P(Passes, Case, testing::ValuesIn(tools::list_files(folder)), [](const auto& file) {
+INSTANTIATE_TEST_SUITE_P(Passes, Case, testing::ValuesIn(base::list_files(folder)), [](const auto& file) {
   std::string name = file.param;
   std::ranges::replace_if(
       name, [](char character) { return !std::isalnum(static_cast<unsigned char>(character)); }, '_');

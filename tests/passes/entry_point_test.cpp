@@ -1,7 +1,7 @@
 // Narrowing a module to one entry point and its constants, as the layer does for each pipeline stage.
+#include "base/files.hpp"
 #include "tests/passes/support.hpp"
 #include "tests/tool_versions.hpp"
-#include "tools/common/files.hpp"
 
 namespace hone::test {
 namespace {
@@ -40,7 +40,7 @@ TEST(EntryPoint, FreezingFailsIfAnIdWouldRemain) {
   CompileOptions options;
   options.vulkan_minor = 3;
   options.specialize_all = true;
-  const CompileResult result = compile(tools::read_input(path), path, options);
+  const CompileResult result = compile(base::read_input(path), path, options);
   ASSERT_EQ(result.status, Status::failed);
   EXPECT_EQ(result.diagnostics.back().message,
             "specialization constant 1 is an OpSpecConstantDataKHR, which Hone cannot freeze");

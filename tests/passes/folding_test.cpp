@@ -2,9 +2,9 @@
 #include <bit>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "runtime/device/device.hpp"
 #include "tests/passes/support.hpp"
-#include "tools/common/arguments.hpp"
 
 namespace hone::test {
 namespace {
@@ -57,7 +57,7 @@ std::vector<std::string> expressions_for(const Width& type) {
   add(name == "int" || name == "uint", word_expressions);
   add(name == "float" || name == "float16_t", transcendental_expressions);
   add(name == "float", single_precision_expressions);
-  return tools::split(list, ';');
+  return base::split(list, ';');
 }
 
 // The operands are variables, so that glslang folds nothing.

@@ -2,9 +2,9 @@
 
 #include <spirv-tools/libspirv.hpp>
 
+#include "base/text.hpp"
 #include "runtime/device/compute.hpp"
 #include "tests/messages.hpp"
-#include "tools/common/arguments.hpp"
 
 namespace hone::test {
 
@@ -19,7 +19,7 @@ std::vector<std::string> disassemble(const Words& spirv) {
   std::string text;
   spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
       .Disassemble(spirv, &text, SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
-  std::vector<std::string> lines = tools::split(text, '\n');
+  std::vector<std::string> lines = base::split(text, '\n');
   // Source text that the module carries would match its own expectations.
   std::erase_if(lines, [](const std::string& line) { return line.starts_with("//"); });
   return lines;

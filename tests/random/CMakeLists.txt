@@ -6,7 +6,7 @@ foreach(target hone_random hone-soak)
 endforeach()
 set_source_files_properties(interpreter.cpp interpreter_lanes.cpp PROPERTIES COMPILE_OPTIONS -O1
                                                                          SKIP_PRECOMPILE_HEADERS ON)
-target_link_libraries(hone_random PUBLIC hone_script hone_tools_common PRIVATE SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(hone_random PUBLIC hone_script hone::hone hone_command_line PRIVATE SPIRV-Headers::SPIRV-Headers)
 target_link_libraries(hone-soak PRIVATE hone_random)
 
 hone_add_test(random_test SOURCES random_test.cpp LIBRARIES hone_random SPIRV-Tools)

@@ -8,11 +8,12 @@
 #include <random>
 #include <set>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "hone/core.hpp"
 #include "tests/random/interpreter.hpp"
 #include "tests/random/run_shader.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/optimizer_flags.hpp"
+#include "tools/cli/optimizer_flags.hpp"
 
 namespace hone::random {
 namespace {
@@ -31,7 +32,7 @@ enum Field { kind, flags, detail, last_pass };
 Options options_from(const std::string& line) {
   Options options;
   options.verify_each_pass = options.passthrough_is_error = options.record_passes = true;
-  const std::vector<std::string> words = tools::split(line, ' ');
+  const std::vector<std::string> words = base::split(line, ' ');
   for (tools::Arguments arguments(words); !arguments.empty();) {
     if (const auto limit = arguments.value("--pass-limit"))
       options.pass_limit = tools::parse_number(*limit, "--pass-limit");
@@ -53,7 +54,7 @@ std::string describe_difference(const Words& actual, const Words& expected) {
 }
 
 Message examine(const Message& request, const Note& note, Judge judge) {
-  const std::string program = tools::read_input(request[0]);
+  const std::string program = base::read_input(request[0]);
   const bool is_fragment = program.find("shader_stage(fragment)") != std::string::npos;
   note({"bad program"});
   const Words original = translate(program);
@@ -120,7 +121,7 @@ std::vector<std::string> variants_for(const std::string& program, std::uint64_t 
     std::vector<std::string_view> passes;
     if (order != 0) passes = {"opt_split_aggregates", "lower_vars_to_ssa"};
     for (std::uint64_t left = 4 + engine() % 20; left > 0; --left) passes.push_back(names[engine() % names.size()]);
-    variants.push_back("--passes=" + tools::join(passes, ","));
+    variants.push_back("--passes=" + base::join(passes, ","));
     if (order == 0 && variants[2].ends_with("int64")) variants.back() += " --lower=int64";
   }
   return variants;

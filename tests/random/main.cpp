@@ -5,9 +5,9 @@
 #include <map>
 #include <random>
 
+#include "base/files.hpp"
 #include "tests/random/soak.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::random {
 namespace {
@@ -66,14 +66,14 @@ void report(const std::string& name, const Finding& finding) {
 
 void save(const std::string& folder, const std::string& name, const std::string& shader) {
   std::filesystem::create_directories(folder);
-  tools::write_output(folder + "/" + name, shader);
+  base::write_output(folder + "/" + name, shader);
   std::cout << shader << '\n';
 }
 
 bool check_saved(const Settings& settings, Checker& checker) {
   bool passed = true;
   for (const std::string& path : settings.shaders) {
-    const std::string shader = tools::read_input(path);
+    const std::string shader = base::read_input(path);
     const auto finding = checker.check(shader, variants_for_saved(shader));
     if (finding) report(path, *finding);
     passed &= !finding;

@@ -2,12 +2,12 @@
 
 #include <iostream>
 
+#include "base/files.hpp"
 #include "tests/random/generators.hpp"
 #include "tests/random/interpreter.hpp"
 #include "tests/random/run_shader.hpp"
 #include "tests/random/soak.hpp"
 #include "tests/tool_versions.hpp"
-#include "tools/common/files.hpp"
 
 namespace hone::random {
 namespace {
@@ -33,10 +33,10 @@ TEST(RandomPrograms, KeepTheirResultsInTheInterpreter) { expect_no_findings(Judg
 TEST(RandomPrograms, ThatOnceFailedPass) {
   const std::string folder = HONE_SOURCE_DIR "/tests/random/regressions/";
   Checker checker(Judge::interpreter);
-  const std::vector<std::string> names = tools::list_files(folder);
+  const std::vector<std::string> names = base::list_files(folder);
   ASSERT_FALSE(names.empty());
   for (const std::string& name : names) {
-    const std::string shader = tools::read_input(folder + name);
+    const std::string shader = base::read_input(folder + name);
     if (const auto finding = checker.check(shader, variants_for_saved(shader)))
       ADD_FAILURE() << name << " " << finding->flags << ": " << finding->kind << ": " << finding->detail;
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "tests/random/generators.hpp"
-#include "tools/common/arguments.hpp"
 
 namespace hone::random {
 namespace {
@@ -35,12 +35,12 @@ std::string with_fewer_passes(std::string flags, const std::function<bool(const 
   if (!flags.starts_with(prefix)) return flags;
   const std::size_t end = std::min(flags.find(' '), flags.size());
   const std::string rest = flags.substr(end);
-  const std::vector<std::string> names = tools::split(flags.substr(prefix.size(), end - prefix.size()), ',');
+  const std::vector<std::string> names = base::split(flags.substr(prefix.size(), end - prefix.size()), ',');
   std::vector<std::string_view> kept(names.begin(), names.end());
   for (std::size_t i = kept.size(); i-- > 0;) {
     std::vector<std::string_view> fewer = kept;
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
-    const std::string candidate = std::string(prefix) + tools::join(fewer, ",") + rest;
+    const std::string candidate = std::string(prefix) + base::join(fewer, ",") + rest;
     if (!is_wanted(candidate)) continue;
     kept = fewer;
     flags = candidate;
@@ -79,7 +79,7 @@ std::string Program::explain(Checker& checker, Finding finding) const {
   if (finding.follows_optimization()) notes += std::string(flags_label) + finding.flags + "\n";
   if (finding.blames_hone()) notes += "First guilty pass: " + checker.guilty_pass(reduced, finding);
   std::string header;
-  for (const std::string& line : tools::split(notes, '\n')) header += language.comment + line + "\n";
+  for (const std::string& line : base::split(notes, '\n')) header += language.comment + line + "\n";
   return header + reduced;
 }
 

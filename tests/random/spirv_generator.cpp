@@ -8,9 +8,9 @@
 #include <set>
 #include <utility>
 
+#include "base/text.hpp"
 #include "tests/random/generators.hpp"
 #include "tests/random/spirv_grammar.hpp"
-#include "tools/common/arguments.hpp"
 
 namespace hone::random {
 namespace {
@@ -108,7 +108,7 @@ class Writer {
   void emit(std::string_view pattern) {
     std::map<char, string> temporaries;
     Registers next = registers_;
-    for (const string& instruction : tools::split(pattern, ';')) {
+    for (const string& instruction : base::split(pattern, ';')) {
       string line = choose_.expand(instruction, [&](char what, char which) {
         switch (what) {
           case 'r': return read(which);
@@ -420,7 +420,7 @@ class Writer {
       text += name + function_ + " = OpVariable %Function_" + name.back() + " Function " +
               (name[1] == 'x' ? "%some_" : "%null_") + name.back() + "\n";
     for (const string& line : lines_) {
-      for (const string& word : tools::split(line, ' '))
+      for (const string& word : base::split(line, ' '))
         text += word + (word == "%id" || word == "%lane" ? function_ : "") + " ";
       text.back() = '\n';
     }

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <random>
 
-#include "base/text.hpp"
+#include "base/files.hpp"
 #include "runtime/script/parse/parse.hpp"
 
 namespace hone::script {

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "spirv/stage.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/formats.hpp"
-#include "tools/common/job.hpp"
-#include "tools/common/optimizer_flags.hpp"
-#include "tools/common/source_flags.hpp"
+#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/source_flags.hpp"
+#include "tools/driver/formats.hpp"
+#include "tools/driver/job.hpp"
 
 namespace hone::tools {
 namespace {
@@ -191,7 +191,7 @@ Job make_job(const Input& input, const Request& request) {
 
 int run(const Request& request) {
   if (!request.answer.empty()) {
-    write_output("-", request.answer);
+    base::write_output("-", request.answer);
     return 0;
   }
   check(request);

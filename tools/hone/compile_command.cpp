@@ -2,13 +2,13 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/formats.hpp"
-#include "tools/common/job.hpp"
-#include "tools/common/optimizer_flags.hpp"
-#include "tools/common/source_flags.hpp"
-#include "tools/common/terminal.hpp"
+#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/source_flags.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/driver/formats.hpp"
+#include "tools/driver/job.hpp"
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
@@ -166,7 +166,7 @@ std::vector<Job> make_batch_line_jobs(std::span<const std::string> words, Reques
 // The command line's own options are the defaults of every line. A bad line stops no other.
 int run_batch(const Request& defaults) {
   if (!defaults.inputs.empty()) throw UsageError("with --batch, the inputs go in the batch file");
-  const std::string text = base::decode_text(read_input(defaults.batch_file));
+  const std::string text = base::decode_text(base::read_input(defaults.batch_file));
   std::vector<Job> jobs;
   int status = 0;
   Location place{defaults.batch_file};
@@ -189,7 +189,8 @@ int run_compile(std::span<const std::string> arguments) {
   Request request;
   parse(Arguments(arguments), request);
   if (request.wants_help) {
-    write_output("-", std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
+    base::write_output("-",
+                       std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
     return 0;
   }
   return request.batch_file.empty() ? run_jobs(make_jobs(request), request.threads) : run_batch(request);

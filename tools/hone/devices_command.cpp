@@ -1,9 +1,9 @@
 #include <string>
 #include <utility>
 
+#include "base/files.hpp"
 #include "runtime/device/device.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
+#include "tools/cli/arguments.hpp"
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
@@ -55,14 +55,14 @@ int run_devices(std::span<const std::string> command_line) {
   bool lists_all = false;
   for (Arguments arguments(command_line); !arguments.empty();) {
     if (arguments.flag("--help") || arguments.flag("-h")) {
-      write_output("-", help);
+      base::write_output("-", help);
       return 0;
     }
     if (!arguments.flag("--all", lists_all)) throw UsageError("unexpected argument '" + arguments.operand() + "'");
   }
   const std::vector<runtime::DeviceInfo> devices = runtime::list_devices();
   if (devices.empty()) throw runtime::DeviceError("no device with Vulkan 1.1 or later was found");
-  for (const runtime::DeviceInfo& device : devices) write_output("-", describe(device, lists_all));
+  for (const runtime::DeviceInfo& device : devices) base::write_output("-", describe(device, lists_all));
   return 0;
 }
 

@@ -8,11 +8,12 @@
 #include <filesystem>
 #include <vector>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/layer/settings.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/optimizer_flags.hpp"
-#include "tools/common/terminal.hpp"
+#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/terminal.hpp"
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
@@ -133,7 +134,7 @@ void require_validation() {
 
 // The list runs from the application down to the driver.
 void enable_layers(bool validate) {
-  std::vector<std::string> layers = split(environment("VK_INSTANCE_LAYERS"), ':');
+  std::vector<std::string> layers = base::split(environment("VK_INSTANCE_LAYERS"), ':');
   if (std::ranges::count(layers, layer::layer_name) == 0) layers.emplace(layers.begin(), layer::layer_name);
   if (validate) {
     std::erase(layers, validation_layer);
@@ -161,7 +162,7 @@ int run_exec(std::span<const std::string> words) {
   bool validate = false;
   while (!arguments.empty() && !arguments.flag("--") && arguments.peek().starts_with('-')) {
     if (arguments.flag("--help") || arguments.flag("-h")) {
-      write_output("-", help);
+      base::write_output("-", help);
       return 0;
     }
     if (!export_option(arguments, options) && !arguments.flag("--validate", validate)) {

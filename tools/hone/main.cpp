@@ -1,10 +1,10 @@
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
 #include "hone/core.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/terminal.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/cli/terminal.hpp"
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
@@ -43,9 +43,9 @@ int run_hone(Arguments arguments) {
     if (arguments.flag(command.name)) return command.run(arguments.rest());
   }
   if (arguments.flag("--version")) {
-    write_output("-", "hone " + std::string(version()) + "\n");
+    base::write_output("-", "hone " + std::string(version()) + "\n");
   } else if (arguments.flag("--help") || arguments.flag("-h") || arguments.flag("help")) {
-    write_output("-", usage());
+    base::write_output("-", usage());
   } else {
     throw UsageError("unknown command '" + arguments.peek() + "'; `hone --help` lists the commands");
   }

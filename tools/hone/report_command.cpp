@@ -1,7 +1,7 @@
-#include "tools/common/arguments.hpp"
-#include "tools/common/collisions.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/terminal.hpp"
+#include "base/files.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/driver/collisions.hpp"
 #include "tools/hone/commands.hpp"
 #include "tools/report/comparison.hpp"
 
@@ -28,7 +28,7 @@ int run_report(std::span<const std::string> command_line) {
   bool wants_html = false;
   for (Arguments arguments(command_line); !arguments.empty();) {
     if (arguments.flag("--help") || arguments.flag("-h")) {
-      write_output("-", help);
+      base::write_output("-", help);
       return 0;
     }
     if (const auto file = arguments.joined_value("-o")) {
@@ -47,9 +47,9 @@ int run_report(std::span<const std::string> command_line) {
   const Comparison comparison = compare(paths[0], paths[1], worst);
   for (const std::string& error : comparison.errors) print_error("hone: error: " + error + "\n");
   if (comparison.shaders.empty() && !comparison.errors.empty()) return exit_failure;
-  write_output(output, wants_json   ? format_json(comparison)
-                       : wants_html ? format_html(comparison)
-                                    : format_text(comparison));
+  base::write_output(output, wants_json   ? format_json(comparison)
+                             : wants_html ? format_html(comparison)
+                                          : format_text(comparison));
   return comparison.errors.empty() ? 0 : exit_failure;
 }
 

@@ -6,9 +6,9 @@
 #include <set>
 #include <thread>
 
-#include "tools/common/files.hpp"
-#include "tools/common/optimizer_flags.hpp"
-#include "tools/common/terminal.hpp"
+#include "base/files.hpp"
+#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/terminal.hpp"
 #include "tools/hone/commands.hpp"
 #include "tools/hone/test_report.hpp"
 
@@ -43,7 +43,7 @@ constexpr std::uint32_t most_default_workers = 8;
 struct Request {
   script::Settings settings{.workers = std::clamp(std::thread::hardware_concurrency(), 1U, most_default_workers),
                             .image_folder = "hone-failures",
-                            .write_file = write_output};
+                            .write_file = base::write_output};
   std::vector<std::string> places;
   std::vector<std::string> filters;
   std::string junit_file;
@@ -153,7 +153,8 @@ std::vector<std::string> find_scripts(const Request& request) {
 int run_test(std::span<const std::string> arguments) {
   Request request = parse(Arguments(arguments));
   if (request.wants_help) {
-    write_output("-", std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
+    base::write_output("-",
+                       std::string(help_before_optimizer).append(optimizer_flags_help).append(help_after_optimizer));
     return 0;
   }
   if (request.places.empty()) request.places = {own_suite()};
@@ -164,16 +165,16 @@ int run_test(std::span<const std::string> arguments) {
   const script::Report report = script::run_tests(scripts, request.settings, [&](const script::TestResult& result) {
     if (const std::string text = format_result(result); !text.empty()) {
       progress.clear();
-      write_output("-", text);
+      base::write_output("-", text);
     }
     progress.advance(result.path);
   });
   progress.clear();
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  write_output("-", format_summary(report, seconds));
-  if (!request.junit_file.empty()) write_output(request.junit_file, format_junit(report, seconds));
-  if (!request.json_file.empty()) write_output(request.json_file, format_json(report, seconds));
+  base::write_output("-", format_summary(report, seconds));
+  if (!request.junit_file.empty()) base::write_output(request.junit_file, format_junit(report, seconds));
+  if (!request.json_file.empty()) base::write_output(request.json_file, format_json(report, seconds));
   return count_results(report, script::Verdict::failed) == 0 ? 0 : exit_failure;
 }
 

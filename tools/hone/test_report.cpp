@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "tools/common/json.hpp"
+#include "base/json.hpp"
 
 namespace hone::tools {
 namespace {
@@ -38,6 +38,8 @@ std::string failure_details(const TestResult& result) {
   if (!result.actual_image.empty()) text += "Images: " + result.actual_image + " " + result.difference_image + "\n";
   return text;
 }
+
+std::string to_valid_utf8(std::string_view bytes) { return base::Json::parse(base::to_text(bytes)); }
 
 // XML has no way to write most control characters, nor bytes that are not UTF-8.
 std::string escape_xml(std::string_view text) {
@@ -88,28 +90,28 @@ std::string format_summary(const script::Report& report, double seconds) {
 }
 
 std::string format_json(const script::Report& report, double seconds) {
-  JsonWriter json;
-  json.begin_object().field("device", report.device).field("seconds", seconds);
+  base::Json json = {{"device", report.device}, {"seconds", seconds}};
   for (const Verdict verdict : {Verdict::passed, Verdict::failed, Verdict::unsupported}) {
-    json.field(verdict_names[static_cast<int>(verdict)], count_results(report, verdict));
+    json[std::string(verdict_names[static_cast<int>(verdict)])] = count_results(report, verdict);
   }
-  json.key("tests").begin_array();
+  base::Json& tests = json["tests"] = base::Json::array();
   for (const TestResult& result : report.results) {
-    json.begin_object().field("path", result.path).field("result", verdict_names[static_cast<int>(result.verdict)]);
-    json.field("seconds", result.seconds);
-    if (result.verdict == Verdict::failed) json.field("fault", fault_names[static_cast<int>(result.fault)]);
-    if (result.line) json.field("line", result.line);
-    const auto optional_field = [&](std::string_view name, const std::string& value) {
-      if (!value.empty()) json.field(name, value);
+    base::Json test = {{"path", result.path},
+                       {"result", verdict_names[static_cast<int>(result.verdict)]},
+                       {"seconds", result.seconds}};
+    if (result.verdict == Verdict::failed) test["fault"] = fault_names[static_cast<int>(result.fault)];
+    if (result.line) test["line"] = result.line;
+    const auto optional_field = [&](const char* name, const std::string& value) {
+      if (!value.empty()) test[name] = value;
     };
     optional_field("message", result.message);
     optional_field("pass", result.guilty_pass);
     optional_field("shader", result.guilty_shader);
     optional_field("actual_image", result.actual_image);
     optional_field("difference_image", result.difference_image);
-    json.end();
+    tests.push_back(std::move(test));
   }
-  return json.end().end().text();
+  return base::to_text(json);
 }
 
 std::string format_junit(const script::Report& report, double seconds) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/job.hpp"
-#include "tools/common/optimizer_flags.hpp"
-#include "tools/common/source_flags.hpp"
+#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/source_flags.hpp"
+#include "tools/driver/job.hpp"
 #include "tools/opt/edits.hpp"
 #include "tools/opt/pass_flags.hpp"
 
@@ -49,8 +49,8 @@ struct Request {
 
 void parse_defaults(std::string list, Request& request) {
   std::ranges::replace_if(list, [](char c) { return c == '\t' || c == '\n'; }, ' ');
-  for (const std::string& pair : split(list, ' ')) {
-    const std::vector<std::string> parts = split(pair, ':');
+  for (const std::string& pair : base::split(list, ' ')) {
+    const std::vector<std::string> parts = base::split(pair, ':');
     if (parts.size() != 2) throw UsageError("--set-spec-const-default-value needs ID:VALUE, not '" + pair + "'");
     const std::uint32_t id = parse_number(parts[0], "a specialization id");
     // Flags act in order: a constant that is frozen already has no default to change.
@@ -61,7 +61,7 @@ void parse_defaults(std::string list, Request& request) {
 bool parse_pass_flag(Arguments& arguments, Request& request) {
   const std::string name = arguments.peek().substr(0, arguments.peek().find('='));
   if (const auto* found = std::ranges::find(pass_flags, name, &PassFlag::flag); found != std::end(pass_flags)) {
-    for (std::string& pass : split(found->passes, ',')) request.passes.push_back(std::move(pass));
+    for (std::string& pass : base::split(found->passes, ',')) request.passes.push_back(std::move(pass));
   } else if (std::ranges::count(flags_without_effect, name) == 0) {
     return false;
   }
@@ -85,7 +85,7 @@ bool parse_switch(Arguments& arguments, Request& request) {
 
 std::vector<std::string> read_configuration(const std::string& path) {
   std::vector<std::string> flags;
-  for (const std::string& line : split(base::decode_text(read_input(path)), '\n')) {
+  for (const std::string& line : base::split(base::decode_text(base::read_input(path)), '\n')) {
     for (std::string& word : split_shell_words(line)) {
       if (word.starts_with("-Oconfig")) throw UsageError("-Oconfig= may not be used inside '" + path + "'");
       flags.push_back(std::move(word));
@@ -134,7 +134,7 @@ int run(Arguments arguments) {
   job.options.level = OptimizationLevel::none;
   parse(arguments, request);
   if (!request.answer.empty()) {
-    write_output("-", request.answer);
+    base::write_output("-", request.answer);
     return 0;
   }
   if (job.output.empty()) throw UsageError("-o required");

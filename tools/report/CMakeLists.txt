@@ -4,4 +4,4 @@ configure_file(page.hpp.in ${HONE_GENERATED_DIR}/tools/report/page.hpp @ONLY)
 
 add_library(hone_report STATIC comparison.cpp formats.cpp)
 hone_target(hone_report)
-target_link_libraries(hone_report PRIVATE hone_tools_common)
+target_link_libraries(hone_report PRIVATE hone_command_line nlohmann_json::nlohmann_json)

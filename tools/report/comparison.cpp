@@ -5,11 +5,10 @@
 #include <filesystem>
 #include <optional>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "spirv/binary.hpp"
-#include "spirv/stage.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::tools {
 namespace {
@@ -18,7 +17,7 @@ namespace fs = std::filesystem;
 
 std::optional<Statistics> measure_file(const std::string& path, Comparison& comparison) {
   try {
-    return measure_module(spirv::words_from_bytes(read_input(path)));
+    return spirv::measure_module(spirv::words_from_bytes(base::read_input(path)));
   } catch (const std::exception& error) {
     comparison.errors.push_back(path + ": " + error.what());
     return std::nullopt;
@@ -32,7 +31,7 @@ void add_pair(std::string name, const fs::path& before_path, const fs::path& aft
 }
 
 std::vector<std::string> list_modules(const std::string& folder) {
-  std::vector<std::string> names = list_files(folder);
+  std::vector<std::string> names = base::list_files(folder);
   std::erase_if(names, [](const std::string& name) { return base::file_extension(name) != "spv"; });
   if (names.empty()) throw std::runtime_error("no .spv files in '" + folder + "'");
   return names;

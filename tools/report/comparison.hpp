@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/common/statistics.hpp"
+#include "spirv/statistics.hpp"
 
 namespace hone::tools {
+
+using spirv::Statistics;
 
 struct ShaderPair {
   std::string name;

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include "tools/common/json.hpp"
+#include "base/json.hpp"
 #include "tools/report/comparison.hpp"
 #include "tools/report/page.hpp"
 
@@ -44,18 +44,24 @@ std::string format_names(const std::string& heading, const std::vector<std::stri
   return text;
 }
 
-void write_summary(JsonWriter& json, const Summary& summary) {
-  json.key(summary.metric.name).begin_object().field("shaders", summary.compared);
-  json.field("before", summary.before).field("after", summary.after).field("geometric_mean", summary.mean_ratio);
-  json.field("helped", summary.helped).field("hurt", summary.hurt).key("worst").begin_array();
-  for (const ShaderPair& shader : summary.worst) json.value(shader.name);
-  json.end().end();
+base::Json to_json(const Summary& summary) {
+  base::Json worst = base::Json::array();
+  for (const ShaderPair& shader : summary.worst) worst.push_back(shader.name);
+  return {{"shaders", summary.compared},
+          {"before", summary.before},
+          {"after", summary.after},
+          {"geometric_mean", summary.mean_ratio},
+          {"helped", summary.helped},
+          {"hurt", summary.hurt},
+          {"worst", worst}};
 }
 
-void write_names(JsonWriter& json, std::string_view key, const std::vector<std::string>& names) {
-  json.key(key).begin_array();
-  for (const std::string& name : names) json.value(name);
-  json.end();
+base::Json to_json(const ShaderPair& shader) {
+  base::Json json = {{"name", shader.name}};
+  for (const Metric& metric : metrics) {
+    json[std::string(metric.name)] = {{"before", shader.before.*metric.member}, {"after", shader.after.*metric.member}};
+  }
+  return json;
 }
 
 }  // namespace
@@ -68,24 +74,17 @@ std::string format_text(const Comparison& comparison) {
 }
 
 std::string format_json(const Comparison& comparison) {
-  JsonWriter json;
-  json.begin_object().field("before", comparison.before_path).field("after", comparison.after_path);
-  json.key("totals").begin_object();
-  for (const Summary& summary : comparison.summaries) write_summary(json, summary);
-  json.end().key("shaders").begin_array();
-  for (const ShaderPair& shader : comparison.shaders) {
-    json.begin_object().field("name", shader.name);
-    for (const Metric& metric : metrics) {
-      json.key(metric.name).begin_object();
-      json.field("before", shader.before.*metric.member).field("after", shader.after.*metric.member).end();
-    }
-    json.end();
-  }
-  json.end();
-  write_names(json, "only_before", comparison.only_before);
-  write_names(json, "only_after", comparison.only_after);
-  write_names(json, "errors", comparison.errors);
-  return json.end().text();
+  base::Json totals = base::Json::object();
+  for (const Summary& summary : comparison.summaries) totals[std::string(summary.metric.name)] = to_json(summary);
+  base::Json shaders = base::Json::array();
+  for (const ShaderPair& shader : comparison.shaders) shaders.push_back(to_json(shader));
+  return base::to_text({{"before", comparison.before_path},
+                        {"after", comparison.after_path},
+                        {"totals", totals},
+                        {"shaders", shaders},
+                        {"only_before", comparison.only_before},
+                        {"only_after", comparison.only_after},
+                        {"errors", comparison.errors}});
 }
 
 std::string format_html(const Comparison& comparison) {

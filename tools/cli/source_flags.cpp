@@ -1,9 +1,9 @@
-#include "tools/common/source_flags.hpp"
+#include "tools/cli/source_flags.hpp"
 
 #include <utility>
 
+#include "base/files.hpp"
 #include "spirv/stage.hpp"
-#include "tools/common/files.hpp"
 #include "validate/validator.hpp"
 
 namespace hone::tools {
@@ -68,7 +68,7 @@ bool parse_glsl_flag(Arguments& arguments, GlslOptions& glsl) {
   } else if (const auto limits = arguments.value("-flimit")) {
     glsl.limits += *limits + "\n";
   } else if (const auto file = arguments.value("-flimit-file")) {
-    glsl.limits += read_input(*file) + "\n";
+    glsl.limits += base::read_input(*file) + "\n";
   } else {
     return arguments.flag("-fauto-bind-uniforms", glsl.auto_bind_uniforms) ||
            arguments.flag("-fauto-map-locations", glsl.auto_map_locations) ||

@@ -1,13 +1,21 @@
+// Reading and writing whole files.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace hone::tools {
+namespace hone::base {
 
-// Here "-" is the standard stream, and failure is a std::system_error that names the path.
+inline constexpr std::size_t max_file_size = std::size_t{256} << 20;
+
+// Reads a file, pipe or device to its end. Throws std::system_error, also past max_file_size.
+std::string read_file(const std::string& path);
+std::string read_standard_input();
+
+// From here on "-" is the standard stream, and failure is a std::system_error that names the path.
 
 std::string read_input(const std::string& path);
 
@@ -29,4 +37,4 @@ std::string follow_links(std::string path);
 // The files in a folder and below it, as sorted paths relative to it.
 std::vector<std::string> list_files(const std::string& folder);
 
-}  // namespace hone::tools
+}  // namespace hone::base

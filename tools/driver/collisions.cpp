@@ -1,12 +1,12 @@
-#include "tools/common/collisions.hpp"
+#include "tools/driver/collisions.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <unordered_map>
 
+#include "base/files.hpp"
 #include "spirv/binary.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/files.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::tools {
 namespace {
@@ -29,7 +29,7 @@ class PathResolver {
     std::error_code error;
     const fs::file_status status = fs::symlink_status(spelling, error);
     if (fs::is_character_file(fs::is_symlink(status) ? fs::status(spelling, error) : status)) return {};
-    if (fs::is_symlink(status)) return real_path(follow_links(spelling)).string();
+    if (fs::is_symlink(status)) return real_path(base::follow_links(spelling)).string();
     const fs::path path = spelling;
     const auto [folder, is_new] = folders_.try_emplace(path.parent_path().string());
     if (is_new) folder->second = real_path(path.parent_path());
@@ -67,7 +67,8 @@ void refuse_collisions(std::span<const Job> jobs) {
     const bool is_in_place =
         writer->second == &job && job.format == OutputFormat::binary && paths.resolve(job.output) == writer->first;
     std::error_code error;
-    if (is_in_place && (!fs::is_regular_file(job.input, error) || spirv::is_binary(read_input(job.input)))) continue;
+    if (is_in_place && (!fs::is_regular_file(job.input, error) || spirv::is_binary(base::read_input(job.input))))
+      continue;
     refuse_loss_of(job.input);
   }
 }

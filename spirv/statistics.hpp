@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-namespace hone::tools {
+namespace hone::spirv {
 
 struct Statistics {
   // Function bodies reached from the entry points, a callee counted once per call. Labels and variables count;
@@ -17,4 +17,4 @@ struct Statistics {
 // Takes words in the host's order. Throws std::invalid_argument where they do not form instructions.
 Statistics measure_module(std::span<const std::uint32_t> spirv);
 
-}  // namespace hone::tools
+}  // namespace hone::spirv

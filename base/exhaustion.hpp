@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <string>
 
-namespace hone::tools {
+namespace hone::base {
 
 // Gives the main thread, and threads started from now on, 64 MiB of stack, or more where `ulimit -s` says so.
 // Returns how many such threads a limit on the address space leaves room for.
@@ -27,4 +27,4 @@ class ExhaustionGuard {
   std::array<char, 64 << 10> handler_stack_;
 };
 
-}  // namespace hone::tools
+}  // namespace hone::base

@@ -1,4 +1,4 @@
-#include "tools/common/files.hpp"
+#include "base/files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,15 +13,38 @@
 #include <optional>
 #include <system_error>
 
-#include "base/text.hpp"
-#include "tools/common/signals.hpp"
+#include "base/signals.hpp"
 
-namespace hone::tools {
+namespace hone::base {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr int max_links_followed = 40;
+
+[[noreturn]] void throw_read_error(int code, const std::string& path) {
+  const std::string limit = code == EFBIG ? " (the limit is " + std::to_string(max_file_size >> 20) + " MiB)" : "";
+  throw std::system_error(code, std::generic_category(), "cannot read '" + path + "'" + limit);
+}
+
+std::string read_to_end(int descriptor, const std::string& path) {
+  struct stat status{};
+  const std::size_t expected = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  if (expected > max_file_size) throw_read_error(EFBIG, path);
+  std::string bytes(expected + 1, '\0');  // the spare byte finds the end without growing
+  for (std::size_t size = 0;;) {
+    const ssize_t count = read(descriptor, bytes.data() + size, bytes.size() - size);
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw_read_error(errno, path);
+    if (count == 0) {
+      bytes.resize(size);
+      return bytes;
+    }
+    size += count;
+    if (size > max_file_size) throw_read_error(EFBIG, path);
+    if (size == bytes.size()) bytes.resize(size >= max_file_size / 2 ? max_file_size + 1 : size * 2);
+  }
+}
 
 // These return an errno value, or 0.
 
@@ -105,9 +128,19 @@ void replace_all(std::span<const Target> targets) {
 
 }  // namespace
 
-std::string read_input(const std::string& path) {
-  return path == "-" ? base::read_standard_input() : base::read_file(path);
+std::string read_file(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw_read_error(errno, path);
+  const struct Closer {
+    int descriptor;
+    ~Closer() { close(descriptor); }
+  } closer{descriptor};
+  return read_to_end(descriptor, path);
 }
+
+std::string read_standard_input() { return read_to_end(STDIN_FILENO, "<stdin>"); }
+
+std::string read_input(const std::string& path) { return path == "-" ? read_standard_input() : read_file(path); }
 
 std::string follow_links(std::string path) {
   struct stat status{};
@@ -156,4 +189,4 @@ std::vector<std::string> list_files(const std::string& folder) {
   return paths;
 }
 
-}  // namespace hone::tools
+}  // namespace hone::base

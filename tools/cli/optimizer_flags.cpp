@@ -1,15 +1,17 @@
-#include "tools/common/optimizer_flags.hpp"
+#include "tools/cli/optimizer_flags.hpp"
 
 #include <algorithm>
+
+#include "base/text.hpp"
 
 namespace hone::tools {
 namespace {
 
 void append_names(std::vector<std::string>& names, std::string_view list, std::string_view kind,
                   const std::vector<std::string_view>& known) {
-  for (std::string& name : split(list, ',')) {
+  for (std::string& name : base::split(list, ',')) {
     if (std::ranges::count(known, name) == 0) {
-      throw UsageError("unknown " + std::string(kind) + " '" + name + "'; choose from " + join(known, ", "));
+      throw UsageError("unknown " + std::string(kind) + " '" + name + "'; choose from " + base::join(known, ", "));
     }
     names.push_back(std::move(name));
   }
@@ -32,7 +34,7 @@ bool parse_level_flag(Arguments& arguments, Options& options) {
 
 bool parse_optimizer_flag(Arguments& arguments, Options& options) {
   if (const auto lowerings = arguments.value("--lower")) {
-    if (lowerings->empty()) throw UsageError("--lower needs one of " + join(lowering_names(), ", "));
+    if (lowerings->empty()) throw UsageError("--lower needs one of " + base::join(lowering_names(), ", "));
     append_names(options.lower, *lowerings, "lowering", lowering_names());
   } else if (const auto passes = arguments.value("--disable-pass")) {
     append_names(options.disabled_passes, *passes, "pass", pass_names());

@@ -49,10 +49,6 @@ class Arguments {
 // `what` names the option in the UsageError.
 std::uint32_t parse_number(std::string_view text, std::string_view what);
 
-// Leaves out empty items.
-std::vector<std::string> split(std::string_view list, char separator);
-std::string join(std::span<const std::string_view> items, std::string_view separator);
-
 // Splits a line into words as a POSIX shell does (quotes, backslashes, # comments), but expands nothing.
 std::vector<std::string> split_shell_words(std::string_view line);
 

@@ -1,4 +1,4 @@
-#include "tools/common/messages.hpp"
+#include "tools/cli/messages.hpp"
 
 #include <algorithm>
 #include <string_view>

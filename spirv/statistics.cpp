@@ -1,16 +1,14 @@
-#include "tools/common/statistics.hpp"
+#include "spirv/statistics.hpp"
 
 #include <algorithm>
 #include <set>
 #include <stdexcept>
 #include <unordered_map>
 
-#include "tools/common/instructions.hpp"
+#include "spirv/instructions.hpp"
 
-namespace hone::tools {
+namespace hone::spirv {
 namespace {
-
-using spv::Op;
 
 // A call tree that doubles at each level would overflow; this leaves room to sum over many modules.
 constexpr std::uint64_t max_count = std::uint64_t{1} << 40;
@@ -55,22 +53,22 @@ Statistics measure_module(std::span<const std::uint32_t> spirv) {
   std::set<std::uint32_t> entry_points;
   std::set<std::uint32_t> debug_sets;
   Function* current = nullptr;
-  for (const RawInstruction& instruction : split_instructions(spirv)) {
-    switch (instruction.op) {
-      case Op::OpEntryPoint: entry_points.insert(instruction[1]); break;
-      case Op::OpExtInstImport:
+  for (const RawInstruction& instruction : Instructions(spirv).to_vector()) {
+    switch (instruction.op()) {
+      case Op::EntryPoint: entry_points.insert(instruction[1]); break;
+      case Op::ExtInstImport:
         if (instruction.string_at(1).find("DebugInfo") != std::string::npos) debug_sets.insert(instruction[0]);
         break;
-      case Op::OpFunction: current = &functions[instruction[1]]; break;
-      case Op::OpFunctionEnd: current = nullptr; break;
-      case Op::OpFunctionParameter:
-      case Op::OpLine:
-      case Op::OpNoLine: break;
+      case Op::Function: current = &functions[instruction[1]]; break;
+      case Op::FunctionEnd: current = nullptr; break;
+      case Op::FunctionParameter:
+      case Op::Line:
+      case Op::NoLine: break;
       default:
-        if (current == nullptr || (instruction.op == Op::OpExtInst && debug_sets.contains(instruction[2]))) break;
+        if (current == nullptr || (instruction.op() == Op::ExtInst && debug_sets.contains(instruction[2]))) break;
         ++current->total.instructions;
-        if (instruction.op == Op::OpLoopMerge) ++current->total.loops;
-        if (instruction.op == Op::OpFunctionCall) current->callees_to_add.push_back(instruction[2]);
+        if (instruction.op() == Op::LoopMerge) ++current->total.loops;
+        if (instruction.op() == Op::FunctionCall) current->callees_to_add.push_back(instruction[2]);
     }
   }
   Statistics statistics{.bytes = spirv.size_bytes()};
@@ -78,4 +76,4 @@ Statistics measure_module(std::span<const std::uint32_t> spirv) {
   return statistics;
 }
 
-}  // namespace hone::tools
+}  // namespace hone::spirv

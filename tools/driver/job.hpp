@@ -7,7 +7,7 @@
 #include <string>
 
 #include "hone/hone.hpp"
-#include "tools/common/messages.hpp"
+#include "tools/cli/messages.hpp"
 
 namespace hone::tools {
 

@@ -1,9 +1,9 @@
-#include "tools/common/arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 #include <charconv>
 #include <utility>
 
-#include "tools/common/terminal.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace hone::tools {
 
@@ -54,22 +54,6 @@ std::uint32_t parse_number(std::string_view text, std::string_view what) {
     throw UsageError(std::string(what) + " needs a whole number, not '" + std::string(text) + "'");
   }
   return number;
-}
-
-std::vector<std::string> split(std::string_view list, char separator) {
-  std::vector<std::string> items;
-  while (!list.empty()) {
-    const std::string_view item = list.substr(0, list.find(separator));
-    if (!item.empty()) items.emplace_back(item);
-    list.remove_prefix(std::min(list.size(), item.size() + 1));
-  }
-  return items;
-}
-
-std::string join(std::span<const std::string_view> items, std::string_view separator) {
-  std::string text;
-  for (const std::string_view item : items) text.append(text.empty() ? "" : separator).append(item);
-  return text;
 }
 
 std::vector<std::string> split_shell_words(std::string_view line) {

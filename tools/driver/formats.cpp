@@ -1,4 +1,4 @@
-#include "tools/common/formats.hpp"
+#include "tools/driver/formats.hpp"
 
 #include <algorithm>
 #include <cctype>

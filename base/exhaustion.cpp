@@ -1,4 +1,4 @@
-#include "tools/common/exhaustion.hpp"
+#include "base/exhaustion.hpp"
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -10,9 +10,9 @@
 #include <new>
 #include <utility>
 
-#include "tools/common/signals.hpp"
+#include "base/signals.hpp"
 
-namespace hone::tools {
+namespace hone::base {
 namespace {
 
 // Wider than any frame, so that none reaches past it into other memory.
@@ -94,4 +94,4 @@ ExhaustionGuard::~ExhaustionGuard() {
   sigaltstack(&none, nullptr);
 }
 
-}  // namespace hone::tools
+}  // namespace hone::base

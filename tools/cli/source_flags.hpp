@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "hone/hone.hpp"
-#include "tools/common/arguments.hpp"
+#include "tools/cli/arguments.hpp"
 
 namespace hone::tools {
 

@@ -1,7 +1,7 @@
 // Ending the process without leaving a temporary file behind.
 #pragma once
 
-namespace hone::tools {
+namespace hone::base {
 
 // Lets interrupts wait for each InterruptGuard, and makes a closed pipe or a file size limit an error of write().
 void install_signal_handlers();
@@ -16,7 +16,7 @@ class InterruptGuard {
   ~InterruptGuard();
 };
 
-// Exits with exit_failure, unwinding nothing. Safe in a signal handler, on a thread that has no InterruptGuard.
+// Exits with EXIT_FAILURE, unwinding nothing. Safe in a signal handler, on a thread that has no InterruptGuard.
 [[noreturn]] void fail_at_once();
 
-}  // namespace hone::tools
+}  // namespace hone::base

@@ -1,6 +1,4 @@
-#include "tools/common/job.hpp"
-
-#include <sched.h>
+#include "tools/driver/job.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -10,15 +8,16 @@
 #include <optional>
 #include <thread>
 
+#include "api/reflection.hpp"
 #include "base/diagnostics.hpp"
+#include "base/exhaustion.hpp"
+#include "base/files.hpp"
+#include "base/machine.hpp"
 #include "spirv/binary.hpp"
-#include "tools/common/arguments.hpp"
-#include "tools/common/collisions.hpp"
-#include "tools/common/exhaustion.hpp"
-#include "tools/common/files.hpp"
-#include "tools/common/formats.hpp"
-#include "tools/common/reflection.hpp"
-#include "tools/common/terminal.hpp"
+#include "tools/cli/arguments.hpp"
+#include "tools/cli/terminal.hpp"
+#include "tools/driver/collisions.hpp"
+#include "tools/driver/formats.hpp"
 
 namespace hone::tools {
 namespace {
@@ -68,10 +67,10 @@ std::optional<Products> produce(const Job& job, const MessageStyle& style, Outco
   const auto error = [&](const char* text) {
     return format_diagnostic({Severity::error, text, {display_name(job)}}, style);
   };
-  std::string bytes = read_input(job.input);
+  std::string bytes = base::read_input(job.input);
   if (job.rewrite_input) bytes = job.rewrite_input(bytes);
   // A binary never reaches glslang, so its failure need not end the others' work.
-  std::optional<ExhaustionGuard> guard;
+  std::optional<base::ExhaustionGuard> guard;
   if (!spirv::is_binary(bytes)) guard.emplace(error(out_of_stack), error(out_of_memory));
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
     PreprocessResult result = preprocess(bytes, display_name(job), job.options);
@@ -84,18 +83,18 @@ std::optional<Products> produce(const Job& job, const MessageStyle& style, Outco
   outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
   if (!result.ok()) return std::nullopt;
   return Products{format_module(job, result.spirv),
-                  job.reflection_file.empty() ? "" : reflect(in_host_order(result.spirv)),
+                  job.reflection_file.empty() ? "" : api::reflect(in_host_order(result.spirv)),
                   std::move(result.included_files)};
 }
 
 // Returns what is for standard output.
 std::string write_products(const Job& job, const Products& products) {
   const std::string rule = job.depfile.empty() ? "" : make_rule(job, products.included_files);
-  std::vector<Output> files;
+  std::vector<base::Output> files;
   std::string standard_output;
   // The main output comes last, so that a build tool never finds it newer than its companions.
-  for (const Output& output : {Output{job.reflection_file, products.reflection}, Output{job.depfile, rule},
-                               Output{job.output, products.main}}) {
+  for (const base::Output& output : {base::Output{job.reflection_file, products.reflection},
+                                     base::Output{job.depfile, rule}, base::Output{job.output, products.main}}) {
     if (output.path == "-") {
       standard_output += output.bytes;
     } else if (!output.path.empty()) {
@@ -103,7 +102,7 @@ std::string write_products(const Job& job, const Products& products) {
       files.push_back(output);
     }
   }
-  write_outputs(files);
+  base::write_outputs(files);
   return standard_output;
 }
 
@@ -153,7 +152,7 @@ class Reporter {
     if (!outcome.standard_output.empty()) {
       progress_.clear();
       try {
-        write_output("-", outcome.standard_output);
+        base::write_output("-", outcome.standard_output);
       } catch (const std::system_error& error) {
         base::add_error(outcome.diagnostics, display_name(job), error.what());
       }
@@ -206,17 +205,12 @@ class Reporter {
   unsigned warnings_ = 0;
 };
 
-std::size_t usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
-}
-
 }  // namespace
 
 int run_jobs(std::span<const Job> jobs, std::uint32_t threads, MessageStyle style) {
   refuse_collisions(jobs);
   style.colour = errors_use_colour();
-  const std::size_t threads_with_room = enlarge_stacks();
+  const std::size_t threads_with_room = base::enlarge_stacks();
   Reporter reporter(jobs, style);
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
@@ -225,7 +219,8 @@ int run_jobs(std::span<const Job> jobs, std::uint32_t threads, MessageStyle styl
   };
   {
     std::vector<std::jthread> helpers;
-    const std::size_t wanted = std::min({jobs.size(), threads != 0 ? threads : usable_cores(), threads_with_room});
+    const std::size_t wanted =
+        std::min({jobs.size(), threads != 0 ? threads : base::usable_cores(), threads_with_room});
     try {
       while (helpers.size() + 1 < wanted) helpers.emplace_back(work);
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do all the work

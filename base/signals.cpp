@@ -1,13 +1,12 @@
-#include "tools/common/signals.hpp"
+#include "base/signals.hpp"
 
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
-#include "tools/common/arguments.hpp"
-
-namespace hone::tools {
+namespace hone::base {
 namespace {
 
 constexpr int plain_failure = -1;
@@ -17,7 +16,7 @@ std::atomic<int> cause_of_end = 0;  // a signal, or plain_failure
 
 void end_now() {
   const int cause = cause_of_end;
-  if (cause == plain_failure) _exit(exit_failure);
+  if (cause == plain_failure) _exit(EXIT_FAILURE);
   std::signal(cause, SIG_DFL);
   std::raise(cause);
 }
@@ -68,4 +67,4 @@ void fail_at_once() {
   wait_for_end();
 }
 
-}  // namespace hone::tools
+}  // namespace hone::base

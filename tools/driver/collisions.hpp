@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "tools/common/job.hpp"
+#include "tools/driver/job.hpp"
 
 namespace hone::tools {
 

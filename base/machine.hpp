@@ -1,0 +1,14 @@
+// What this process has to work with.
+#pragma once
+
+#include <cstddef>
+
+namespace hone::base {
+
+std::size_t usable_cores();
+
+// Whether standard error is a terminal that takes escape sequences, and its columns.
+bool errors_go_to_terminal();
+std::size_t terminal_width();
+
+}  // namespace hone::base
