@@ -3,6 +3,7 @@ add_library(hone_random STATIC check.cpp choices.cpp glsl_generator.cpp glsl_typ
 add_executable(hone-soak main.cpp)
 foreach(target hone_random hone-soak)
   hone_target(${target} UNOPTIMIZED) # the time goes to the validator and the driver
+  target_link_libraries(${target} PRIVATE GTest::gtest) # whose settings the precompiled header has
 endforeach()
 set_source_files_properties(interpreter.cpp interpreter_lanes.cpp PROPERTIES COMPILE_OPTIONS -O1
                                                                          SKIP_PRECOMPILE_HEADERS ON)
