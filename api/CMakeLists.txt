@@ -5,12 +5,12 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED) # glslang's targets refer to it
 find_package(glslang CONFIG REQUIRED)
 
 file(GLOB source_frontend CONFIGURE_DEPENDS ../frontend/glsl/*.cpp ../validate/*.cpp)
-add_library(hone STATIC c_api.cpp compile.cpp ../frontend/assembly.cpp ${source_frontend})
+add_library(hone STATIC assembly.cpp c_api.cpp compilation.cpp compile.cpp ../frontend/assembly.cpp ${source_frontend})
 add_library(hone::hone ALIAS hone)
 hone_target(hone)
 set_source_files_properties(c_api.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
 set(dependencies glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools)
-target_link_libraries(hone PUBLIC hone::core PRIVATE "$<BUILD_INTERFACE:${dependencies}>")
+target_link_libraries(hone PUBLIC hone::core PRIVATE "$<BUILD_INTERFACE:${dependencies};Threads::Threads>")
 
 # Only the programs use it, so the libraries build without nlohmann/json.
 if(HONE_BUILD_TOOLS)

@@ -3,7 +3,7 @@
 
 #include "hone/hone.h"
 #include "hone/hone.hpp"
-#include "validate/validator.hpp"
+#include "spirv/versions.hpp"
 
 struct hone_options : hone::CompileOptions {};
 struct hone_result : hone::CompileResult {};

@@ -8,6 +8,7 @@
 #include "base/json.hpp"
 #include "spirv/floats.hpp"
 #include "spirv/module_index.hpp"
+#include "spirv/stage.hpp"
 
 namespace hone::api {
 namespace {
@@ -20,8 +21,6 @@ using spv::Decoration;
 using spv::StorageClass;
 using Id = std::uint32_t;
 
-// Newer than the oldest SPIRV-Headers that Hone builds with.
-constexpr auto op_untyped_variable = static_cast<Op>(4418);
 // SPIR-V's own limit on nested structs, and a bound on types that unfold exponentially.
 constexpr int max_nesting = 255;
 constexpr std::size_t max_json_bytes = 16 << 20;
@@ -37,29 +36,6 @@ struct Array {
   std::vector<std::optional<std::uint64_t>> lengths;  // outermost first; 0 at run time, absent where computed
 };
 
-std::string_view stage_name(std::uint32_t model) {
-  using enum spv::ExecutionModel;
-  switch (static_cast<spv::ExecutionModel>(model)) {
-    case Vertex: return "vertex";
-    case TessellationControl: return "tessellation_control";
-    case TessellationEvaluation: return "tessellation_evaluation";
-    case Geometry: return "geometry";
-    case Fragment: return "fragment";
-    case GLCompute: return "compute";
-    case TaskNV:
-    case TaskEXT: return "task";
-    case MeshNV:
-    case MeshEXT: return "mesh";
-    case RayGenerationKHR: return "ray_generation";
-    case IntersectionKHR: return "intersection";
-    case AnyHitKHR: return "any_hit";
-    case ClosestHitKHR: return "closest_hit";
-    case MissKHR: return "miss";
-    case CallableKHR: return "callable";
-    default: return "other";
-  }
-}
-
 template <typename T>
 Json or_null(const std::optional<T>& number) {
   return number ? Json(*number) : Json();
@@ -72,7 +48,7 @@ class Reflector {
       if (in.op() == Op::Function) break;
       if (in.op() == Op::EntryPoint) add_entry_point(in);
       note_workgroup_size(in);
-      if (in.op() != Op::Variable && in.op() != op_untyped_variable) continue;
+      if (in.op() != Op::Variable && in.op() != Op::UntypedVariableKHR) continue;
       const Id type = in.op() == Op::Variable ? module_.definition(in[0])[2] : in[3];
       variables_.push_back({in[1], type, static_cast<StorageClass>(in[2])});
     }
@@ -142,7 +118,7 @@ class Reflector {
   }
 
   Json describe_entry_point(const RawInstruction& entry_point) {
-    const std::string_view stage = stage_name(entry_point[0]);
+    const std::string_view stage = spirv::model_name(entry_point[0]);
     Json item = named(entry_point.string_at(2));
     item["stage"] = stage;
     // The built-in constant overrides the execution modes.

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "spirv/instructions.hpp"
+
 namespace hone::spirv {
 namespace {
 
@@ -17,9 +19,9 @@ bool is_binary(std::string_view bytes) {
 }
 
 bool is_whole(std::span<const std::uint32_t> spirv) {
-  std::size_t at = header_words;
-  while (at + 1 < spirv.size() && spirv[at] >> 16 != 0) at += spirv[at] >> 16;
-  return at + 1 == spirv.size() && spirv[at] == function_end;
+  std::size_t last = 0;
+  for (const RawInstruction in : Instructions(spirv)) last = in.offset;
+  return last != 0 && last + 1 == spirv.size() && spirv[last] == function_end;
 }
 
 Words words_from_bytes(std::string_view bytes) {

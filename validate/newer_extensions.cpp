@@ -2,10 +2,11 @@
 
 #include <bit>
 
+#include "spirv/instructions.hpp"
+
 namespace hone::validation {
 namespace {
 
-constexpr std::uint32_t op_capability = 17;
 constexpr std::uint32_t op_load_tensor = 5367;
 constexpr std::uint32_t capability_shader = 1;
 constexpr std::uint32_t capability_decode_vector = 5447;
@@ -30,14 +31,13 @@ std::optional<spirv::Words> without_newer_extensions(std::span<const std::uint32
   spirv::Words result(spirv.begin(), spirv.begin() + spirv::header_words);
   bool is_declared = false;
   spirv::Words instruction;
-  for (std::size_t at = spirv::header_words; at < spirv.size(); at += spirv[at] >> 16) {
-    instruction.assign(spirv.begin() + at, spirv.begin() + at + (spirv[at] >> 16));
-    const std::uint32_t opcode = instruction[0] & 0xffff;
-    if (opcode == op_capability && instruction.back() == capability_decode_vector) {
+  for (const spirv::RawInstruction in : spirv::Instructions(spirv)) {
+    instruction.assign(in.words.begin(), in.words.end());
+    if (in.op() == spirv::Op::Capability && instruction.back() == capability_decode_vector) {
       instruction.back() = capability_shader;
       is_declared = true;
     }
-    if (opcode == op_load_tensor) remove_decoding_function(instruction);
+    if (in.opcode() == op_load_tensor) remove_decoding_function(instruction);
     result.insert(result.end(), instruction.begin(), instruction.end());
   }
   return is_declared ? std::optional(std::move(result)) : std::nullopt;

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/text.hpp"
-#include "spirv/binary.hpp"
+#include "spirv/instructions.hpp"
 #include "validate/newer_extensions.hpp"
 #include "validate/type_limits.hpp"
 
@@ -16,16 +16,16 @@ namespace {
 
 // Under Vulkan's rules, these releases never return from a load through a loaded pointer in a module with heaps.
 bool may_hang_vulkan_rules(std::span<const std::uint32_t> spirv) {
-  constexpr std::uint32_t op_capability = 2 << 16 | 17;
   constexpr std::uint32_t descriptor_heap = 5128;
   constexpr std::array loadable_pointers{4441U, 4442U, 5347U};  // variable pointers, and buffer addresses
   const std::string_view release = spvSoftwareVersionString();
   if (!release.ends_with("2026.1") && !release.ends_with("2026.2")) return false;
   bool has_heap = false;
   bool has_pointers = false;
-  for (std::size_t at = spirv::header_words; at + 1 < spirv.size() && spirv[at] == op_capability; at += 2) {
-    has_heap |= spirv[at + 1] == descriptor_heap;
-    has_pointers |= std::ranges::count(loadable_pointers, spirv[at + 1]) != 0;
+  for (const spirv::RawInstruction in : spirv::Instructions(spirv)) {
+    if (in.op() != spirv::Op::Capability) break;
+    has_heap |= in[0] == descriptor_heap;
+    has_pointers |= std::ranges::count(loadable_pointers, in[0]) != 0;
   }
   return has_heap && has_pointers;
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "api/assembly.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "frontend/assembly.hpp"
@@ -33,7 +34,7 @@ void translate(Shader& shader) {
   shader.is_glsl = !frontend::is_assembly(text);
   if (shader.is_glsl) options.vulkan_minor = 3;
   shader.spirv = shader.is_glsl ? frontend::compile_glsl(text, shader.path, options).spirv
-                                : frontend::assemble(text, shader.path, options, ignored).value_or(spirv::Words());
+                                : api::assemble(text, shader.path, options, ignored).value_or(spirv::Words());
 }
 
 }  // namespace

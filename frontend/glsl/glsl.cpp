@@ -25,13 +25,9 @@ constexpr std::string_view hlsl_advice =
     "Hone does not read HLSL or Slang: compile it to SPIR-V first (dxc -spirv, or slangc -target spirv) and give Hone "
     "the result";
 
-EShLanguage to_glslang(Stage stage) {
-  constexpr EShLanguage by_stage[] = {EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
-                                      EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
-                                      EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
-                                      EShLangMiss,     EShLangCallable};
-  return by_stage[static_cast<int>(stage)];
-}
+static_assert(spirv::stage_info(Stage::mesh).glslang_language == EShLangMesh);
+
+EShLanguage to_glslang(Stage stage) { return static_cast<EShLanguage>(spirv::stage_info(stage).glslang_language); }
 
 std::string make_preamble(const std::vector<Define>& defines) {
   std::map<std::string_view, std::string_view> last_values;
@@ -67,46 +63,45 @@ EShLanguage start_glslang(Stage stage) {
 // One run of glslang over one shader. It owns all that glslang points to.
 class Translation {
  public:
-  Translation(std::string_view text, std::string_view name, Stage stage, const CompileOptions& options)
-      : options_(options),
-        name_(name),
-        text_(text.data()),
-        length_(static_cast<int>(text.size())),
-        preamble_(make_preamble(options.defines)),
-        standard_(parse_standard(options.glsl.standard)),
-        limits_(parse_limits(options.glsl.limits)),
+  Translation(const GlslRequest& request, Sources& sources, Stage stage)
+      : request_(request),
+        name_(sources.main().name),
+        text_(sources.main().text.data()),
+        length_(static_cast<int>(sources.main().text.size())),
+        preamble_(make_preamble(request.defines)),
+        standard_(parse_standard(request.glsl.standard)),
+        limits_(parse_limits(request.glsl.limits)),
         shader_(start_glslang(stage)),
-        includer_(shader_, name, text, options) {
+        includer_(shader_, sources) {
     shader_.setStringsWithLengthsAndNames(&text_, &length_, &name_pointer_, 1);
     shader_.setPreamble(preamble_.c_str());
     set_target(stage);
     set_glsl_options(stage);
   }
 
-  PreprocessResult preprocess() {
-    PreprocessResult result;
+  GlslOutput preprocess() {
+    GlslOutput result;
     std::string output;
-    if (shader_.preprocess(&limits_, standard_.version, standard_.profile, !options_.glsl.standard.empty(), false,
+    if (shader_.preprocess(&limits_, standard_.version, standard_.profile, !request_.glsl.standard.empty(), false,
                            static_cast<EShMessages>(messages() | EShMsgOnlyPreprocessor), &output, includer_)) {
-      result.text = move_preamble(std::move(output), name_, !includer_.included_files().empty());
+      result.preprocessed = move_preamble(std::move(output), name_, !includer_.included_files().empty());
     }
     parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
     result.included_files = includer_.included_files();
     return result;
   }
 
-  CompileResult compile() {
-    CompileResult result;
-    const bool parsed = shader_.parse(&limits_, standard_.version, standard_.profile, !options_.glsl.standard.empty(),
+  GlslOutput compile() {
+    GlslOutput result;
+    const bool parsed = shader_.parse(&limits_, standard_.version, standard_.profile, !request_.glsl.standard.empty(),
                                       false, messages(), includer_);
     parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
     result.included_files = includer_.included_files();
     if (parsed) link_and_generate(result);
-    if (base::has_errors(result.diagnostics)) return result;
-    if (result.spirv.empty()) {
+    if (base::has_errors(result.diagnostics)) {
+      result.spirv.clear();
+    } else if (result.spirv.empty()) {
       base::add_error(result.diagnostics, name_, "glslang failed: " + std::string(base::trim(shader_.getInfoLog())));
-    } else {
-      result.status = Status::success;
     }
     return result;
   }
@@ -114,8 +109,8 @@ class Translation {
  private:
   void set_target(Stage stage) {
     std::uint32_t vulkan =
-        options_.vulkan_minor.value_or(spirv::required_vulkan_minor(options_.spirv_minor.value_or(0)));
-    const std::uint32_t spirv = options_.spirv_minor.value_or(spirv::guaranteed_spirv_minor(vulkan));
+        request_.vulkan_minor.value_or(spirv::required_vulkan_minor(request_.spirv_minor.value_or(0)));
+    const std::uint32_t spirv = request_.spirv_minor.value_or(spirv::guaranteed_spirv_minor(vulkan));
 #if GLSLANG_VERSION_MAJOR < 16
     vulkan = std::min(vulkan, 3U);  // Vulkan 1.4 changes nothing in GLSL
 #endif
@@ -126,14 +121,14 @@ class Translation {
   }
 
   void set_glsl_options(Stage stage) {
-    const GlslOptions& glsl = options_.glsl;
+    const GlslOptions& glsl = request_.glsl;
     shader_.setAutoMapBindings(glsl.auto_bind_uniforms);
     shader_.setAutoMapLocations(glsl.auto_map_locations);
     if (glsl.auto_combined_image_sampler)
       shader_.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
     shader_.setInvertY(glsl.invert_y);
     shader_.setNanMinMaxClamp(glsl.nan_clamp);
-    shader_.setDebugInfo(options_.source_debug_info);
+    shader_.setDebugInfo(request_.source_debug_info);
     for (const BindingBase& shift : glsl.binding_bases) {
       if (shift.stage.value_or(stage) != stage) continue;
       switch (shift.kind) {
@@ -148,15 +143,15 @@ class Translation {
 
   [[nodiscard]] EShMessages messages() const {
     unsigned flags = EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors;
-    if (options_.debug_info || options_.source_debug_info) flags |= EShMsgDebugInfo;
-    if (options_.glsl.hlsl_offsets) flags |= EShMsgHlslOffsets;
+    if (request_.debug_info || request_.source_debug_info) flags |= EShMsgDebugInfo;
+    if (request_.glsl.hlsl_offsets) flags |= EShMsgHlslOffsets;
 #if GLSLANG_VERSION_MAJOR >= 15
     flags |= EShMsgDisplayErrorColumn;
 #endif
     return static_cast<EShMessages>(flags);
   }
 
-  void link_and_generate(CompileResult& result) {
+  void link_and_generate(GlslOutput& result) {
     glslang::TProgram program;
     program.addShader(&shader_);
     const bool linked = program.link(messages()) && program.mapIO();
@@ -165,9 +160,9 @@ class Translation {
 
     glslang::SpvOptions generation;
     generation.disableOptimizer = true;
-    generation.generateDebugInfo = options_.debug_info || options_.source_debug_info;
-    generation.emitNonSemanticShaderDebugInfo = options_.source_debug_info;
-    generation.emitNonSemanticShaderDebugSource = options_.source_debug_info;
+    generation.generateDebugInfo = request_.debug_info || request_.source_debug_info;
+    generation.emitNonSemanticShaderDebugInfo = request_.source_debug_info;
+    generation.emitNonSemanticShaderDebugSource = request_.source_debug_info;
     spv::SpvBuildLogger logger;
     glslang::GlslangToSpv(*program.getIntermediate(shader_.getStage()), result.spirv, &logger, &generation);
     const std::string log = logger.getAllMessages();
@@ -180,7 +175,7 @@ class Translation {
     }
   }
 
-  const CompileOptions& options_;
+  const GlslRequest& request_;
   std::string name_;
   const char* name_pointer_ = name_.c_str();
   const char* text_;
@@ -206,9 +201,9 @@ bool looks_like_hlsl(std::string_view text) {
   return std::ranges::any_of(marks, [&](auto mark) { return contains(text, mark); });
 }
 
-void reject_other_languages(std::string_view name, const CompileOptions& options) {
+void reject_other_languages(std::string_view name, const GlslRequest& request) {
   const std::string extension = base::file_extension(name);
-  if (!options.glsl.ignore_file_extension && (extension == "hlsl" || extension == "slang")) {
+  if (!request.glsl.ignore_file_extension && (extension == "hlsl" || extension == "slang")) {
     throw std::invalid_argument(std::string(hlsl_advice));
   }
 }
@@ -236,18 +231,23 @@ std::optional<Stage> stage_from_pragma(std::string_view preprocessed) {
   return found;
 }
 
+GlslOutput preprocess(const GlslRequest& request, Sources& sources) {
+  const Stage stage = request.stage.value_or(spirv::stage_from_file_name(sources.main().name).value_or(Stage::vertex));
+  return Translation(request, sources, stage).preprocess();
+}
+
 // Leaves the reason in `result` where the stage cannot be found.
-std::optional<Stage> find_stage(std::string_view text, std::string_view name, const CompileOptions& options,
-                                CompileResult& result) {
-  if (options.stage) return options.stage;
+std::optional<Stage> find_stage(const GlslRequest& request, Sources& sources, GlslOutput& result) {
+  if (request.stage) return request.stage;
+  const std::string& name = sources.main().name;
   const std::optional<Stage> named = spirv::stage_from_file_name(name);
-  if (named && !contains(text, "shader_stage")) return named;
-  PreprocessResult preprocessed = preprocess_glsl(text, name, options);
-  if (!preprocessed.text) {
-    result.diagnostics = std::move(preprocessed.diagnostics);
+  if (named && !contains(sources.main().text, "shader_stage")) return named;
+  GlslOutput output = preprocess(request, sources);
+  if (!output.preprocessed) {
+    result.diagnostics = std::move(output.diagnostics);
     return std::nullopt;
   }
-  if (const std::optional<Stage> stage = stage_from_pragma(*preprocessed.text)) return stage;
+  if (const std::optional<Stage> stage = stage_from_pragma(*output.preprocessed)) return stage;
   if (!named) {
     base::add_error(
         result.diagnostics, name,
@@ -258,24 +258,35 @@ std::optional<Stage> find_stage(std::string_view text, std::string_view name, co
   return named;
 }
 
-}  // namespace
-
-CompileResult compile_glsl(std::string_view text, std::string_view name, const CompileOptions& options) {
-  reject_other_languages(name, options);
-  if (options.glsl.standard.empty() && !has_version_directive(text)) {
+GlslOutput compile(const GlslRequest& request, Sources& sources) {
+  const std::string& text = sources.main().text;
+  if (request.glsl.standard.empty() && !has_version_directive(text)) {
     if (looks_like_hlsl(text)) throw std::invalid_argument("this looks like HLSL. " + std::string(hlsl_advice));
     throw std::invalid_argument("#version: missing; GLSL for Vulkan starts with a line such as '#version 450'");
   }
-  CompileResult result;
-  if (const auto stage = find_stage(text, name, options, result))
-    result = Translation(text, name, *stage, options).compile();
+  GlslOutput result;
+  if (const auto stage = find_stage(request, sources, result)) result = Translation(request, sources, *stage).compile();
   return result;
 }
 
-PreprocessResult preprocess_glsl(std::string_view text, std::string_view name, const CompileOptions& options) {
-  reject_other_languages(name, options);
-  const Stage stage = options.stage.value_or(spirv::stage_from_file_name(name).value_or(Stage::vertex));
-  return Translation(text, name, stage, options).preprocess();
+}  // namespace
+
+GlslOutput run_glslang(const GlslRequest& request, Sources& sources) {
+  try {
+    reject_other_languages(sources.main().name, request);
+    return request.task == GlslTask::compile ? compile(request, sources) : preprocess(request, sources);
+  } catch (const std::invalid_argument& error) {
+    GlslOutput output;
+    base::add_error(output.diagnostics, sources.main().name, error.what());
+    return output;
+  }
+}
+
+CompileResult compile_glsl(std::string_view text, std::string_view name, const CompileOptions& options) {
+  IncludeSearch sources(text, name, options);
+  GlslOutput output = run_glslang(make_request(GlslTask::compile, options), sources);
+  const Status status = output.spirv.empty() ? Status::failed : Status::success;
+  return {{status, std::move(output.spirv), std::move(output.diagnostics)}, std::move(output.included_files)};
 }
 
 std::string default_glsl_limits() { return GetDefaultTBuiltInResourceString(); }

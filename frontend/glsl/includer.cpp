@@ -1,9 +1,7 @@
 #include "frontend/glsl/includer.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 
 #include "base/files.hpp"
@@ -11,8 +9,6 @@
 
 namespace hone::frontend {
 namespace {
-
-namespace fs = std::filesystem;
 
 // What follows the keyword, if the line is that directive.
 std::optional<std::string_view> directive_argument(std::string_view line, std::string_view keyword) {
@@ -32,10 +28,8 @@ bool renumbers_lines(std::string_view text) {
 
 }  // namespace
 
-Includer::Includer(glslang::TShader& shader, std::string_view name, std::string_view text,
-                   const CompileOptions& options)
-    : shader_(shader), options_(options) {
-  inclusions_.push_back({add_file(std::string(name), text)});
+Includer::Includer(glslang::TShader& shader, Sources& sources) : shader_(shader), sources_(sources) {
+  inclusions_.push_back({&sources.main()});
 }
 
 Includer::IncludeResult* Includer::includeLocal(const char* name, const char*, std::size_t depth) {
@@ -65,10 +59,10 @@ Includer::IncludeResult* Includer::include(std::string_view name, bool quoted, s
   }
   if (is_past_limit_) return refuse("more than " + std::to_string(max_inclusions) + " includes");
 
-  const File* file = nullptr;
+  const SourceFile* file = nullptr;
   std::string reason = "Cannot find or open include file.";
   try {
-    file = find({name, inclusions_[current_].file->name, quoted});
+    file = sources_.find({name, inclusions_[current_].file->name, quoted});
   } catch (const std::exception& error) {
     reason = error.what();
   }
@@ -94,35 +88,6 @@ Includer::IncludeResult* Includer::refuse(std::string reason) {
   return new IncludeResult("", refusal_.data(), refusal_.size(), nullptr);
 }
 
-const Includer::File* Includer::find(const IncludeRequest& request) {
-  if (options_.include_callback) {
-    const std::optional<IncludedFile> file = options_.include_callback(request);
-    if (!file) return nullptr;
-    return add_file(file->name.empty() ? std::string(request.name) : file->name, file->content);
-  }
-  const auto look_in = [&](const fs::path& folder) -> const File* {
-    const std::string path = (folder / request.name).string();
-    if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-    std::error_code error;
-    if (!fs::exists(path, error) || fs::is_directory(path, error)) return nullptr;
-    return add_file(path, base::read_file(path));
-  };
-  if (request.quoted || request.name.starts_with('/')) {
-    if (const File* file = look_in(fs::path(request.includer).parent_path())) return file;
-  }
-  for (const std::string& folder : options_.include_directories) {
-    if (const File* file = look_in(folder)) return file;
-  }
-  return nullptr;
-}
-
-const Includer::File* Includer::add_file(const std::string& name, std::string_view bytes) {
-  std::error_code error;
-  const fs::path real = options_.include_callback ? fs::path() : fs::canonical(name, error);
-  return &files_.try_emplace(name, File{name, real.empty() ? name : real.string(), base::decode_text(bytes)})
-              .first->second;
-}
-
 // Watching the log, rather than the text, respects comments and #if. This runs whenever the current file changes.
 void Includer::note_pragma_once() {
   const std::string_view news = shader_.getInfoLog() + log_length_;
@@ -134,9 +99,11 @@ void Includer::note_pragma_once() {
 
 std::size_t Includer::file_name_length(std::string_view text) const {
   std::size_t length = 0;
-  for (const auto& [name, file] : files_) {
+  const auto consider = [&](const std::string& name) {
     if (text.starts_with(name) && text.substr(name.size()).starts_with(':')) length = std::max(length, name.size());
-  }
+  };
+  consider(sources_.main().name);
+  std::ranges::for_each(included_files_, consider);
   return length;
 }
 

@@ -5,13 +5,12 @@
 
 #include <cstddef>
 #include <deque>
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "hone/hone.hpp"
+#include "frontend/glsl/sources.hpp"
 
 namespace hone::frontend {
 
@@ -23,7 +22,7 @@ inline constexpr std::string_view pragma_once_warning = "'#pragma once' : not im
 
 class Includer : public glslang::TShader::Includer {
  public:
-  Includer(glslang::TShader& shader, std::string_view name, std::string_view text, const CompileOptions& options);
+  Includer(glslang::TShader& shader, Sources& sources);
 
   IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override;
   IncludeResult* includeSystem(const char* name, const char* includer, std::size_t depth) override;
@@ -39,15 +38,9 @@ class Includer : public glslang::TShader::Includer {
   void add_context(Diagnostic& diagnostic, std::size_t log_offset) const;
 
  private:
-  struct File {
-    std::string name;
-    std::string identity;  // the same for every path to one file
-    std::string text;
-  };
-
   // One reading of a file. The first is the main file's.
   struct Inclusion {
-    const File* file = nullptr;
+    const SourceFile* file = nullptr;
     std::size_t parent = 0;
     std::string written_name;
     std::size_t log_offset = 0;  // the log's length when it began
@@ -55,14 +48,11 @@ class Includer : public glslang::TShader::Includer {
 
   IncludeResult* include(std::string_view name, bool quoted, std::size_t depth);
   IncludeResult* refuse(std::string reason);
-  const File* find(const IncludeRequest& request);
-  const File* add_file(const std::string& name, std::string_view bytes);
   void note_pragma_once();
   [[nodiscard]] std::uint32_t directive_line(std::size_t inclusion) const;
 
   glslang::TShader& shader_;
-  const CompileOptions& options_;
-  std::map<std::string, File, std::less<>> files_;
+  Sources& sources_;
   std::deque<Inclusion> inclusions_;
   std::size_t current_ = 0;
   std::size_t log_length_ = 0;

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <spirv/unified1/spirv.hpp>
 
+#include "api/assembly.hpp"
 #include "base/text.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
@@ -67,7 +68,7 @@ class Translator {
       options.stage = shader_.stage->stage;
       result = frontend::compile_glsl(text, path_, options);
     } else {
-      result.spirv = frontend::assemble(text, path_, options, result.diagnostics).value_or(Words());
+      result.spirv = api::assemble(text, path_, options, result.diagnostics).value_or(Words());
     }
     const auto first = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
     if (first == result.diagnostics.end()) return std::move(result.spirv);

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "api/assembly.hpp"
 #include "base/files.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
@@ -28,7 +29,7 @@ spirv::Words front_end_module(const std::string& path, const CompileOptions& opt
   base::Diagnostics diagnostics;
   const spirv::Words words = spirv::is_binary(text) ? spirv::words_from_bytes(text)
                              : frontend::is_assembly(text)
-                                 ? frontend::assemble(text, path, options, diagnostics).value_or(spirv::Words())
+                                 ? api::assemble(text, path, options, diagnostics).value_or(spirv::Words())
                                  : frontend::compile_glsl(text, path, options).spirv;
   return words.empty() || validation::validate(words, options.vulkan_minor) ? spirv::Words() : words;
 }

@@ -9,6 +9,7 @@
 
 #include "hone/core.hpp"
 #include "spirv/grammar.hpp"
+#include "spirv/instructions.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
@@ -43,11 +44,9 @@ hone::Options options_for(std::uint32_t bits) {
 // Empty unless the word counts add up.
 std::vector<Words> instructions_of(std::span<const std::uint32_t> words) {
   std::vector<Words> instructions;
-  for (std::size_t at = header_words, length = 0; at < words.size(); at += length) {
-    length = words[at] >> 16;
-    if (length == 0 || length > words.size() - at) return {};
-    instructions.emplace_back(&words[at], &words[at] + length);
-  }
+  const hone::spirv::Instructions all(words);
+  if (!all.fill_the_module()) return {};
+  for (const hone::spirv::RawInstruction in : all) instructions.emplace_back(in.words.begin(), in.words.end());
   return instructions;
 }
 

@@ -10,6 +10,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "spirv/instructions.hpp"
 #include "tests/random/generators.hpp"
 #include "tests/random/interpreter_lanes.hpp"
 
@@ -73,14 +74,13 @@ bool is_rendezvous(Word op) { return op == OpControlBarrier || (op >= OpDPdxFine
 class Interpreter {
  public:
   explicit Interpreter(Words spirv) : types_(spirv[3]), positions_(spirv[3]) {
-    for (Words rest = spirv.subspan(5); !rest.empty(); rest = rest.subspan(rest[0] >> 16)) {
+    for (const spirv::RawInstruction in : spirv::Instructions(spirv)) {
       bool has_id = false;
       bool has_type = false;
-      HasResultAndType(static_cast<Op>(rest[0] & 0xffff), &has_id, &has_type);
-      const Word id = has_id ? rest[1 + has_type] : 0;
+      HasResultAndType(static_cast<Op>(in.opcode()), &has_id, &has_type);
+      const Word id = has_id ? in[has_type] : 0;
       positions_[id] = code_.size();
-      code_.push_back(
-          {rest[0] & 0xffff, has_type ? rest[1] : 0, id, rest.first(rest[0] >> 16).subspan(1 + has_type + has_id)});
+      code_.push_back({in.opcode(), has_type ? in[0] : 0, id, in.operands().subspan(has_type + has_id)});
     }
   }
 

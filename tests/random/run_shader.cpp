@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "api/assembly.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "runtime/device/compute.hpp"
@@ -85,7 +86,7 @@ Words translate(const std::string& program) {
   options.spirv_minor = program.find("Version: 1.3") == std::string::npos ? 5 : 3;
   CompileResult result;
   if (frontend::is_assembly(program))
-    result.spirv = frontend::assemble(program, "program", options, result.diagnostics).value_or(Words());
+    result.spirv = api::assemble(program, "program", options, result.diagnostics).value_or(Words());
   else
     result = frontend::compile_glsl(program, "program", options);
   for (const Diagnostic& diagnostic : result.diagnostics)

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "spirv/stage.hpp"
-#include "validate/validator.hpp"
+#include "spirv/versions.hpp"
 
 namespace hone::tools {
 namespace {

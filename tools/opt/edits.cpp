@@ -34,10 +34,8 @@ Words literal_words(const RawInstruction& type, const std::string& value) {
   const std::string declaration = type.op() == Op::TypeInt
                                       ? "OpTypeInt " + std::to_string(type[1]) + " " + std::to_string(type[2])
                                       : "OpTypeFloat " + std::to_string(type[1]);
-  CompileOptions options;
-  options.spirv_minor = 0;
   base::Diagnostics ignored;
-  const auto module = frontend::assemble("%1 = " + declaration + "\n%2 = OpConstant %1 " + value, "", options, ignored);
+  const auto module = frontend::assemble("%1 = " + declaration + "\n%2 = OpConstant %1 " + value, "", ignored);
   const bool has_other_encoding = type.op() == Op::TypeFloat && type.operands().size() > 2;
   if (!module || has_other_encoding) refuse_value(value);
   const std::span<const std::uint32_t> words = spirv::Instructions(*module).to_vector()[1].operands().subspan(2);

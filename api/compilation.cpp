@@ -1,0 +1,227 @@
+#include "api/compilation.hpp"
+
+#include <cstring>
+#include <future>
+#include <stdexcept>
+#include <system_error>
+#include <utility>
+
+#include "api/assembly.hpp"
+#include "api/pass_through.hpp"
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
+#include "base/float_environment.hpp"
+#include "base/text.hpp"
+#include "frontend/assembly.hpp"
+#include "spirv/binary.hpp"
+#include "validate/validator.hpp"
+
+namespace hone::api {
+namespace {
+
+using base::add_error;
+using base::Diagnostics;
+using spirv::Words;
+using validation::Violation;
+
+// A smaller module is optimized in less time than a thread takes to start.
+constexpr std::size_t min_words_for_a_thread = 1024;
+
+void check_request(std::string_view bytes, const CompileOptions& options) {
+  if (bytes.size() > base::max_file_size) {
+    throw std::invalid_argument("the input is larger than " + std::to_string(base::max_file_size >> 20) + " MiB");
+  }
+  if (options.vulkan_minor > spirv::newest_vulkan_minor) {
+    throw std::invalid_argument("unknown target Vulkan 1." + std::to_string(*options.vulkan_minor));
+  }
+  if (options.spirv_minor > spirv::newest_spirv_minor) {
+    throw std::invalid_argument("unknown target SPIR-V 1." + std::to_string(*options.spirv_minor));
+  }
+}
+
+// Returns whether an error is left.
+bool apply_warning_policy(Diagnostics& diagnostics, const CompileOptions& options) {
+  if (options.suppress_warnings) {
+    std::erase_if(diagnostics, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::warning; });
+  }
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (options.warnings_are_errors && diagnostic.severity == Severity::warning) diagnostic.severity = Severity::error;
+  }
+  return base::has_errors(diagnostics);
+}
+
+frontend::GlslOutput translate(frontend::GlslTask task, std::string_view text, std::string_view name,
+                               const CompileOptions& options, const Host& host) {
+  frontend::IncludeSearch sources(text, name, options);
+  return host.glslang(frontend::make_request(task, options), sources);
+}
+
+// Takes one input to its result: load, validate, optimize, validate again.
+class Compilation {
+ public:
+  Compilation(std::string_view bytes, std::string_view name, const CompileOptions& options, const Host& host)
+      : bytes_(bytes), name_(name), options_(options), host_(host), vulkan_minor_(options.vulkan_minor) {}
+
+  CompileResult run() && {
+    try {
+      check_request(bytes_, options_);
+      const bool is_loaded = load();
+      if (is_loaded && options_.translate_only) {
+        result_.status = Status::success;
+        result_.spirv = std::move(input_);
+      } else if (is_loaded) {
+        if (std::optional<Result> optimized = optimize_if_valid()) check_output(std::move(*optimized));
+      }
+    } catch (const std::invalid_argument& error) {
+      add_error(result_.diagnostics, name_, error.what());
+    }
+    if (apply_warning_policy(result_.diagnostics, options_)) result_.status = Status::failed;
+    if (result_.status == Status::failed) result_.spirv.clear();
+    if (result_.status == Status::passed_through) restore_input();
+    return std::move(result_);
+  }
+
+ private:
+  enum class Kind { binary, assembly, glsl };
+
+  bool load() {
+    if (spirv::is_binary(bytes_)) {
+      input_ = spirv::words_from_bytes(bytes_);
+      return true;
+    }
+    text_ = base::decode_text(bytes_);
+    if (base::trim(text_).empty()) throw std::invalid_argument("the input is empty");
+    if (frontend::is_assembly(text_)) {
+      kind_ = Kind::assembly;
+      input_ = assemble(text_, name_, options_, result_.diagnostics).value_or(Words());
+    } else {
+      kind_ = Kind::glsl;
+      frontend::GlslOutput translated = translate(frontend::GlslTask::compile, text_, name_, options_, host_);
+      result_.diagnostics = std::move(translated.diagnostics);
+      result_.included_files = std::move(translated.included_files);
+      input_ = std::move(translated.spirv);
+    }
+    // As in glslc, asking for a SPIR-V version also asks for a Vulkan that takes it.
+    if (kind_ != Kind::binary && vulkan_minor_ && options_.spirv_minor) {
+      vulkan_minor_ = std::max(*vulkan_minor_, spirv::required_vulkan_minor(*options_.spirv_minor));
+    }
+    return !input_.empty();
+  }
+
+  std::optional<Result> optimize_if_valid() {
+    // Validating glslang's output takes longer than optimizing it, so that is done only to place the blame.
+    if (kind_ == Kind::glsl) return optimize(input_, options_);
+    if (std::future<std::optional<Violation>> verdict = start_checking_input(); verdict.valid()) {
+      Result optimized = optimize(input_, options_);  // which is safe on any input
+      return accept_input(verdict.get()) ? std::optional(std::move(optimized)) : std::nullopt;
+    }
+    return accept_input(check(input_)) ? std::optional(optimize(input_, options_)) : std::nullopt;
+  }
+
+  // No future where the check is left to this thread.
+  [[nodiscard]] std::future<std::optional<Violation>> start_checking_input() const {
+    if (!host_.has_idle_core || !options_.validate || input_.size() < min_words_for_a_thread) return {};
+    try {
+      return std::async(std::launch::async, [this] { return check(input_); });
+    } catch (const std::system_error&) {
+      return {};
+    }
+  }
+
+  // Where it is refused, the result is settled.
+  bool accept_input(const std::optional<Violation>& violation) {
+    if (!violation) return true;
+    if ((violation->is_outside_grammar || violation->is_past_limit) && is_well_formed()) {
+      pass_through(violation->is_past_limit
+                       ? violation->message
+                       : "the module uses an extension newer than Hone's validator (" + violation->message + ")");
+      return false;
+    }
+    result_.status = Status::failed;
+    const char* subject = kind_ == Kind::glsl ? "the shader compiles to invalid SPIR-V" : "invalid SPIR-V";
+    const bool has_index = kind_ == Kind::binary && violation->instruction != 0;
+    const std::string place = has_index ? " at instruction " + std::to_string(violation->instruction) : "";
+    Diagnostic& error = add_error(result_.diagnostics, name_, subject + place + ": " + violation->message);
+    if (kind_ == Kind::assembly) {
+      error.location.line = frontend::line_of_instruction(text_, violation->instruction);
+      error.source_line = base::line_at(text_, error.location.line);
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_well_formed() const {
+    Options read_only;
+    read_only.level = OptimizationLevel::none;
+    return spirv::is_whole(input_) && optimize(input_, read_only).ok();
+  }
+
+  void check_output(Result optimized) {
+    const std::optional<Violation> violation =
+        optimized.status == Status::success ? check(optimized.spirv) : std::nullopt;
+    if (kind_ == Kind::glsl && (violation || optimized.status != Status::success) && !accept_input(check(input_)))
+      return;
+
+    for (Diagnostic& diagnostic : optimized.diagnostics) {
+      if (diagnostic.location.file.empty()) diagnostic.location.file = name_;
+    }
+    optimized.diagnostics.insert(optimized.diagnostics.begin(), result_.diagnostics.begin(), result_.diagnostics.end());
+    static_cast<Result&>(result_) = std::move(optimized);
+    if (violation) pass_through("Hone would break this module, which is a bug in Hone (" + violation->message + ")");
+  }
+
+  [[nodiscard]] std::optional<Violation> check(const Words& spirv) const {
+    return options_.validate ? validation::validate(spirv, vulkan_minor_, options_.skip_block_layout_validation)
+                             : std::nullopt;
+  }
+
+  void pass_through(const std::string& reason) {
+    const bool fails = options_.warnings_are_errors || !may_pass_through(options_);
+    result_.status = fails ? Status::failed : Status::passed_through;
+    add_error(result_.diagnostics, name_, fails ? reason : "written unchanged: " + reason).severity =
+        fails ? Severity::error : Severity::warning;
+  }
+
+  void restore_input() {
+    result_.spirv = std::move(input_);
+    // Unchanged means in its own byte order too.
+    if (kind_ == Kind::binary) std::memcpy(result_.spirv.data(), bytes_.data(), bytes_.size());
+  }
+
+  std::string_view bytes_;
+  std::string_view name_;
+  const CompileOptions& options_;
+  const Host& host_;
+  std::optional<std::uint32_t> vulkan_minor_;
+  Kind kind_ = Kind::binary;
+  std::string text_;
+  Words input_;
+  CompileResult result_;
+};
+
+}  // namespace
+
+CompileResult compile(std::string_view source, std::string_view name, const CompileOptions& options, const Host& host) {
+  const base::DefaultFloatEnvironment float_environment;
+  return Compilation(source, name, options, host).run();
+}
+
+PreprocessResult preprocess(std::string_view source, std::string_view name, const CompileOptions& options,
+                            const Host& host) {
+  const base::DefaultFloatEnvironment float_environment;
+  PreprocessResult result;
+  try {
+    check_request(source, options);
+    const bool is_binary = spirv::is_binary(source);
+    const std::string text = is_binary ? std::string() : base::decode_text(source);
+    // SPIR-V has no preprocessor and includes nothing.
+    if (is_binary || frontend::is_assembly(text)) return {std::string()};
+    frontend::GlslOutput output = translate(frontend::GlslTask::preprocess, text, name, options, host);
+    result = {std::move(output.preprocessed), std::move(output.diagnostics), std::move(output.included_files)};
+  } catch (const std::invalid_argument& error) {
+    add_error(result.diagnostics, name, error.what());
+  }
+  if (apply_warning_policy(result.diagnostics, options)) result.text.reset();
+  return result;
+}
+
+}  // namespace hone::api

@@ -1,0 +1,1 @@
+add_test(NAME rooms COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_rooms.py)
