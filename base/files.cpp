@@ -100,7 +100,7 @@ class Temporary {
     std::string path;
     int descriptor = -1;
     do {
-      path = folder + ".hone-" + std::to_string(getpid()) + "-" + std::to_string(serial++);
+      path = folder + std::string(temporary_prefix) + std::to_string(getpid()) + "-" + std::to_string(serial++);
       descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (descriptor < 0 && errno == EEXIST);
     if (descriptor < 0) check_written(target_.output->path, errno);
@@ -139,6 +139,20 @@ std::string read_file(const std::string& path) {
 }
 
 std::string read_standard_input() { return read_to_end(STDIN_FILENO, "<stdin>"); }
+
+std::optional<std::string> read_if_regular(const fs::path& path) try {
+  return fs::is_regular_file(path) ? std::optional(read_file(path.string())) : std::nullopt;
+} catch (const std::system_error&) {
+  return std::nullopt;
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+  const Output output{path, bytes};
+  const Target target{&output, path};
+  Temporary temporary(target);
+  temporary.fill();
+  temporary.replace_target();
+}
 
 std::string read_input(const std::string& path) { return path == "-" ? read_standard_input() : read_file(path); }
 

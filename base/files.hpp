@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +16,14 @@ inline constexpr std::size_t max_file_size = std::size_t{256} << 20;
 // Reads a file, pipe or device to its end. Throws std::system_error, also past max_file_size.
 std::string read_file(const std::string& path);
 std::string read_standard_input();
+
+// Nothing unless it is a regular file that can be read.
+std::optional<std::string> read_if_regular(const std::filesystem::path& path);
+
+// Replaces whatever is at `path` atomically, or throws std::system_error. It is for a library, so it installs no signal
+// handlers, and a kill may leave a temporary beside the file.
+void replace_file(const std::string& path, std::string_view bytes);
+inline constexpr std::string_view temporary_prefix = ".hone-";
 
 // From here on "-" is the standard stream, and failure is a std::system_error that names the path.
 

@@ -89,14 +89,26 @@ std::string join(std::span<const std::string_view> items, std::string_view separ
   return text;
 }
 
+std::string join(std::span<const std::string> items, std::string_view separator) {
+  return join(std::vector<std::string_view>(items.begin(), items.end()), separator);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string upper_case(std::string_view text) {
+  std::string upper(text);
+  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return upper;
+}
+
 std::string file_extension(std::string_view path) {
   const std::size_t dot = path.find_last_of("./");
   if (dot == std::string_view::npos || path[dot] != '.') return {};
-  std::string extension(path.substr(dot + 1));
-  for (char& c : extension) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
-  return extension;
+  return lower_case(path.substr(dot + 1));
 }
 
 }  // namespace hone::base

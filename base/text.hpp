@@ -23,6 +23,11 @@ std::string_view trim(std::string_view text);
 // Leaves out empty items.
 std::vector<std::string> split(std::string_view list, char separator);
 std::string join(std::span<const std::string_view> items, std::string_view separator);
+std::string join(std::span<const std::string> items, std::string_view separator);
+
+// For ASCII letters alone, whatever the locale.
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
 
 // In lower case, without its dot.
 std::string file_extension(std::string_view path);

@@ -1,131 +1,133 @@
-// Times creating compute pipelines and using each once, with and without the layer.
+// Times creating compute pipelines and using each once: without the layer, at a first launch with it, and at a second.
 
 #include <algorithm>
-#include <array>
-#include <chrono>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <ctime>
-#include <filesystem>
+#include <optional>
 #include <random>
+#include <set>
 
 #include "base/files.hpp"
-#include "runtime/device/calls.hpp"
-#include "tests/layer/application.hpp"
+#include "bench/pipelines/launch.hpp"
+#include "bench/sources.hpp"
+#include "hone/hone.hpp"
 #include "tools/cli/arguments.hpp"
 
-namespace hone::testing {
+namespace hone::bench {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The constants of ubershader.comp, in the order of their ids.
-using Material = std::array<std::uint32_t, 6>;
+constexpr std::uint32_t most_variants = 1000;
+constexpr double wanted_share = 0.2;  // of the first launch's time in the layer, at the second
 
-struct Workload {
-  const char* name;
-  const char* target;
-  std::vector<Words> shaders;
-  std::vector<Material> materials;  // a pipeline for each, of each shader
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    do {
+      path = fs::temp_directory_path() / ("hone-bench-" + std::to_string(std::random_device()()));
+    } while (!fs::create_directory(path));
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code error;
+    fs::remove_all(path, error);
+  }
+
+  fs::path path;
 };
 
-struct Measurement {
-  double cpu_seconds = 1e9;
-  double wall_seconds = 1e9;
-  std::vector<std::uint64_t> results;
-};
+std::vector<std::uint32_t> load(const fs::path& path) {
+  CompileOptions options;
+  options.level = OptimizationLevel::none;
+  options.vulkan_minor = 1;
+  CompileResult result = compile(base::read_file(path.string()), path.string(), options);
+  if (!result.ok()) throw std::runtime_error(path.string() + ": " + result.diagnostics.front().message);
+  return std::move(result.spirv);
+}
 
-Words load(const fs::path& path) { return compile_shader(base::read_input(path), path.string()); }
-
-std::vector<Workload> workloads() {
-  const fs::path folder = HONE_SOURCE_DIR "/bench/pipelines";
-  Workload uber{"ubershader", "below 1", {load(folder / "ubershader.comp")}, {}};
+std::vector<Workload> workloads(std::uint32_t variants) {
+  const fs::path folder = source_folder() / "bench/pipelines";
+  Workload uber{"ubershader", {load(folder / "ubershader.comp")}, {}};
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): every run times the same pipelines
   constexpr Material choices{8, 8, 8, 6, 5, 4};
-  for (std::set<Material> seen; seen.size() < 100;) {
+  for (std::set<Material> seen; seen.size() < variants;) {
     Material material;
     std::ranges::transform(choices, material.begin(), [&](std::uint32_t count) { return random() % count; });
     if (seen.insert(material).second) uber.materials.push_back(material);
   }
 
-  Workload ordinary{"ordinary shaders", "at most 1.05", {}, {Material{}}};
-  for (const fs::path& path : std::set<fs::path>(fs::directory_iterator(folder / "ordinary"), {})) {
-    ordinary.shaders.push_back(load(path));
+  Workload ordinary{"ordinary shaders", {}, {Material{}}};
+  for (const std::string& name : base::list_files((folder / "ordinary").string())) {
+    ordinary.shaders.push_back(load(folder / "ordinary" / name));
   }
   return {uber, ordinary};
 }
 
-void fill_with_inputs(Application& app) {
-  std::vector<float> values(Application::buffer_size / sizeof(float));
-  for (std::size_t index = 0; index < values.size(); ++index)
-    values[index] = static_cast<float>(index * 37 % 101) / 101;
-  std::memcpy(app.memory.data(), values.data(), Application::buffer_size);
+void keep_best(std::optional<Launch>& best, const Launch& latest) {
+  if (!best) best = latest;
+  for (const auto time : {&Launch::cpu, &Launch::wall, &Launch::in_layer, &Launch::on_device}) {
+    (*best).*time = std::min((*best).*time, latest.*time);
+  }
 }
 
-// A new instance each time, so that neither the layer nor the driver remembers anything. The best time is kept.
-void measure(const Workload& workload, bool with_layer, Measurement& best) {
-  ApplicationOptions options{.prefers_software = false};
-  if (with_layer) options.layers = {"VK_LAYER_HONE_compiler"};
-  Application app(options);
-  fill_with_inputs(app);
-  std::array<VkSpecializationMapEntry, std::tuple_size_v<Material>> entries{};
-  for (std::uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, 4 * id, 4};
-
-  const std::clock_t cpu_start = std::clock();
-  const auto wall_start = std::chrono::steady_clock::now();
-  for (const Words& code : workload.shaders) {
-    VkShaderModule module = app.make_module(code);
-    for (const Material& material : workload.materials) {
-      const VkSpecializationInfo constants{runtime::count_of(entries), entries.data(), sizeof material, &material};
-      app.dispatch(app.make_compute_pipeline(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, module, &constants)));
-    }
+void measure(const Workload& workload, bool has_driver_cache, std::uint32_t rounds) {
+  const TemporaryFolder caches;
+  const Conditions plain{caches.path, has_driver_cache, false};
+  const Conditions layered{caches.path, has_driver_cache, true};
+  if (has_driver_cache) {
+    launch(workload, plain);
+    launch(workload, layered);
   }
-  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - wall_start;
-  best.cpu_seconds = std::min(best.cpu_seconds, static_cast<double>(std::clock() - cpu_start) / CLOCKS_PER_SEC);
-  best.wall_seconds = std::min(best.wall_seconds, wall.count());
-  best.results.assign(app.memory.begin(), app.memory.end());
+  std::optional<Launch> without, first, second;
+  for (std::uint32_t round = 0; round < rounds; ++round) {
+    fs::remove_all(caches.path / "layer");
+    keep_best(without, launch(workload, plain));
+    keep_best(first, launch(workload, layered));
+    keep_best(second, launch(workload, layered));
+  }
+
+  std::printf("\n%s, %zu pipelines, driver's cache %s, on %s\n", workload.name,
+              workload.shaders.size() * workload.materials.size(), has_driver_cache ? "filled" : "off",
+              without->device.c_str());
+  std::printf("  %-17s %9s %6s %9s %6s %9s %10s  %s\n", "", "CPU", "ratio", "wall", "ratio", "in layer", "on device",
+              "results");
+  for (const auto& [name, times] :
+       {std::pair("without the layer", *without), {"first launch", *first}, {"second launch", *second}}) {
+    std::printf("  %-17s %9.1f %6.2f %9.1f %6.2f %9.0f %10.3f  %s\n", name, times.cpu, times.cpu / without->cpu,
+                times.wall, times.wall / without->wall, times.in_layer, times.on_device,
+                times.results == without->results ? "identical" : "different");
+  }
+  std::printf("  Target: the second launch spends at most %.1f of the first's time in the layer (%s).\n", wanted_share,
+              second->in_layer <= wanted_share * first->in_layer ? "met" : "MISSED");
+  std::fflush(stdout);
 }
 
 int run(tools::Arguments arguments) {
-  std::uint32_t rounds = 5;
+  std::uint32_t rounds = 3;
+  std::uint32_t variants = 100;
   while (!arguments.empty()) {
-    const auto count = arguments.value("--rounds");
-    if (!count) throw tools::UsageError("the only option is --rounds N");
-    rounds = std::max(1U, tools::parse_number(*count, "--rounds"));
-  }
-  setenv("VK_LAYER_PATH", HONE_LAYER_PATH, 1);
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-  setenv("__GL_SHADER_DISK_CACHE", "0", 1);
-
-  // This also keeps the driver loaded between measurements.
-  const Application first({.prefers_software = false});
-  VkPhysicalDeviceProperties device;
-  vkGetPhysicalDeviceProperties(first.physical_device, &device);
-  std::printf("Pipeline creation and first use on %s, driver cache off, best of %u\n", device.deviceName, rounds);
-  std::printf("%-17s %9s %12s %12s %9s %10s  %-13s %s\n", "", "pipelines", "CPU without", "CPU with", "CPU ratio",
-              "wall ratio", "target", "results");
-  for (const Workload& workload : workloads()) {
-    Measurement without, with;
-    for (std::uint32_t round = 0; round < rounds; ++round) {
-      measure(workload, false, without);
-      measure(workload, true, with);
+    if (const auto count = arguments.value("--rounds")) {
+      rounds = std::max(1U, tools::parse_number(*count, "--rounds"));
+    } else if (const auto number = arguments.value("--variants")) {
+      variants = std::clamp(tools::parse_number(*number, "--variants"), 1U, most_variants);
+    } else {
+      throw tools::UsageError("the options are --rounds N and --variants N");
     }
-    std::printf("%-17s %9zu %9.0f ms %9.0f ms %9.3f %10.3f  %-13s %s\n", workload.name,
-                workload.shaders.size() * workload.materials.size(), 1000 * without.cpu_seconds,
-                1000 * with.cpu_seconds, with.cpu_seconds / without.cpu_seconds,
-                with.wall_seconds / without.wall_seconds, workload.target,
-                with.results == without.results ? "identical" : "different");
+  }
+  std::printf("Pipeline creation and first use: milliseconds, best of %u\n", rounds);
+  for (const Workload& workload : workloads(variants)) {
+    for (const bool has_driver_cache : {false, true}) measure(workload, has_driver_cache, rounds);
   }
   return 0;
 }
 
 }  // namespace
-}  // namespace hone::testing
+}  // namespace hone::bench
 
 int main(int argc, char** argv) {
   using namespace hone;
   return tools::run_program("hone-bench-pipelines", [&] {
-    return testing::run(tools::Arguments(std::vector<std::string>(argv + 1, argv + argc)));
+    return bench::run(tools::Arguments(std::vector<std::string>(argv + 1, argv + argc)));
   });
 }

@@ -1,25 +1,8 @@
-find_package(Vulkan REQUIRED)
-find_package(SPIRV-Headers CONFIG REQUIRED)
-
-# The registry must be that of the headers in use, so it is looked for beside them alone.
-cmake_path(GET Vulkan_INCLUDE_DIR PARENT_PATH vulkan_prefix)
-find_file(HONE_VULKAN_REGISTRY vk.xml PATHS ${vulkan_prefix}/share/vulkan/registry NO_DEFAULT_PATH REQUIRED)
-get_target_property(spirv_includes SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
-find_file(HONE_SPIRV_CORE_GRAMMAR spirv/unified1/spirv.core.grammar.json PATHS ${spirv_includes} NO_DEFAULT_PATH REQUIRED)
-
-set(tables features.inc spirv_requirements.inc formats.inc enumerants.inc)
-list(TRANSFORM tables PREPEND ${HONE_GENERATED_DIR}/runtime/)
-add_custom_command(
-  OUTPUT ${tables}
-  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_tables.py ${HONE_VULKAN_REGISTRY}
-          ${HONE_SPIRV_CORE_GRAMMAR} ${HONE_GENERATED_DIR}/runtime
-  DEPENDS generate_tables.py ${HONE_VULKAN_REGISTRY} ${HONE_SPIRV_CORE_GRAMMAR}
-  COMMENT "Generating Vulkan tables")
-
-add_library(hone_device STATIC compute.cpp context.cpp device.cpp features.cpp instance.cpp objects.cpp
-                               spirv_support.cpp ${tables})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(hone_device STATIC ${sources})
+add_dependencies(hone_device hone_vulkan_tables)
 hone_target(hone_device)
-target_link_libraries(hone_device PUBLIC Vulkan::Vulkan Threads::Threads PRIVATE SPIRV-Headers::SPIRV-Headers)
+target_link_libraries(hone_device PUBLIC hone::core Vulkan::Vulkan Threads::Threads PRIVATE SPIRV-Headers::SPIRV-Headers)
 
 # The loader searches the system's folders by itself, but not an environment that nobody activated.
 if(NOT vulkan_prefix MATCHES "^/usr(/local)?$")

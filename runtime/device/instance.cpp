@@ -1,10 +1,10 @@
 #include "runtime/device/instance.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
 #include <utility>
 
+#include "base/environment.hpp"
+#include "base/text.hpp"
 #include "runtime/device/calls.hpp"
 #include "runtime/device/features.hpp"
 
@@ -38,9 +38,9 @@ VkPhysicalDeviceProperties properties_of(VkPhysicalDevice device) {
 }
 
 [[maybe_unused]] void append_to_path(const char* variable, const std::string& folder) {
-  const char* old = std::getenv(variable);
-  if (old && std::strstr(old, folder.c_str())) return;
-  setenv(variable, (old && *old ? old + (":" + folder) : folder).c_str(), 1);
+  const std::string old = base::variable(variable);
+  if (old.find(folder) != std::string::npos) return;
+  base::set_variable(variable, old.empty() ? folder : old + base::path_list_separator + folder);
 }
 
 std::vector<VkExtensionProperties> instance_extensions() {
@@ -143,14 +143,15 @@ DeviceInfo Instance::describe(std::uint32_t index) const {
 
 DeviceInfo Instance::select(std::string selector) const {
   if (devices_.empty()) throw DeviceError("no device with Vulkan 1.1 or later was found");
-  if (const char* preset = std::getenv("HONE_DEVICE"); preset && selector.empty()) selector = preset;
+  if (selector.empty()) selector = base::variable("HONE_DEVICE");
   const bool by_index =
       !selector.empty() && selector.size() <= 2 && selector.find_first_not_of("0123456789") == selector.npos;
   std::string choices;
   for (std::uint32_t index = 0; index < devices_.size(); ++index) {
     DeviceInfo info = describe(index);
     const std::string label = info.name + ", " + info.driver;
-    if (by_index ? std::stoul(selector) == index : strcasestr(label.c_str(), selector.c_str()) != nullptr) return info;
+    const bool is_named = base::lower_case(label).find(base::lower_case(selector)) != std::string::npos;
+    if (by_index ? std::stoul(selector) == index : is_named) return info;
     choices += "\n  " + std::to_string(index) + ": " + label;
   }
   throw DeviceError("no device matches '" + selector + "'; there are:" + choices);

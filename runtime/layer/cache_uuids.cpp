@@ -56,7 +56,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_cache(VkDevice handle, const VkPipelineCac
   return guarded(device, [&] {
     VkPipelineCacheCreateInfo info = *given;
     const auto* stored = static_cast<const std::uint8_t*>(info.pInitialData);
-    std::vector<std::uint8_t> data(stored, stored + info.initialDataSize);
+    HostVector<std::uint8_t> data(stored, stored + info.initialDataSize, device.command_memory(allocator));
     mask_cache_header(device, data);
     info.pInitialData = data.data();
     return device.next.CreatePipelineCache(handle, &info, allocator, cache);

@@ -1,9 +1,7 @@
 // The layer's entry point, and the lifetimes of instances and devices.
 
-#include <dlfcn.h>
-
-#include <cstdlib>
-
+#include "base/environment.hpp"
+#include "base/program.hpp"
 #include "runtime/layer/hooks.hpp"
 #include "runtime/layer/int64_features.hpp"
 #include "runtime/layer/objects.hpp"
@@ -32,7 +30,8 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
   std::shared_ptr<Instance> instance;
   try {
     GatheredSettings gathered = gather_settings(*info);
-    instance = std::make_shared<Instance>(std::move(gathered.settings));
+    const HostMemory memory = HostMemory().within(VK_SYSTEM_ALLOCATION_SCOPE_INSTANCE, allocator);
+    instance = make_in<Instance>(memory, std::move(gathered.settings), memory);
     for (const std::string& problem : gathered.problems) instance->log.write(LogLevel::error, problem);
   } catch (const std::exception&) {
     return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -61,8 +60,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, c
   const VkLayerDeviceLink link = *take_link(*requested);
   const std::shared_ptr<Instance> instance = instances().find(dispatch_key(physical_device));
   return guarded(instance->log, [&] {
-    const auto device = std::make_shared<Device>(instance, physical_device);
-    Scratch scratch;
+    const HostMemory memory = instance->memory.within(VK_SYSTEM_ALLOCATION_SCOPE_DEVICE, allocator);
+    const auto device = make_in<Device>(memory, instance, physical_device, *requested, memory);
+    Scratch scratch(device->command_memory(nullptr));
     VkDeviceCreateInfo info = *requested;
     if (device->emulates_int64) {
       if (requests_int64_atomics(info)) {
@@ -84,7 +84,6 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, c
 VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAllocationCallbacks* allocator) {
   if (!handle) return;
   const std::shared_ptr<Device> device = devices().take(dispatch_key(handle));
-  device->deferred_inputs.clear();
   device->next.DestroyDevice(handle, allocator);
 }
 
@@ -98,7 +97,7 @@ PFN_vkVoidFunction first_hook(std::initializer_list<HookFinder> finders, std::st
 }
 
 PFN_vkVoidFunction device_hook(std::string_view name) {
-  return first_hook({shader_module_hook, pipeline_hook, shader_object_hook, pipeline_cache_hook}, name);
+  return first_hook({shader_module_hook, module_identifier_hook, pipeline_hook, deferred_operation_hook, shader_object_hook, pipeline_cache_hook}, name);
 }
 
 // Whatever the layer does not intercept goes straight to the next one, and what that lacks stays null.
@@ -126,7 +125,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
   if (!instance) return nullptr;
   const PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
   const PFN_vkVoidFunction hook =
-      first_hook({int64_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook}, name);
+      first_hook({tool_hook, int64_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook}, name);
   return next && hook ? hook : next;
 }
 
@@ -134,9 +133,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
 // copy hands over to the library that `hone exec` names, which may be itself.
 VkResult negotiate_for_chosen_copy(VkNegotiateLayerInterface* interface) {
   thread_local bool is_handing_over = false;
-  const char* chosen = is_handing_over ? nullptr : secure_getenv(chosen_library_variable);
-  void* library = chosen ? dlopen(chosen, RTLD_NOW | RTLD_LOCAL) : nullptr;
-  void* entry_point = library ? dlsym(library, "vkNegotiateLoaderLayerInterfaceVersion") : nullptr;
+  const std::string chosen = is_handing_over ? "" : base::variable(chosen_library_variable);
+  void* entry_point = chosen.empty() ? nullptr : base::find_in_library(chosen, "vkNegotiateLoaderLayerInterfaceVersion");
   if (!entry_point) return negotiate(*interface, get_instance_proc_addr, get_device_proc_addr);
 
   is_handing_over = true;

@@ -15,7 +15,7 @@ class HandleMap {
 
   void set(Handle handle, Pointer value) {
     const std::scoped_lock lock(mutex_);
-    // The old value is destroyed after the lock is released: its destructor may call the driver.
+    // The old value is destroyed after the lock is released: its destructor may call the application's allocator.
     values_[handle].swap(value);
   }
 
@@ -30,12 +30,6 @@ class HandleMap {
     const std::scoped_lock lock(mutex_);
     auto node = values_.extract(handle);
     return node ? std::move(node.mapped()) : nullptr;
-  }
-
-  void clear() {
-    std::unordered_map<Handle, Pointer> old;
-    const std::scoped_lock lock(mutex_);
-    values_.swap(old);
   }
 
   template <typename Visit>

@@ -5,8 +5,6 @@
 #include <xxhash.h>
 
 #include <bit>
-#include <cinttypes>
-#include <cstdio>
 
 namespace hone::layer {
 
@@ -21,11 +19,11 @@ Hash Hash::then(const Hash& other) const {
   return of(std::as_bytes(std::span(both)));
 }
 
-std::string Hash::short_name() const {
-  const auto canonical = std::bit_cast<XXH128_canonical_t>(*this);
-  std::array<char, 17> digits{};
-  std::snprintf(digits.data(), digits.size(), "%016" PRIx64, XXH128_hashFromCanonical(&canonical).high64);
-  return digits.data();
+std::string Hash::name() const {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (const std::uint8_t byte : bytes) text.append({digits[byte >> 4], digits[byte & 15]});
+  return text;
 }
 
 void Hash::mask(std::span<std::uint8_t> data) const {

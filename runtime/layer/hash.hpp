@@ -19,8 +19,11 @@ struct Hash {
   // The hash of this hash followed by `other`.
   [[nodiscard]] Hash then(const Hash& other) const;
 
-  // Sixteen hexadecimal digits.
-  [[nodiscard]] std::string short_name() const;
+  // In hexadecimal: all 32 digits, or the first 16.
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::string short_name() const { return name().substr(0, bytes.size()); }
+
+  [[nodiscard]] std::string_view view() const { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 
   // XORs the hash, repeated, into `data`; doing it again restores the data.
   void mask(std::span<std::uint8_t> data) const;

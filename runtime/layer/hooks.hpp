@@ -7,14 +7,20 @@
 
 namespace hone::layer {
 
+// As the manifest lists them.
+inline constexpr VkExtensionProperties own_device_extensions[] = {{VK_EXT_TOOLING_INFO_EXTENSION_NAME, 1}};
+
 // Commands of a physical device.
+PFN_vkVoidFunction tool_hook(std::string_view name);
 PFN_vkVoidFunction int64_feature_hook(std::string_view name);
 PFN_vkVoidFunction vertex_format_query_hook(std::string_view name);
 PFN_vkVoidFunction cache_uuid_hook(std::string_view name);
 
 // Commands of a device.
 PFN_vkVoidFunction shader_module_hook(std::string_view name);
+PFN_vkVoidFunction module_identifier_hook(std::string_view name);
 PFN_vkVoidFunction pipeline_hook(std::string_view name);
+PFN_vkVoidFunction deferred_operation_hook(std::string_view name);
 PFN_vkVoidFunction shader_object_hook(std::string_view name);
 PFN_vkVoidFunction pipeline_cache_hook(std::string_view name);
 // Needed only where Int64 is emulated.

@@ -61,7 +61,7 @@ VKAPI_ATTR void VKAPI_CALL get_features2(VkPhysicalDevice physical_device, VkPhy
 
 VKAPI_ATTR VkResult VKAPI_CALL enumerate_extensions(VkPhysicalDevice physical_device, const char* layer,
                                                     std::uint32_t* count, VkExtensionProperties* out) {
-  if (layer && layer == layer_name) return enumerate<VkExtensionProperties>({}, count, out);
+  if (layer && layer == layer_name) return enumerate<VkExtensionProperties>(own_device_extensions, count, out);
   const Instance& instance = instance_of(physical_device);
   const auto next = instance.next.EnumerateDeviceExtensionProperties;
   if ((layer && *layer) || !instance.emulates_int64(physical_device)) return next(physical_device, layer, count, out);
@@ -90,9 +90,9 @@ void remove_int64_feature(VkDeviceCreateInfo& info, Scratch& scratch) {
   if (info.pEnabledFeatures) scratch.make_writable(info.pEnabledFeatures, 1).front().shaderInt64 = VK_FALSE;
   const auto* chained =
       find_structure<VkPhysicalDeviceFeatures2>(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-  if (chained && chained->features.shaderInt64) {
-    scratch.make_writable_in_chain(info.pNext, chained).features.shaderInt64 = VK_FALSE;
-  }
+  if (!chained || !chained->features.shaderInt64) return;
+  // If the chain cannot be changed, a driver that has the feature can still take it as it is.
+  if (auto* writable = scratch.make_writable_in_chain(info.pNext, chained)) writable->features.shaderInt64 = VK_FALSE;
 }
 
 PFN_vkVoidFunction int64_feature_hook(std::string_view name) {

@@ -1,44 +1,43 @@
 #include "runtime/layer/log.hpp"
 
-#include <cerrno>
-#include <cinttypes>
+#include <cstdio>
 #include <system_error>
 
 namespace hone::layer {
 
 Log::Log(const Settings& settings) : level_(settings.log_level), summary_is_due_(settings.summary) {
-  if (settings.log_file.empty()) return;
-  // Appending lets several instances and processes share one file.
-  if (std::FILE* file = std::fopen(settings.log_file.c_str(), "ae")) {
-    file_ = file;
-  } else {
-    const std::string reason = std::generic_category().message(errno);
-    write(LogLevel::error, "cannot open the log file " + settings.log_file + ": " + reason);
+  try {
+    if (!settings.log_file.empty()) file_.emplace(settings.log_file);
+  } catch (const std::system_error& error) {
+    write(LogLevel::error, "cannot open the log file " + settings.log_file + ": " + error.code().message());
   }
 }
 
-Log::~Log() {
-  if (file_ != stderr) std::fclose(file_);
+void Log::print(const std::string& line) const {
+  if (file_ && file_->append(line)) return;
+  std::fputs(line.c_str(), stderr);
+  std::fflush(stderr);
 }
 
-void Log::write(LogLevel level, std::string_view message) const {
+void Log::write(LogLevel level, std::string_view message) const noexcept try {
   if (!wants(level)) return;
   const char* label = level == LogLevel::error ? "error" : level == LogLevel::warning ? "warning" : "info";
-  std::fprintf(file_, "hone: %s: %.*s\n", label, static_cast<int>(message.size()), message.data());
-  std::fflush(file_);
+  print(std::string("hone: ") + label + ": " + std::string(message) + "\n");
+} catch (const std::bad_alloc&) {
+  std::fputs("hone: error: out of memory\n", stderr);
 }
 
-void Log::write_summary() {
+void Log::write_summary() noexcept try {
   if (!summary_is_due_.exchange(false)) return;
+  const auto text = [](std::uint64_t count, const char* what) { return std::to_string(count) + " " + what; };
   const Statistics& s = statistics;
-  std::fprintf(file_,
-               "hone: summary: %" PRIu64 " rewritten (%" PRIu64 " specialized, %" PRIu64 " lowered, %" PRIu64
-               " replaced), %" PRIu64 " passed through, %" PRIu64 " failed, %" PRIu64 " reused, %" PRIu64
-               " parsed; %" PRIu64 " bytes in, %" PRIu64 " bytes out; %" PRIu64 " ms\n",
-               s.rewritten.load(), s.specialized.load(), s.lowered.load(), s.replaced.load(), s.passed_through.load(),
-               s.failed.load(), s.reused.load(), s.parsed.load(), s.bytes_in.load(), s.bytes_out.load(),
-               s.microseconds.load() / 1000);
-  std::fflush(file_);
+  print("hone: summary: " + text(s.rewritten, "rewritten (") + text(s.specialized, "specialized, ") +
+        text(s.lowered, "lowered, ") + text(s.replaced, "replaced), ") + text(s.passed_through, "passed through, ") +
+        text(s.failed, "failed, ") + text(s.reused, "reused, ") + text(s.parsed, "parsed; ") +
+        text(s.bytes_in, "bytes in, ") + text(s.bytes_out, "bytes out; ") + text(s.nanoseconds / 1'000'000, "ms; ") +
+        text(s.from_disk, "cached\n"));
+} catch (const std::bad_alloc&) {
+  std::fputs("hone: error: out of memory\n", stderr);
 }
 
 }  // namespace hone::layer

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/layer/replacements.hpp"
+
 namespace hone::layer {
 namespace {
 
@@ -11,6 +13,10 @@ T& never_destroyed() {
   alignas(T) static std::byte storage[sizeof(T)];
   static T* const object = new (storage) T;
   return *object;
+}
+
+bool enables(const VkDeviceCreateInfo& info, std::string_view extension) {
+  return std::ranges::count(std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount), extension) != 0;
 }
 
 }  // namespace
@@ -27,8 +33,13 @@ void DeviceCommands::load(VkDevice handle, PFN_vkGetDeviceProcAddr get_address) 
   HONE_DEVICE_COMMANDS(HONE_LOAD_COMMAND)
 }
 
-Instance::Instance(Settings chosen)
-    : settings(std::move(chosen)), fingerprint(settings_fingerprint(settings)), log(settings) {}
+Instance::Instance(Settings chosen, const HostMemory& instance_memory)
+    : memory(instance_memory),
+      settings(std::move(chosen)),
+      fingerprint(settings_fingerprint(settings).then(hash_of_replacements(settings.replace_dir))),
+      log(settings),
+      disk_cache(settings, log),
+      dumps(settings, log) {}
 
 bool Instance::emulates_int64(VkPhysicalDevice physical_device) const {
   if (std::ranges::find(settings.lower, "int64") != settings.lower.end()) return true;
@@ -41,14 +52,23 @@ Hash Instance::salt(VkPhysicalDevice physical_device) const {
   return fingerprint.then(Hash::of(emulates_int64(physical_device) ? "emulated" : "native"));
 }
 
-Device::Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_device)
+Device::Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_device, const VkDeviceCreateInfo& info,
+               const HostMemory& device_memory)
     : instance(std::move(parent)),
+      memory(device_memory),
       emulates_int64(instance->emulates_int64(physical_device)),
+      uses_identifiers(enables(info, VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME)),
       salt(instance->salt(physical_device)),
-      rewriter(instance->settings, emulates_int64, instance->log) {
+      rewriter(instance->settings, emulates_int64, instance->log, instance->disk_cache, instance->dumps, memory) {
   VkPhysicalDeviceProperties properties{};
   instance->next.GetPhysicalDeviceProperties(physical_device, &properties);
   vertex_location_count = properties.limits.maxVertexInputAttributes;
+}
+
+std::shared_ptr<const Shader> Device::load(const void* code, std::size_t size, const HostMemory& owner) {
+  std::shared_ptr<const Shader> shader = rewriter.load(code, size, owner);
+  if (uses_identifiers && shader->outline().has_variants()) rewriter.remember(*shader);
+  return shader;
 }
 
 HandleMap<const void*, Instance>& instances() { return never_destroyed<HandleMap<const void*, Instance>>(); }

@@ -21,11 +21,14 @@
   X(GetPhysicalDeviceFormatProperties2KHR) \
   X(GetPhysicalDeviceProperties)           \
   X(GetPhysicalDeviceProperties2)          \
-  X(GetPhysicalDeviceProperties2KHR)
+  X(GetPhysicalDeviceProperties2KHR) \
+  X(GetPhysicalDeviceToolProperties) \
+  X(GetPhysicalDeviceToolPropertiesEXT)
 
 #define HONE_DEVICE_COMMANDS(X)             \
   X(CmdSetVertexInputEXT)                   \
   X(CreateComputePipelines)                 \
+  X(CreateDeferredOperationKHR) \
   X(CreateGraphicsPipelines)                \
   X(CreatePipelineBinariesKHR)              \
   X(CreatePipelineCache)                    \
@@ -33,9 +36,12 @@
   X(CreateRayTracingPipelinesNV)            \
   X(CreateShaderModule)                     \
   X(CreateShadersEXT)                       \
+  X(DeferredOperationJoinKHR) \
   X(DestroyDeferredOperationKHR)            \
   X(DestroyDevice)                          \
   X(DestroyShaderModule)                    \
+  X(GetDeferredOperationMaxConcurrencyKHR) \
+  X(GetDeferredOperationResultKHR) \
   X(GetPipelineCacheData)                   \
   X(GetPipelineKeyKHR)                      \
   X(GetShaderBinaryDataEXT)                 \
@@ -44,7 +50,7 @@
 
 namespace hone::layer {
 
-class PipelineInputs;
+class DeferredWork;
 
 // The next layer's commands, or the driver's. Those that it lacks are null.
 #define HONE_DECLARE_COMMAND(name) PFN_vk##name name = nullptr;
@@ -61,7 +67,7 @@ struct DeviceCommands {
 #undef HONE_DECLARE_COMMAND
 
 struct Instance {
-  explicit Instance(Settings chosen);
+  Instance(Settings chosen, const HostMemory& instance_memory);
 
   [[nodiscard]] bool emulates_int64(VkPhysicalDevice physical_device) const;
 
@@ -70,25 +76,39 @@ struct Instance {
 
   VkInstance handle = VK_NULL_HANDLE;
   InstanceCommands next;
+  const HostMemory memory;
   const Settings settings;
   const Hash fingerprint;
   Log log;
+  DiskCache disk_cache;
+  Dumps dumps;
 };
 
 struct Device {
-  Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_device);
+  Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_device, const VkDeviceCreateInfo& info,
+         const HostMemory& device_memory);
+
+  // For what lives as long as one call, which may have brought an allocator.
+  [[nodiscard]] HostMemory command_memory(const VkAllocationCallbacks* allocator) const {
+    return memory.within(VK_SYSTEM_ALLOCATION_SCOPE_COMMAND, allocator);
+  }
+
+  // Takes in a module that the application may later name by its identifier alone.
+  [[nodiscard]] std::shared_ptr<const Shader> load(const void* code, std::size_t size, const HostMemory& owner);
 
   const std::shared_ptr<Instance> instance;
   VkDevice handle = VK_NULL_HANDLE;
   DeviceCommands next;
+  const HostMemory memory;
   const bool emulates_int64;
+  const bool uses_identifiers;
   const Hash salt;
   std::uint32_t vertex_location_count = 0;
   Rewriter rewriter;
-  // The modules whose code is made for each pipeline. The driver already has the final code of the others.
-  HandleMap<VkShaderModule, const Shader> modules_with_variants;
-  // What the driver may still read, for a ray tracing pipeline that it builds after the call has returned.
-  HandleMap<VkDeferredOperationKHR, PipelineInputs> deferred_inputs;
+  // The modules of which a pipeline may need other code than the driver's module has.
+  HandleMap<VkShaderModule, const Shader> modules;
+  // The operations whose latest command the layer deferred.
+  HandleMap<VkDeferredOperationKHR, DeferredWork> deferred;
 };
 
 // Both are keyed by dispatch_key().

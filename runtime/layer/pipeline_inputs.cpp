@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/layer/module_identifiers.hpp"
 #include "runtime/layer/vertex_formats.hpp"
 
 namespace hone::layer {
@@ -19,11 +20,9 @@ VkGraphicsPipelineLibraryFlagsEXT described_parts(const VkGraphicsPipelineCreate
           info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT)) {
     return parts->flags;
   }
-  const auto* wide_flags = find_structure<VkPipelineCreateFlags2CreateInfoKHR>(
-      info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
   const auto* libraries =
       find_structure<VkPipelineLibraryCreateInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-  const bool is_library = (wide_flags ? wide_flags->flags : info.flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+  const bool is_library = flags_of(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
   const bool links_libraries = libraries && libraries->libraryCount != 0;
   return is_library || links_libraries ? 0 : ~VkGraphicsPipelineLibraryFlagsEXT{0};
 }
@@ -48,7 +47,7 @@ bool has_dynamic_vertex_input(const VkGraphicsPipelineCreateInfo& info) {
 }  // namespace
 
 PipelineInputs::~PipelineInputs() {
-  for (const auto& [code, module] : modules_) device_.next.DestroyShaderModule(device_.handle, module, nullptr);
+  for (const auto& [code, module] : modules_) device_.next.DestroyShaderModule(device_.handle, module, memory_.callbacks());
 }
 
 template <typename Owner>
@@ -67,6 +66,15 @@ void PipelineInputs::rewrite_pipeline(VkRayTracingPipelineCreateInfoKHR& info) {
 void PipelineInputs::rewrite_pipeline(VkRayTracingPipelineCreateInfoNV& info) { rewrite_stages(info); }
 
 void PipelineInputs::rewrite_pipeline(VkGraphicsPipelineCreateInfo& info) {
+  const auto* given_groups = find_structure<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
+      info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
+  auto* groups = given_groups ? scratch_.make_writable_in_chain(info.pNext, given_groups) : nullptr;
+  if (given_groups && !groups) {
+    // The application's own modules will do, unless they are placeholders.
+    if (device_.rewriter.lowers()) throw std::runtime_error("cannot lower shader groups behind an unknown structure");
+    return;
+  }
+
   const VkGraphicsPipelineLibraryFlagsEXT parts = described_parts(info);
   if (has_stages(parts)) rewrite_stages(info);
 
@@ -75,71 +83,92 @@ void PipelineInputs::rewrite_pipeline(VkGraphicsPipelineCreateInfo& info) {
                                    !has_dynamic_vertex_input(info) && !(has_stages(parts) && has_mesh_stage(info));
   if (lowers_vertex_input) lower_vertex_input(device_, info.pVertexInputState, scratch_);
 
-  if (const auto* given = find_structure<VkGraphicsPipelineShaderGroupsCreateInfoNV>(
-          info.pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV)) {
-    auto& groups = scratch_.make_writable_in_chain(info.pNext, given);
-    for (VkGraphicsShaderGroupCreateInfoNV& group : scratch_.make_writable(groups.pGroups, groups.groupCount)) {
-      rewrite_stages(group);
-      if (lowers_vertex_input) lower_vertex_input(device_, group.pVertexInputState, scratch_);
-    }
+  if (!groups) return;
+  for (VkGraphicsShaderGroupCreateInfoNV& group : scratch_.make_writable(groups->pGroups, groups->groupCount)) {
+    rewrite_stages(group);
+    if (lowers_vertex_input) lower_vertex_input(device_, group.pVertexInputState, scratch_);
   }
 }
 
-void PipelineInputs::rewrite_pipeline(VkPipelineCreateInfoKHR& info) {
-  const auto rewrite_as = [&]<typename CreateInfo>(const CreateInfo* pipeline) {
-    info.pNext = const_cast<CreateInfo*>(rewrite(pipeline, 1));
+const VkPipelineCreateInfoKHR* PipelineInputs::rewrite_query(const VkPipelineCreateInfoKHR* info) {
+  VkPipelineCreateInfoKHR& query = scratch_.make_writable(info, 1).front();
+  const auto rewrite_as = [&]<typename CreateInfo>(const CreateInfo* given) {
+    CreateInfo& pipeline = scratch_.copy(given, 1).front();
+    if (rewrite(pipeline, true)) query.pNext = &pipeline;
   };
-  switch (static_cast<const VkBaseInStructure*>(info.pNext)->sType) {
+  switch (static_cast<const VkBaseInStructure*>(query.pNext)->sType) {
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
-      return rewrite_as(static_cast<const VkComputePipelineCreateInfo*>(info.pNext));
+      rewrite_as(static_cast<const VkComputePipelineCreateInfo*>(query.pNext));
+      break;
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
-      return rewrite_as(static_cast<const VkGraphicsPipelineCreateInfo*>(info.pNext));
+      rewrite_as(static_cast<const VkGraphicsPipelineCreateInfo*>(query.pNext));
+      break;
     case VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR:
-      return rewrite_as(static_cast<const VkRayTracingPipelineCreateInfoKHR*>(info.pNext));
-    default: return;
+      rewrite_as(static_cast<const VkRayTracingPipelineCreateInfoKHR*>(query.pNext));
+      break;
+    default: break;
   }
+  return info;
 }
 
 void PipelineInputs::rewrite_stage(VkPipelineShaderStageCreateInfo& stage) {
+  if (lacks_code_) return;
   if (stage.module != VK_NULL_HANDLE) {
-    if (const auto shader = device_.modules_with_variants.find(stage.module)) {
-      stage.module = create_module(specialize(*shader, stage));
-    }
-    return;
-  }
-
-  const auto* inline_module =
-      find_structure<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-  if (inline_module && is_whole_words(inline_module->pCode, inline_module->codeSize)) {
-    const std::span code = specialize(*device_.rewriter.load(inline_module->pCode, inline_module->codeSize), stage);
-    VkShaderModuleCreateInfo& info = scratch_.make_writable_in_chain(stage.pNext, inline_module);
-    info.codeSize = code.size_bytes();
-    info.pCode = code.data();
-    return;
-  }
-
-  if (const auto* given = find_structure<VkPipelineShaderStageModuleIdentifierCreateInfoEXT>(
-          stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT)) {
-    auto& identifier = scratch_.make_writable_in_chain(stage.pNext, given);
-    device_.salt.mask(scratch_.make_writable(identifier.pIdentifier, identifier.identifierSize));
+    const auto shader = device_.modules.find(stage.module);
+    if (!shader || (effort_.may_optimize && !shader->outline().has_variants())) return;
+    if (const Code* code = code_for(*shader, stage)) stage.module = create_module(*code);
+  } else if (const auto* module =
+                 find_structure<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
+    rewrite_inline_module(stage, *module);
+  } else if (const auto* identifier = find_structure<VkPipelineShaderStageModuleIdentifierCreateInfoEXT>(
+                 stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT)) {
+    rewrite_identifier(stage, *identifier);
   }
 }
 
-std::span<const std::uint32_t> PipelineInputs::specialize(const Shader& shader,
-                                                          const VkPipelineShaderStageCreateInfo& stage) {
-  const StageChoice choice{stage.stage, stage.pName, stage.pSpecializationInfo};
+void PipelineInputs::rewrite_inline_module(VkPipelineShaderStageCreateInfo& stage,
+                                           const VkShaderModuleCreateInfo& given) {
+  if (!is_whole_words(given.pCode, given.codeSize)) return;
+  const Code* code = code_for(*device_.load(given.pCode, given.codeSize, memory_), stage);
+  if (!code) return;
+  if (auto* writable = scratch_.make_writable_in_chain(stage.pNext, &given)) {
+    *writable = with_code(*writable, *code);
+  } else {
+    stage.module = create_module(*code);  // which takes precedence over the chain
+  }
+}
+
+// An identifier that is left as it came matches nothing in the driver, which then asks for the SPIR-V.
+void PipelineInputs::rewrite_identifier(VkPipelineShaderStageCreateInfo& stage,
+                                        const VkPipelineShaderStageModuleIdentifierCreateInfoEXT& given) {
+  auto* writable = scratch_.make_writable_in_chain(stage.pNext, &given);
+  if (!writable) return;
+  const std::optional<Hash> module = module_identified_by(device_, {given.pIdentifier, given.identifierSize});
+  if (!module) return device_.salt.mask(scratch_.make_writable(writable->pIdentifier, writable->identifierSize));
+
+  const auto shader = device_.rewriter.recall(*module);
+  const Code* code = shader ? code_for(*shader, stage) : nullptr;
+  if (!code) return;
+  const VkShaderModuleIdentifierEXT drivers = identify_in_driver(device_, *code);
+  writable->identifierSize = drivers.identifierSize;
+  writable->pIdentifier = scratch_.copy(drivers.identifier, drivers.identifierSize).data();
+}
+
+const Code* PipelineInputs::code_for(const Shader& shader, const VkPipelineShaderStageCreateInfo& stage) {
   // The specialization data stays, without effect: a pipeline binary must be used with the create info that made it.
-  return *code_.emplace_back(device_.rewriter.rewrite(shader, choice));
+  const StageChoice choice{stage.stage, stage.pName, stage.pSpecializationInfo};
+  const Code* code = code_.emplace_back(device_.rewriter.rewrite(shader, choice, effort_)).get();
+  if (!code) lacks_code_ = true;
+  return code;
 }
 
-VkShaderModule PipelineInputs::create_module(std::span<const std::uint32_t> code) {
-  const VkShaderModuleCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size_bytes(), .pCode = code.data()};
-  VkShaderModule& module = modules_[code.data()];
+VkShaderModule PipelineInputs::create_module(const Code& code) {
+  const VkShaderModuleCreateInfo info = with_code({VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO}, code);
+  VkShaderModule& module = modules_[&code];
   if (module != VK_NULL_HANDLE) return module;
-  const VkResult result = device_.next.CreateShaderModule(device_.handle, &info, nullptr, &module);
+  const VkResult result = device_.next.CreateShaderModule(device_.handle, &info, memory_.callbacks(), &module);
   if (result == VK_SUCCESS) return module;
-  modules_.erase(code.data());
+  modules_.erase(&code);
   if (result == VK_ERROR_OUT_OF_HOST_MEMORY) throw std::bad_alloc();
   throw std::runtime_error("the driver refused a specialized module with VkResult " + std::to_string(result));
 }

@@ -1,7 +1,8 @@
 // The commands that take pipeline create infos.
 
+#include "runtime/layer/deferred_operations.hpp"
 #include "runtime/layer/hooks.hpp"
-#include "runtime/layer/pipeline_inputs.hpp"
+#include "runtime/layer/pipeline_batch.hpp"
 
 namespace hone::layer {
 namespace {
@@ -11,11 +12,10 @@ VKAPI_ATTR VkResult VKAPI_CALL create_pipelines(VkDevice handle, VkPipelineCache
                                                 const CreateInfo* infos, const VkAllocationCallbacks* allocator,
                                                 VkPipeline* pipelines) {
   Device& device = device_of(handle);
-  std::fill_n(pipelines, count, VkPipeline{});
-  return guarded(device, [&] {
-    PipelineInputs inputs(device);
-    return (device.next.*next)(handle, cache, count, inputs.rewrite(infos, count), allocator, pipelines);
-  });
+  return create_batch(device, device.command_memory(allocator), std::span(infos, count), pipelines,
+                      [&](std::uint32_t size, const CreateInfo* rewritten, VkPipeline* out) {
+                        return (device.next.*next)(handle, cache, size, rewritten, allocator, out);
+                      });
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL create_ray_tracing_pipelines(VkDevice handle, VkDeferredOperationKHR operation,
@@ -24,24 +24,23 @@ VKAPI_ATTR VkResult VKAPI_CALL create_ray_tracing_pipelines(VkDevice handle, VkD
                                                             const VkAllocationCallbacks* allocator,
                                                             VkPipeline* pipelines) {
   Device& device = device_of(handle);
+  // The application keeps what the parameters point to until the operation is complete.
+  const auto create = [=, &device](DeferredWork* work) {
+    return create_batch(
+        device, device.command_memory(allocator), std::span(infos, count), pipelines,
+        [&](std::uint32_t size, const VkRayTracingPipelineCreateInfoKHR* rewritten, VkPipeline* out) {
+          const auto call_driver = [&](VkDeferredOperationKHR drivers) {
+            return device.next.CreateRayTracingPipelinesKHR(handle, drivers, cache, size, rewritten, allocator, out);
+          };
+          return work ? work->share_with_joiners(call_driver) : call_driver(VK_NULL_HANDLE);
+        });
+  };
+  if (operation == VK_NULL_HANDLE) return create(nullptr);
   std::fill_n(pipelines, count, VkPipeline{});
   return guarded(device, [&] {
-    const auto inputs = std::make_shared<PipelineInputs>(device);
-    infos = inputs->rewrite(infos, count);
-    // An operation must have completed before it is used again or destroyed, so either releases its inputs.
-    if (operation != VK_NULL_HANDLE) device.deferred_inputs.set(operation, inputs);
-    const VkResult result =
-        device.next.CreateRayTracingPipelinesKHR(handle, operation, cache, count, infos, allocator, pipelines);
-    if (result != VK_OPERATION_DEFERRED_KHR) device.deferred_inputs.take(operation);
-    return result;
+    device.deferred.set(operation, make_in<DeferredWork>(device.memory, device, create));
+    return VK_OPERATION_DEFERRED_KHR;
   });
-}
-
-VKAPI_ATTR void VKAPI_CALL destroy_deferred_operation(VkDevice handle, VkDeferredOperationKHR operation,
-                                                      const VkAllocationCallbacks* allocator) {
-  Device& device = device_of(handle);
-  device.deferred_inputs.take(operation);
-  device.next.DestroyDeferredOperationKHR(handle, operation, allocator);
 }
 
 // Without a create info this is the global key, which tells the application whether its stored binaries are valid.
@@ -49,8 +48,8 @@ VKAPI_ATTR VkResult VKAPI_CALL get_pipeline_key(VkDevice handle, const VkPipelin
                                                 VkPipelineBinaryKeyKHR* key) {
   Device& device = device_of(handle);
   return guarded(device, [&] {
-    PipelineInputs inputs(device);
-    const VkResult result = device.next.GetPipelineKeyKHR(handle, info ? inputs.rewrite(info, 1) : nullptr, key);
+    PipelineInputs inputs(device, device.command_memory(nullptr));
+    const VkResult result = device.next.GetPipelineKeyKHR(handle, info ? inputs.rewrite_query(info) : nullptr, key);
     if (result == VK_SUCCESS) device.salt.mask({key->key, key->keySize});
     return result;
   });
@@ -61,9 +60,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_binaries(VkDevice handle, const V
                                                         VkPipelineBinaryHandlesInfoKHR* binaries) {
   Device& device = device_of(handle);
   return guarded(device, [&] {
-    PipelineInputs inputs(device);
+    PipelineInputs inputs(device, device.command_memory(allocator));
     VkPipelineBinaryCreateInfoKHR info = *given;
-    if (info.pPipelineCreateInfo) info.pPipelineCreateInfo = inputs.rewrite(info.pPipelineCreateInfo, 1);
+    if (info.pPipelineCreateInfo) info.pPipelineCreateInfo = inputs.rewrite_query(info.pPipelineCreateInfo);
     return device.next.CreatePipelineBinariesKHR(handle, &info, allocator, binaries);
   });
 }
@@ -79,7 +78,6 @@ PFN_vkVoidFunction pipeline_hook(std::string_view name) {
       {"vkCreateRayTracingPipelinesNV",
        create_pipelines<VkRayTracingPipelineCreateInfoNV, &DeviceCommands::CreateRayTracingPipelinesNV>},
       {"vkCreateRayTracingPipelinesKHR", create_ray_tracing_pipelines},
-      {"vkDestroyDeferredOperationKHR", destroy_deferred_operation},
       {"vkGetPipelineKeyKHR", get_pipeline_key},
       {"vkCreatePipelineBinariesKHR", create_pipeline_binaries},
   };

@@ -2,30 +2,26 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <initializer_list>
 #include <utility>
+
+#include "base/text.hpp"
 
 namespace hone::layer {
 namespace {
 
 using Refusal = std::optional<std::string>;
 
-std::string unknown(std::string_view value, std::span<const std::string> known) {
-  return "'" + std::string(value) + "' is not one of: " + join_list(known, ", ");
-}
-
-// By hand, because std::toupper follows the application's locale.
-std::string upper_case(std::string_view text) {
-  std::string upper(text);
-  for (char& c : upper) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return upper;
+std::string unknown(std::string_view value, std::span<const std::string_view> known) {
+  return "'" + std::string(value) + "' is not one of: " + base::join(known, ", ");
 }
 
 template <typename T>
 Refusal choose(T& setting, std::string_view value, std::initializer_list<std::pair<std::string_view, T>> choices) {
-  std::vector<std::string> known;
+  std::vector<std::string_view> known;
   for (const auto& [name, choice] : choices) {
-    if (upper_case(name) == upper_case(value)) {
+    if (name == base::lower_case(value)) {
       setting = choice;
       return {};
     }
@@ -36,10 +32,12 @@ Refusal choose(T& setting, std::string_view value, std::initializer_list<std::pa
 
 Refusal choose_several(std::vector<std::string>& setting, std::string_view list,
                        const std::vector<std::string_view>& choices) {
-  std::vector<std::string> items = split_list(list, ',');
-  const std::vector<std::string> known(choices.begin(), choices.end());
-  for (const std::string& item : items) {
-    if (std::ranges::find(known, item) == known.end()) return unknown(item, known);
+  std::vector<std::string> items;
+  for (const std::string& spaced : base::split(list, ',')) {
+    const std::string_view item = base::trim(spaced);
+    if (item.empty()) continue;
+    if (std::ranges::find(choices, item) == choices.end()) return unknown(item, choices);
+    items.emplace_back(item);
   }
   setting = std::move(items);
   return {};
@@ -74,6 +72,16 @@ Refusal set_disable_passes(Settings& settings, std::string_view value) {
   return choose_several(settings.disable_passes, value, pass_names());
 }
 
+Refusal set_cache_size(Settings& settings, std::string_view value) {
+  std::uint32_t mebibytes = 0;
+  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), mebibytes);
+  if (error != std::errc() || end != value.data() + value.size()) {
+    return "'" + std::string(value) + "' is not a whole number of MiB";
+  }
+  settings.cache_mebibytes = mebibytes;
+  return {};
+}
+
 struct Definition {
   std::string_view key;
   Refusal (*set)(Settings&, std::string_view);
@@ -89,15 +97,16 @@ constexpr std::array definitions{
     Definition{"dump_dir", set_path<&Settings::dump_dir>},
     Definition{"replace_dir", set_path<&Settings::replace_dir>},
     Definition{"summary", set_switch<&Settings::summary>},
+    Definition{"cache_dir", set_path<&Settings::cache_dir>},
+    Definition{"cache_size", set_cache_size},
 };
 
 }  // namespace
 
 std::optional<std::string> Settings::set(std::string_view key, std::string_view value) {
-  const auto found = std::ranges::find(definitions, key, &Definition::key);
+  const auto found = std::ranges::find(definitions, base::lower_case(key), &Definition::key);
   if (found != definitions.end()) return found->set(*this, value);
-  const std::vector<std::string_view> keys = setting_keys();
-  return unknown(key, std::vector<std::string>(keys.begin(), keys.end()));
+  return unknown(key, setting_keys());
 }
 
 std::vector<std::string_view> setting_keys() {
@@ -106,28 +115,6 @@ std::vector<std::string_view> setting_keys() {
   return keys;
 }
 
-std::string environment_variable(std::string_view key) { return "VK_HONE_" + upper_case(key); }
-
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r";
-  text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-  return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
-
-std::vector<std::string> split_list(std::string_view list, char separator) {
-  std::vector<std::string> items;
-  for (std::size_t start = 0; start < list.size();) {
-    const std::size_t end = std::min(list.find(separator, start), list.size());
-    if (const std::string_view item = trim(list.substr(start, end - start)); !item.empty()) items.emplace_back(item);
-    start = end + 1;
-  }
-  return items;
-}
-
-std::string join_list(std::span<const std::string> items, std::string_view separator) {
-  std::string list;
-  for (const std::string& item : items) list.append(list.empty() ? "" : separator).append(item);
-  return list;
-}
+std::string environment_variable(std::string_view key) { return "VK_HONE_" + base::upper_case(key); }
 
 }  // namespace hone::layer

@@ -1,8 +1,8 @@
 // The layer's settings. `hone exec` checks its options against the same definitions.
 #pragma once
 
+#include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +27,8 @@ struct Settings {
   std::string dump_dir;
   std::string replace_dir;
   bool summary = false;
+  std::string cache_dir;                // by default, in the user's cache folder
+  std::uint32_t cache_mebibytes = 256;  // 0 turns the disk cache off
 
   // Sets the member that `key` names. If that is refused, nothing changes and the reason is returned.
   [[nodiscard]] std::optional<std::string> set(std::string_view key, std::string_view value);
@@ -36,12 +38,5 @@ struct Settings {
 
 // "dump_dir" gives "VK_HONE_DUMP_DIR".
 [[nodiscard]] std::string environment_variable(std::string_view key);
-
-[[nodiscard]] std::string_view trim(std::string_view text);
-
-// The non-empty items of a list, trimmed.
-[[nodiscard]] std::vector<std::string> split_list(std::string_view list, char separator);
-
-[[nodiscard]] std::string join_list(std::span<const std::string> items, std::string_view separator);
 
 }  // namespace hone::layer

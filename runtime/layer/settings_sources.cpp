@@ -1,20 +1,17 @@
 #include "runtime/layer/settings_sources.hpp"
 
-#include <sys/auxv.h>
+#include <algorithm>
+#include <filesystem>
 
-#include <cstdlib>
-
-#include "runtime/layer/files.hpp"
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "runtime/layer/structures.hpp"
 
 namespace hone::layer {
 namespace {
 
-// Unset in a set-user-id program, where the settings would choose files for another user to write.
-std::string environment(const std::string& name) {
-  const char* value = secure_getenv(name.c_str());
-  return value ? value : "";
-}
+namespace fs = std::filesystem;
 
 void set(GatheredSettings& gathered, const std::string& source, std::string_view key, std::string_view value) {
   if (const auto refusal = gathered.settings.set(key, value)) {
@@ -37,7 +34,7 @@ std::string setting_text(const VkLayerSettingEXT& setting) {
       default: values.emplace_back("a floating-point or 64-bit value");
     }
   }
-  return join_list(values, ",");
+  return base::join(values, ",");
 }
 
 void read_application_settings(GatheredSettings& gathered, const void* chain) {
@@ -51,40 +48,55 @@ void read_application_settings(GatheredSettings& gathered, const void* chain) {
   }
 }
 
-// The last place is where vkconfig writes. A set-user-id program must not trust its working directory either.
-std::vector<std::filesystem::path> settings_file_places() {
-  const std::filesystem::path name = "vk_layer_settings.txt";
-  if (const std::filesystem::path chosen = environment("VK_LAYER_SETTINGS_PATH"); !chosen.empty()) {
-    return {chosen / name, chosen};
+// From the weakest to the strongest: where vkconfig writes, the working folder, and the place that a variable names.
+std::vector<fs::path> settings_files() {
+  // The settings would choose files for another user to write.
+  if (base::is_privileged()) return {};
+  const fs::path name = "vk_layer_settings.txt";
+  std::vector<fs::path> files;
+  std::error_code error;
+  const auto add = [&](const fs::path& file) {
+    std::erase_if(files, [&](const fs::path& earlier) { return fs::equivalent(earlier, file, error); });
+    files.push_back(file);
+  };
+  if (const fs::path data = base::user_data_folder(); !data.empty()) add(data / "vulkan/settings.d" / name);
+  add(name);
+  if (const fs::path chosen = base::variable("VK_LAYER_SETTINGS_PATH"); !chosen.empty()) {
+    add(fs::is_directory(chosen, error) ? chosen / name : chosen);
   }
-  if (getauxval(AT_SECURE) != 0) return {};
-  std::filesystem::path data = environment("XDG_DATA_HOME");
-  if (const std::string home = environment("HOME"); data.empty() && !home.empty()) data = home + "/.local/share";
-  if (data.empty()) return {name};
-  return {name, data / "vulkan/settings.d" / name};
+  return files;
 }
 
-void read_settings_file(GatheredSettings& gathered) {
+// Other layers' lines may hold anything, and must not cost Hone its own.
+std::string text_of(std::string bytes) {
+  try {
+    return base::decode_text(bytes);
+  } catch (const std::invalid_argument&) {
+    std::ranges::replace(bytes, '\r', '\n');
+    return bytes;
+  }
+}
+
+void read_settings_file(GatheredSettings& gathered, const fs::path& file) {
   constexpr std::string_view prefix = "hone_compiler.";
-  for (const std::filesystem::path& place : settings_file_places()) {
-    const std::optional<std::string> text = read_file(place);
-    if (!text) continue;
-    for (const std::string& whole_line : split_list(*text, '\n')) {
-      const std::string_view line = std::string_view(whole_line).substr(0, whole_line.find('#'));
-      const std::size_t equals = line.find('=');
-      if (!line.starts_with(prefix) || equals == std::string_view::npos) continue;
-      const std::string_view name = trim(line.substr(0, equals));
-      set(gathered, std::string(name) + " in " + place.string(), name.substr(prefix.size()),
-          trim(line.substr(equals + 1)));
+  for (const std::string& whole_line : base::split(text_of(base::read_if_regular(file).value_or("")), '\n')) {
+    const std::string_view line = base::trim(std::string_view(whole_line).substr(0, whole_line.find('#')));
+    if (!base::lower_case(line).starts_with(prefix)) continue;
+    const std::size_t equals = line.find('=');
+    const std::string_view name = base::trim(line.substr(0, equals));
+    const std::string source = std::string(name) + " in " + file.string();
+    if (equals == std::string_view::npos) {
+      gathered.problems.push_back("ignoring " + source + ": the line has no '='");
+    } else {
+      set(gathered, source, name.substr(prefix.size()), base::trim(line.substr(equals + 1)));
     }
-    return;
   }
 }
 
 void read_environment(GatheredSettings& gathered) {
   for (const std::string_view key : setting_keys()) {
     const std::string variable = environment_variable(key);
-    if (const std::string value = environment(variable); !value.empty()) set(gathered, variable, key, value);
+    if (const std::string value = base::variable(variable); !value.empty()) set(gathered, variable, key, value);
   }
 }
 
@@ -93,7 +105,7 @@ void read_environment(GatheredSettings& gathered) {
 GatheredSettings gather_settings(const VkInstanceCreateInfo& info) {
   GatheredSettings gathered;
   read_application_settings(gathered, info.pNext);
-  read_settings_file(gathered);
+  for (const fs::path& file : settings_files()) read_settings_file(gathered, file);
   read_environment(gathered);
   return gathered;
 }

@@ -4,13 +4,18 @@
 #include <bit>
 #include <cstring>
 
+#include "spirv/stage.hpp"
+
 namespace hone::layer {
 
-Shader::Shader(std::span<const std::uint32_t> original, const Hash& hash, Words replacement)
+Shader::Shader(Words original, const Hash& hash, Words replacement, ModuleOutline outline, const HostMemory& memory)
     : hash_(hash),
-      original_(original.begin(), original.end()),
-      replacement_(std::move(replacement)),
-      outline_(ModuleOutline::read(code()).value_or(ModuleOutline{})) {}
+      code_hash_(replacement.empty() ? hash : Hash::of(std::as_bytes(replacement))),
+      original_(original.begin(), original.end(), memory),
+      replacement_(replacement.begin(), replacement.end(), memory),
+      outline_(std::move(outline)) {}
+
+Hash Shader::hash_of(const Variant* variant) const { return variant ? hash_.then(variant->hash()) : hash_; }
 
 Variant::Variant(const ModuleOutline& outline, const StageChoice& choice) {
   if (outline.entry_points.size() > 1) entry_point = outline.find_entry_point(choice.stage, choice.entry_point);
@@ -41,6 +46,23 @@ void Variant::add_to(Options& options) const {
     specialization.id = id;
     specialization.value = bits;
   }
+}
+
+Label::Label(const Shader& shader, const Variant* variant) : hash(shader.hash().short_name()) {
+  const std::vector<EntryPoint>& entry_points = shader.outline().entry_points;
+  const EntryPoint* chosen = entry_points.size() == 1 ? &entry_points.front() : nullptr;
+  if (variant) {
+    hash += shader.hash_of(variant).short_name();
+    if (variant->entry_point) chosen = &*variant->entry_point;
+    for (const auto& [id, bits] : variant->constants) {
+      constants += (constants.empty() ? "" : " ") + std::to_string(id) + "=" + std::to_string(bits);
+    }
+  }
+  if (!chosen) return;
+  stage = spirv::model_name(chosen->execution_model);
+  entry_point = chosen->name;
+  // A name may hold anything, and must not break a line of the log or the index.
+  std::ranges::replace_if(entry_point, [](unsigned char character) { return character < ' '; }, '?');
 }
 
 }  // namespace hone::layer

@@ -24,21 +24,21 @@ bool remove_tag(const Device& device, VkShaderCreateInfoEXT& info) {
 }
 
 // The result owns the code that `info` then points to.
-std::shared_ptr<const Words> rewrite(Device& device, VkShaderCreateInfoEXT& info) {
+std::shared_ptr<const Code> rewrite(Device& device, VkShaderCreateInfoEXT& info, const HostMemory& memory) {
   const StageChoice choice{info.stage, info.pName, info.pSpecializationInfo};
-  auto rewritten = device.rewriter.rewrite(*device.rewriter.load(info.pCode, info.codeSize), choice);
+  auto rewritten = device.rewriter.rewrite(*device.rewriter.load(info.pCode, info.codeSize, memory), choice, {});
   info.pCode = rewritten->data();
   info.codeSize = std::span(*rewritten).size_bytes();
   return rewritten;
 }
 
-VkResult prepare(Device& device, VkShaderCreateInfoEXT& info, std::vector<std::shared_ptr<const Words>>& code) {
+VkResult prepare(Device& device, VkShaderCreateInfoEXT& info, HostVector<std::shared_ptr<const Code>>& code) {
   if (info.codeType == VK_SHADER_CODE_TYPE_BINARY_EXT) {
     if (remove_tag(device, info)) return VK_SUCCESS;
     device.instance->log.write(LogLevel::info, "refusing a shader binary that was made under other settings");
     return VK_ERROR_INCOMPATIBLE_SHADER_BINARY_EXT;
   }
-  if (is_whole_words(info.pCode, info.codeSize)) code.push_back(rewrite(device, info));
+  if (is_whole_words(info.pCode, info.codeSize)) code.push_back(rewrite(device, info, code.get_allocator()));
   return VK_SUCCESS;
 }
 
@@ -49,8 +49,9 @@ VKAPI_ATTR VkResult VKAPI_CALL create_shaders(VkDevice handle, std::uint32_t cou
   Device& device = device_of(handle);
   std::fill_n(shaders, count, VkShaderEXT{});
   return guarded(device, [&] {
-    std::vector<VkShaderCreateInfoEXT> infos(given, given + count);
-    std::vector<std::shared_ptr<const Words>> code;
+    const HostMemory memory = device.command_memory(allocator);
+    HostVector<VkShaderCreateInfoEXT> infos(given, given + count, memory);
+    HostVector<std::shared_ptr<const Code>> code(memory);
     VkResult refusal = VK_SUCCESS;
     auto end = std::ranges::find_if(infos, [&](VkShaderCreateInfoEXT& info) {
       refusal = guarded(device, [&] { return prepare(device, info, code); });

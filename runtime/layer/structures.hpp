@@ -2,10 +2,9 @@
 #pragma once
 
 #include <memory>
-#include <memory_resource>
 #include <span>
 
-#include "runtime/layer/vulkan_api.hpp"
+#include "runtime/layer/host_memory.hpp"
 
 namespace hone::layer {
 
@@ -22,12 +21,20 @@ Structure* find_output(void* chain, VkStructureType type) {
   return const_cast<Structure*>(find_structure<Structure>(chain, type));
 }
 
+inline VkShaderModuleCreateInfo with_code(VkShaderModuleCreateInfo info, std::span<const std::uint32_t> code) {
+  info.codeSize = code.size_bytes();
+  info.pCode = code.data();
+  return info;
+}
+
 // Owns the copies that one Vulkan call passes down.
 class Scratch {
  public:
+  explicit Scratch(const HostMemory& memory) : blocks_(memory) {}
+
   template <typename T>
   std::span<T> copy(const T* items, std::size_t count) {
-    const std::span copies(static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T))), count);
+    const std::span copies(static_cast<T*>(allocate(count * sizeof(T))), count);
     std::uninitialized_copy_n(items, count, copies.data());
     return copies;
   }
@@ -41,18 +48,19 @@ class Scratch {
   }
 
   // Copies `chain` as far as `node`, which must be in it, and returns the copy of `node`. The rest stays shared.
+  // Null, with nothing changed, where a structure of unknown size comes first and the system cannot copy it.
   template <typename Structure>
-  Structure& make_writable_in_chain(const void*& chain, const Structure* node) {
-    Structure& writable = copy(node, 1).front();
-    chain = copy_nodes_before(chain, node, &writable);
-    return writable;
+  [[nodiscard]] Structure* make_writable_in_chain(const void*& chain, const Structure* node) {
+    Structure* writable = copy(node, 1).data();
+    return copy_nodes_before(chain, node, writable) ? writable : nullptr;
   }
 
  private:
-  const void* copy_nodes_before(const void* chain, const void* end, const void* new_end);
+  void* allocate(std::size_t size);
+  bool copy_nodes_before(const void*& chain, const void* end, const void* new_end);
   VkBaseInStructure* copy_node(const VkBaseInStructure* node);
 
-  std::pmr::monotonic_buffer_resource memory_;
+  HostVector<HostVector<std::max_align_t>> blocks_;
 };
 
 }  // namespace hone::layer

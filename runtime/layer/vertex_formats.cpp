@@ -23,7 +23,7 @@ VKAPI_ATTR void VKAPI_CALL set_vertex_input(VkCommandBuffer commands, std::uint3
                                             std::uint32_t attribute_count,
                                             const VkVertexInputAttributeDescription2EXT* given) {
   const Device& device = device_of(commands);
-  Scratch scratch;
+  Scratch scratch(device.command_memory(nullptr));
   std::span attributes(given, attribute_count);
   if (device.emulates_int64) {
     try {

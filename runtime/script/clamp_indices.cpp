@@ -8,7 +8,7 @@
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 
-#include "spirv/binary.hpp"
+#include "spirv/instructions.hpp"
 
 namespace hone::script {
 namespace {
@@ -31,10 +31,7 @@ class Clamper {
   Words run(std::span<const std::uint32_t> spirv) && {
     next_id_ = spirv[bound_word];
     globals_.assign(spirv.begin(), spirv.begin() + spirv::header_words);
-    for (auto rest = spirv.subspan(spirv::header_words); !rest.empty();
-         rest = rest.subspan(rest[0] >> spv::WordCountShift)) {
-      visit(rest.first(rest[0] >> spv::WordCountShift));
-    }
+    for (const spirv::RawInstruction instruction : spirv::Instructions(spirv)) visit(instruction.words);
     globals_[bound_word] = next_id_;
     globals_.insert(globals_.end(), code_.begin(), code_.end());
     return std::move(globals_);

@@ -15,39 +15,24 @@
 #include "hone/hone.hpp"
 #include "runtime/script/errors.hpp"
 #include "runtime/script/formats.hpp"
+#include "spirv/stage.hpp"
 
 namespace hone::script {
 
 using Index = std::uint32_t;
 
-struct StageName {
-  std::string_view name;
-  Stage stage;
-  VkShaderStageFlagBits bit;
-  std::uint32_t execution_model;  // SPIR-V's
-};
+using spirv::StageInfo;
 
-inline constexpr StageName stage_names[] = {
-    {"vertex", Stage::vertex, VK_SHADER_STAGE_VERTEX_BIT, 0},
-    {"tessellation_control", Stage::tessellation_control, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, 1},
-    {"tessellation_evaluation", Stage::tessellation_evaluation, VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, 2},
-    {"geometry", Stage::geometry, VK_SHADER_STAGE_GEOMETRY_BIT, 3},
-    {"fragment", Stage::fragment, VK_SHADER_STAGE_FRAGMENT_BIT, 4},
-    {"compute", Stage::compute, VK_SHADER_STAGE_COMPUTE_BIT, 5},
-    {"ray_generation", Stage::ray_generation, VK_SHADER_STAGE_RAYGEN_BIT_KHR, 5313},
-    {"intersection", Stage::intersection, VK_SHADER_STAGE_INTERSECTION_BIT_KHR, 5314},
-    {"any_hit", Stage::any_hit, VK_SHADER_STAGE_ANY_HIT_BIT_KHR, 5315},
-    {"closest_hit", Stage::closest_hit, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR, 5316},
-    {"miss", Stage::miss, VK_SHADER_STAGE_MISS_BIT_KHR, 5317},
-    {"callable", Stage::callable, VK_SHADER_STAGE_CALLABLE_BIT_KHR, 5318},
-};
+constexpr VkShaderStageFlagBits bit_of(const StageInfo& stage) {
+  return static_cast<VkShaderStageFlagBits>(stage.vulkan_bit);
+}
 
 enum class Language { glsl, assembly, binary };
 
 struct Shader {
   std::string name;
   std::uint32_t line = 0;            // of its declaration
-  const StageName* stage = nullptr;  // null for a module with several stages
+  const StageInfo* stage = nullptr;  // null for a module with several stages
   Language language = Language::glsl;
   std::string source;
   std::string file;  // empty where the source follows the declaration

@@ -9,6 +9,7 @@
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "runtime/script/clamp_indices.hpp"
+#include "spirv/instructions.hpp"
 #include "validate/validator.hpp"
 
 namespace hone::script {
@@ -17,9 +18,9 @@ namespace {
 using spirv::Words;
 
 std::optional<std::size_t> find_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability) {
-  constexpr std::uint32_t declaration = 2 << spv::WordCountShift | spv::OpCapability;
-  for (std::size_t at = spirv::header_words; at + 1 < spirv.size() && spirv[at] == declaration; at += 2) {
-    if (spirv[at + 1] == capability) return at;
+  for (const spirv::RawInstruction instruction : spirv::Instructions(spirv)) {
+    if (instruction.opcode() != spv::OpCapability) break;
+    if (instruction[0] == capability) return instruction.offset;
   }
   return std::nullopt;
 }
@@ -112,10 +113,11 @@ Words without_capability(Words spirv, std::uint32_t capability) {
 }
 
 bool has_entry_point(std::span<const std::uint32_t> spirv, VkShaderStageFlagBits stage, std::string_view name) {
-  const std::uint32_t model = std::ranges::find(stage_names, stage, &StageName::bit)->execution_model;
-  for (std::size_t at = spirv::header_words; at < spirv.size(); at += spirv[at] >> spv::WordCountShift) {
-    if ((spirv[at] & spv::OpCodeMask) != spv::OpEntryPoint) continue;
-    if (spirv[at + 1] == model && name == reinterpret_cast<const char*>(&spirv[at + 3])) return true;
+  const std::uint32_t model = spirv::stage_of_vulkan_bit(stage)->execution_model;
+  for (const spirv::RawInstruction instruction : spirv::Instructions(spirv)) {
+    if (instruction.opcode() == spv::OpEntryPoint && instruction[0] == model && instruction.string_at(2) == name) {
+      return true;
+    }
   }
   return false;
 }

@@ -9,36 +9,19 @@
 #include <limits>
 #include <stdexcept>
 
+#include "spirv/floats.hpp"
+
 namespace hone::script {
 namespace {
 
 static_assert(std::numeric_limits<Number>::digits >= 64);
 static_assert(std::endian::native == std::endian::little);
 
-// Half floats and the unsigned 10- and 11-bit ones all have five exponent bits.
-constexpr int small_exponent_bias = 15;
-constexpr std::uint64_t small_exponent_mask = 31;
-
-double decode_small_float(std::uint64_t bits, int mantissa_bits) {
-  const std::uint64_t one = std::uint64_t{1} << mantissa_bits;
-  const std::uint64_t mantissa = bits & (one - 1);
-  const auto exponent = static_cast<int>(bits >> mantissa_bits & small_exponent_mask);
-  const double sign = bits >> (mantissa_bits + 5) & 1 ? -1 : 1;
-  if (exponent == small_exponent_mask) return mantissa ? NAN : sign * INFINITY;
-  return sign * std::ldexp(static_cast<double>(exponent ? one + mantissa : mantissa),
-                           std::max(exponent, 1) - small_exponent_bias - mantissa_bits);
-}
-
 // Rounds toward zero, as Amber does: the expectations of existing scripts depend on it.
 std::uint64_t encode_half(float value) {
-  constexpr std::uint64_t infinity = 0x7c00;
-  if (std::isnan(value)) return 0x7e00;
-  const std::uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::abs(value) >= 65536) return sign | infinity;
-  const int exponent = std::max(std::ilogb(value), 1 - small_exponent_bias);
-  // The leading one adds to the exponent field.
-  const auto significand = static_cast<std::uint64_t>(std::ldexp(std::abs(value), 10 - exponent));
-  return sign | ((static_cast<std::uint64_t>(exponent + small_exponent_bias - 1) << 10) + significand);
+  const std::uint64_t nearest = spirv::encode_float(std::isnan(value) ? std::abs(value) : value, 16);
+  const bool went_outward = std::abs(spirv::decode_float(nearest, 16)) > std::abs(value);
+  return nearest - (went_outward && std::abs(value) < 65536);
 }
 
 }  // namespace
@@ -71,9 +54,9 @@ Number decode(const Field& field, std::uint64_t bits) {
     return static_cast<Number>(static_cast<std::int64_t>(bits << (64 - field.bits)) >> (64 - field.bits));
   }
   if (!field.is_float()) return static_cast<Number>(bits);
-  if (field.bits == 64) return std::bit_cast<double>(bits);
-  if (field.bits == 32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return decode_small_float(bits, field.bits - (field.numeric == Numeric::sfloat ? 6 : 5));
+  if (field.bits >= 16) return spirv::decode_float(bits, field.bits);
+  // The unsigned floats of 10 and 11 bits are halves without the sign and the lowest bits.
+  return spirv::decode_float(bits << (15 - field.bits), 16);
 }
 
 double normalize(const Field& field, std::uint64_t bits) {

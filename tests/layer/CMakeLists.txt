@@ -1,7 +1,6 @@
 find_package(Vulkan REQUIRED)
 find_package(SPIRV-Headers CONFIG REQUIRED)
 
-# The pipeline benchmark uses this too.
 add_library(hone_layer_application STATIC application.cpp)
 target_link_libraries(hone_layer_application PUBLIC hone_device hone::hone)
 
@@ -11,6 +10,7 @@ target_link_libraries(hone_layer_sample PRIVATE hone_layer_application)
 # The tests link the probe, and so share its state with the copy that the loader opens.
 add_library(hone_probe_layer SHARED probe_layer.cpp)
 target_link_libraries(hone_probe_layer PUBLIC Vulkan::Headers SPIRV-Headers::SPIRV-Headers)
+add_dependencies(hone_probe_layer hone_core) # for its generated opcodes
 file(GENERATE OUTPUT manifests/probe.json CONTENT [[{
   "file_format_version": "1.2.0",
   "layer": {
@@ -34,6 +34,7 @@ target_compile_definitions(hone_layer_fixture PRIVATE HONE_TEST_LAYER_PATH="${la
 
 foreach(target hone_layer_application hone_layer_fixture hone_layer_sample hone_probe_layer)
   hone_target(${target} UNOPTIMIZED)
+  target_link_libraries(${target} PRIVATE GTest::gtest) # the precompiled header needs its definitions
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
 endforeach()

@@ -51,7 +51,7 @@ TEST_F(Exec, PassesItsOptionsOnAndSummarizesAtExit) {
   EXPECT_EQ(output + errors, "");
   EXPECT_TRUE(
       contains(read_text(folder / "notes"), "bytes, lowered\nhone: summary: 1 rewritten (0 specialized, 1 lowered"));
-  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "dump"), {}), 2);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "dump"), {}), 3);
 }
 
 TEST_F(Exec, EndsAsTheCommandDoes) {
@@ -90,7 +90,7 @@ TEST_F(Exec, ValidationSeesWhatTheDriverGets) {
   EXPECT_EQ(output + errors, "");
 
   // Only a validation layer below Hone can object to a replacement.
-  const std::string hash = fs::directory_iterator(folder / "dump")->path().stem().stem();
+  const std::string hash = read_text(folder / "dump/index.tsv").substr(0, 16);
   write_bytes(folder / "replace" / (hash + ".spv"),
               bytes_of(compile_shader("#version 460\nlayout(local_size_x = 1024, local_size_y = 2) in; void main() {}",
                                       "too_large.comp")));

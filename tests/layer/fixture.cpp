@@ -82,8 +82,9 @@ LayerTest::LayerTest() : folder(std::filesystem::temp_directory_path() / ("hone-
   set_variable("VK_LAYER_SETTINGS_PATH", folder);
   set_variable("VK_INSTANCE_LAYERS", "");
   set_variable("VK_LAYER_PATH", HONE_TEST_LAYER_PATH);
-  // The validation layer would otherwise skip a module that passed in an earlier run, under other features.
-  set_variable("XDG_CACHE_HOME", folder);
+  // Hone's cache goes here. So does the validation layer's, which would skip a module that passed in an earlier run.
+  set_variable("XDG_CACHE_HOME", folder / "cache");
+  set_variable("XDG_DATA_HOME", folder / "data");
 }
 
 LayerTest::~LayerTest() {

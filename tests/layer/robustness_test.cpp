@@ -71,7 +71,7 @@ TEST_P(Emulation, DriverNeverSeesTheFeatureEnabled) {
   EXPECT_FALSE(probe().int64_is_enabled) << "through pEnabledFeatures";
 }
 
-TEST_P(Emulation, WhatCannotBeLoweredFailsThatCallAlone) {
+TEST_P(Emulation, WhatCannotBeLoweredFailsAlone) {
   start();
   const Words fixed = atomic_shader("const uint64_t amount = 1;");
   const VkShaderModuleCreateInfo info = module_info(fixed);
@@ -87,7 +87,9 @@ TEST_P(Emulation, WhatCannotBeLoweredFailsThatCallAlone) {
   VkPipeline earlier = app->make_compute_pipeline(infos[0].stage);
   std::array pipelines{earlier, earlier};
   EXPECT_EQ(vkCreateComputePipelines(app->device, {}, 2, infos.data(), nullptr, pipelines.data()), VK_ERROR_UNKNOWN);
-  EXPECT_EQ(pipelines, (std::array<VkPipeline, 2>{}));
+  EXPECT_EQ(pipelines[1], VkPipeline{});
+  app->dispatch(app->keep(pipelines[0]));
+  EXPECT_EQ(app->memory[1], seed * default_factor + 1);
 
   EXPECT_EQ(compute(good), seed * default_factor + 1);
   EXPECT_EQ(summary("failed"), 2);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "base/text.hpp"
 #include "runtime/layer/settings.hpp"
 #include "tests/layer/fixture.hpp"
 
@@ -104,7 +105,7 @@ TEST_F(Settings, DisabledPassesDoNotRun) {
   };
   const int optimized = variables_left();
   const std::vector<std::string_view> passes = pass_names();
-  set_variable("VK_HONE_DISABLE_PASSES", layer::join_list(std::vector<std::string>(passes.begin(), passes.end()), ","));
+  set_variable("VK_HONE_DISABLE_PASSES", base::join(passes, ","));
   EXPECT_GT(variables_left(), optimized);
 }
 

@@ -5,14 +5,16 @@
 #include <span>
 #include <spirv/unified1/spirv.hpp>
 
+#include "spirv/instructions.hpp"
+
 namespace hone::testing {
 
 // Counts the instructions with this opcode, and with this value in word `position` if that is not 0.
 inline int count_instructions(std::span<const std::uint32_t> code, spv::Op opcode, std::size_t position = 0,
                               std::uint32_t value = 0) {
   int count = 0;
-  for (std::size_t at = 5; at < code.size() && code[at] >> 16 != 0; at += code[at] >> 16) {
-    count += (code[at] & 0xffff) == opcode && (position == 0 || code[at + position] == value);
+  for (const spirv::RawInstruction instruction : spirv::Instructions(code)) {
+    count += instruction.opcode() == opcode && (position == 0 || instruction[position - 1] == value);
   }
   return count;
 }

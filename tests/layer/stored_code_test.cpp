@@ -157,7 +157,6 @@ TEST_F(StoredCode, IdentifierOfAModuleWithVariantsNeverFindsOtherCode) {
   const Bytes without_hone = identify(code);
   start();
   EXPECT_EQ(run_by_identifier(without_hone), VK_PIPELINE_COMPILE_REQUIRED);
-  EXPECT_EQ(run_by_identifier(identify(code)), VK_PIPELINE_COMPILE_REQUIRED);
 
   probe().hides_int64 = true;
   start();

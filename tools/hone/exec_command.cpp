@@ -1,14 +1,12 @@
-#include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <vector>
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/program.hpp"
 #include "base/text.hpp"
 #include "runtime/device/device.hpp"
 #include "runtime/layer/settings.hpp"
@@ -32,8 +30,10 @@ Runs COMMAND with its Vulkan shaders rewritten by Hone's layer, and exits as it 
   --log-level=LEVEL         off, error (the default), warning or info
   --log-file FILE           Append messages to FILE in place of standard error
   --summary                 Print the counts of shaders at exit
-  --dump-dir DIR            Write HASH.in.spv and HASH.out.spv for each rewrite
-  --replace-dir DIR         Use DIR/HASH.spv, where there is one, in place of that shader
+  --dump-dir DIR            Write HASH.in.spv and HASH.out.spv for each rewrite, and index.tsv
+  --replace-dir DIR         Use DIR/HASH.spv, or an edited DIR/HASH.in.spv, in place of that shader
+  --cache-dir DIR           Keep rewrites between launches in DIR, not in the user's cache folder
+  --cache-size=MIB          The most that they may take (256); 0 keeps none
   --validate                Check what the driver gets with the Khronos validation layer
 
 An option that is not given keeps the value of its VK_HONE_* variable.
@@ -45,14 +45,9 @@ constexpr int exit_not_found = 127;
 
 constexpr std::string_view validation_layer = "VK_LAYER_KHRONOS_validation";
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
 void export_setting(std::string_view key, const std::string& value) {
   if (const auto refusal = layer::Settings().set(key, value)) throw UsageError(*refusal);
-  setenv(layer::environment_variable(key).c_str(), value.c_str(), 1);
+  base::set_variable(layer::environment_variable(key), value);
 }
 
 // The command may change its working directory before it starts Vulkan.
@@ -74,9 +69,8 @@ bool export_option(Arguments& arguments, Options& options) {
   } else if (arguments.flag("--no-strict-float")) {
     export_setting("strict_float", "false");
   } else if (parse_optimizer_flag(arguments, options)) {
-    if (!options.lower.empty()) export_setting("lower", layer::join_list(options.lower, ","));
-    if (!options.disabled_passes.empty())
-      export_setting("disable_passes", layer::join_list(options.disabled_passes, ","));
+    if (!options.lower.empty()) export_setting("lower", base::join(options.lower, ","));
+    if (!options.disabled_passes.empty()) export_setting("disable_passes", base::join(options.disabled_passes, ","));
   } else if (const auto level = arguments.value("--log-level")) {
     export_setting("log_level", *level);
   } else if (const auto file = arguments.value("--log-file")) {
@@ -89,6 +83,10 @@ bool export_option(Arguments& arguments, Options& options) {
   } else if (const auto replacements = arguments.value("--replace-dir")) {
     export_setting("replace_dir", absolute_path(*replacements, "--replace-dir"));
     if (!fs::is_directory(*replacements)) throw UsageError("--replace-dir: " + *replacements + " is not a folder");
+  } else if (const auto cache = arguments.value("--cache-dir")) {
+    export_setting("cache_dir", absolute_path(*cache, "--cache-dir"));
+  } else if (const auto size = arguments.value("--cache-size")) {
+    export_setting("cache_size", *size);
   } else if (arguments.flag("--summary")) {
     export_setting("summary", "true");
   } else {
@@ -99,7 +97,7 @@ bool export_option(Arguments& arguments, Options& options) {
 
 // `installed` and `built` lead from this program's folder to the file's, in an installation and in the build tree.
 fs::path find_own_file(std::string_view name, const char* installed, const char* built) {
-  const fs::path programs = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path programs = base::program_folder();
   for (const char* folder : {installed, built}) {
     if (fs::exists(programs / folder / name)) return (programs / folder / name).lexically_normal();
   }
@@ -109,9 +107,9 @@ fs::path find_own_file(std::string_view name, const char* installed, const char*
 
 // The loader ignores additions once VK_LAYER_PATH is set.
 void add_to_layer_path(const fs::path& folder) {
-  const char* variable = std::getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
-  const std::string rest = environment(variable);
-  setenv(variable, (folder.string() + (rest.empty() ? "" : ":") + rest).c_str(), 1);
+  const char* variable = base::has_variable("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH";
+  const std::string rest = base::variable(variable);
+  base::set_variable(variable, rest.empty() ? folder.string() : folder.string() + base::path_list_separator + rest);
 }
 
 bool loader_finds_validation() {
@@ -126,32 +124,28 @@ bool loader_finds_validation() {
 void require_validation() {
   if (loader_finds_validation()) return;
   // Only the layer is wanted from the environment that Hone was built in: the command keeps its drivers.
-  const std::string drivers = environment("VK_ADD_DRIVER_FILES");
+  const std::string drivers = base::variable("VK_ADD_DRIVER_FILES");
   runtime::expose_bundled_vulkan();
-  drivers.empty() ? unsetenv("VK_ADD_DRIVER_FILES") : setenv("VK_ADD_DRIVER_FILES", drivers.c_str(), 1);
+  base::set_variable("VK_ADD_DRIVER_FILES", drivers);
   if (!loader_finds_validation()) throw std::runtime_error("--validate: the Vulkan validation layer is not installed");
 }
 
 // The list runs from the application down to the driver.
 void enable_layers(bool validate) {
-  std::vector<std::string> layers = base::split(environment("VK_INSTANCE_LAYERS"), ':');
+  std::vector<std::string> layers = base::split(base::variable("VK_INSTANCE_LAYERS"), base::path_list_separator);
   if (std::ranges::count(layers, layer::layer_name) == 0) layers.emplace(layers.begin(), layer::layer_name);
   if (validate) {
     std::erase(layers, validation_layer);
     layers.emplace(std::ranges::find(layers, layer::layer_name) + 1, validation_layer);
   }
-  setenv("VK_INSTANCE_LAYERS", layer::join_list(layers, ":").c_str(), 1);
+  base::set_variable("VK_INSTANCE_LAYERS", base::join(layers, {&base::path_list_separator, 1}));
 }
 
 // Becoming the command, rather than waiting for it, hands it this process's signals and exit status.
 int become(std::span<const std::string> command) {
-  std::vector<char*> words;
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  execvp(words.front(), words.data());
-  const int error = errno;
-  print_error("hone: error: cannot run " + command.front() + ": " + std::strerror(error) + "\n");
-  return error == ENOENT ? exit_not_found : exit_cannot_execute;
+  const std::error_code error = base::become(command);
+  print_error("hone: error: cannot run " + command.front() + ": " + error.message() + "\n");
+  return error == std::errc::no_such_file_or_directory ? exit_not_found : exit_cannot_execute;
 }
 
 }  // namespace
@@ -175,7 +169,7 @@ int run_exec(std::span<const std::string> words) {
       find_own_file("VkLayer_hone.json", HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d");
   const fs::path library = find_own_file("libVkLayer_hone.so", HONE_INSTALLED_LIBRARIES, "../lib");
   add_to_layer_path(manifest.parent_path());
-  setenv(layer::chosen_library_variable, library.c_str(), 1);
+  base::set_variable(layer::chosen_library_variable, library.string());
   if (validate) require_validation();
   enable_layers(validate);
   return become(arguments.rest());

@@ -1,5 +1,3 @@
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -7,6 +5,8 @@
 #include <thread>
 
 #include "base/files.hpp"
+#include "base/program.hpp"
+#include "base/wildcards.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/hone/commands.hpp"
@@ -115,9 +115,7 @@ Request parse(Arguments arguments) {
 }
 
 // The build folder has the layout of an installation.
-std::string own_suite() {
-  return (fs::read_symlink("/proc/self/exe").parent_path() / "../share/hone/conformance").lexically_normal().string();
-}
+std::string own_suite() { return (base::program_folder() / "../share/hone/conformance").lexically_normal().string(); }
 
 // Each once, in the order of the places and then of their paths.
 std::vector<std::string> find_scripts(const Request& request) {
@@ -140,7 +138,7 @@ std::vector<std::string> find_scripts(const Request& request) {
 
   std::set<fs::path> seen;
   std::erase_if(scripts, [&](const std::string& path) {
-    const auto matches = [&](const std::string& filter) { return fnmatch(filter.c_str(), path.c_str(), 0) == 0; };
+    const auto matches = [&](const std::string& filter) { return base::matches_wildcards(filter, path); };
     return !seen.insert(fs::absolute(path).lexically_normal()).second ||
            (!request.filters.empty() && std::ranges::none_of(request.filters, matches));
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/text.hpp"
 #include "runtime/device/context.hpp"
 
 namespace hone::script {
@@ -22,9 +23,7 @@ std::string to_snake_case(std::string_view name) {
 std::string ability_name(const std::string& requirement, const runtime::Abilities& offered) {
   const std::string member = requirement.substr(requirement.find('.') + 1);
   if (requirement.starts_with("SubgroupSupportedOperations.")) {
-    std::string bit = "vk_subgroup_feature_" + to_snake_case(member) + "_bit";
-    for (char& character : bit) character = static_cast<char>(std::toupper(static_cast<unsigned char>(character)));
-    return bit;
+    return "VK_SUBGROUP_FEATURE_" + base::upper_case(to_snake_case(member)) + "_BIT";
   }
   return offered.contains("VkPhysicalDevice" + requirement) ? "VkPhysicalDevice" + requirement : member;
 }
@@ -36,10 +35,9 @@ runtime::Abilities check_declared(std::span<const std::string> requirements, con
   runtime::Abilities disabled;
   for (const std::string& requirement : requirements) {
     if (requirement.starts_with(stage_prefix)) {
-      const auto* stage =
-          std::ranges::find(stage_names, to_snake_case(requirement.substr(stage_prefix.size())), &StageName::name);
-      if (stage == std::end(stage_names)) throw Unsupported(requirement);
-      check_subgroup_stage(device, stage->bit);
+      const StageInfo* stage = spirv::stage_named(to_snake_case(requirement.substr(stage_prefix.size())));
+      if (!stage) throw Unsupported(requirement);
+      check_subgroup_stage(device, bit_of(*stage));
       continue;
     }
     const std::string name = ability_name(requirement, device.info().offered);
@@ -53,8 +51,7 @@ void check_subgroup_stage(const runtime::Device& device, VkShaderStageFlagBits s
   const auto subgroup = runtime::query_properties<VkPhysicalDeviceSubgroupProperties>(
       device.context().physical(), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
   if (subgroup.supportedStages & stage) return;
-  throw Unsupported("subgroup operations in " +
-                    std::string(std::ranges::find(stage_names, stage, &StageName::bit)->name) + " shaders");
+  throw Unsupported("subgroup operations in " + std::string(spirv::stage_of_vulkan_bit(stage)->name) + " shaders");
 }
 
 void require(const runtime::Context& context, std::string_view ability) {

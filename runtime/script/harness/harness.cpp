@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/worker.hpp"
 #include "runtime/script/harness/investigation.hpp"
-#include "runtime/script/harness/worker.hpp"
 
 namespace hone::script {
 namespace {
+
+using base::Message;
+using base::Worker;
 
 std::string to_field(const Leniency& leniency) {
   return {leniency.literal_tolerances ? 'y' : 'n', leniency.unlisted_images ? 'y' : 'n'};
@@ -71,13 +74,10 @@ Message serve(AttemptRunner& runner, const Message& request, const std::function
 
 std::string open_device(Worker& worker) {
   constexpr std::chrono::seconds patience{120};
-  worker.send({}, patience);
-  Worker* const waited[] = {&worker};
-  std::optional<Worker::Reply> reply;
-  while (!(reply = worker.take_reply())) Worker::wait_for_any(waited);
-  if (!reply->accident.empty()) throw runtime::DeviceError("opening the device " + reply->accident);
-  if (reply->message.at(0).empty()) throw runtime::DeviceError(reply->message.at(1));
-  return reply->message[0];
+  const Worker::Reply reply = worker.ask({}, patience);
+  if (!reply.accident.empty()) throw runtime::DeviceError("opening the device " + reply.accident);
+  if (reply.message.at(0).empty()) throw runtime::DeviceError(reply.message.at(1));
+  return reply.message[0];
 }
 
 // A worker, and the script that it is busy with.

@@ -1,7 +1,5 @@
 #include "runtime/script/harness/investigation.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
 
 namespace hone::script {
@@ -9,11 +7,13 @@ namespace {
 
 // For a failure that turned out to be none. Folders go too, once they are empty, but no link to a folder.
 void discard_images(const TestResult& result, const std::filesystem::path& folder) {
-  for (std::filesystem::path path : {result.actual_image, result.difference_image}) {
-    if (unlink(path.c_str()) != 0) continue;
+  namespace fs = std::filesystem;
+  std::error_code error;
+  for (fs::path path : {result.actual_image, result.difference_image}) {
+    if (!fs::remove(path, error)) continue;
     do {
       path = path.parent_path();
-    } while (path.native().size() >= folder.native().size() && rmdir(path.c_str()) == 0);
+    } while (path.native().size() >= folder.native().size() && !fs::is_symlink(path, error) && fs::remove(path, error));
   }
 }
 

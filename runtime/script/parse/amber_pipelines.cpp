@@ -43,10 +43,10 @@ void AmberParser::attach(Pipeline& pipeline) {
   if (pipeline.kind == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
     fail("a ray tracing pipeline takes SHADER_GROUP, not ATTACH");
   PipelineStage stage{.shader = shaders_.take(in_)};
-  const StageName* kind = script_.shaders[stage.shader].stage;
+  const StageInfo* kind = script_.shaders[stage.shader].stage;
   if (in_.accept("TYPE")) kind = find_stage(in_.take("a shader stage"));
   if (!kind) fail("attaching a multi shader needs TYPE and a shader stage");
-  stage.stage = kind->bit;
+  stage.stage = bit_of(*kind);
   if (in_.accept("ENTRY_POINT")) stage.entry_point = in_.take("an entry point");
   while (in_.accept("SPECIALIZE")) {
     const std::uint32_t id = in_.integer();

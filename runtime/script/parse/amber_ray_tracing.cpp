@@ -123,15 +123,15 @@ void AmberParser::shader_group(Pipeline& pipeline) {
   std::size_t count = 0;
   for (; !in_.at_line_end(); ++count) {
     const Index shader = shaders_.take(in_);
-    const StageName* kind = script_.shaders[shader].stage;
-    if (!kind || kind->bit < VK_SHADER_STAGE_RAYGEN_BIT_KHR) fail("a shader group takes only ray tracing shaders");
+    const StageInfo* kind = script_.shaders[shader].stage;
+    if (!kind || bit_of(*kind) < VK_SHADER_STAGE_RAYGEN_BIT_KHR) fail("a shader group takes only ray tracing shaders");
     std::uint32_t& slot = kind->stage == Stage::closest_hit    ? group.closestHitShader
                           : kind->stage == Stage::any_hit      ? group.anyHitShader
                           : kind->stage == Stage::intersection ? group.intersectionShader
                                                                : group.generalShader;
     if (slot != VK_SHADER_UNUSED_KHR) fail("a shader group takes one shader of each kind");
     slot = std::ranges::find(pipeline.stages, shader, &PipelineStage::shader) - pipeline.stages.begin();
-    if (slot == pipeline.stages.size()) pipeline.stages.push_back({shader, kind->bit});
+    if (slot == pipeline.stages.size()) pipeline.stages.push_back({shader, bit_of(*kind)});
   }
   if (group.intersectionShader != VK_SHADER_UNUSED_KHR)
     group.type = VK_RAY_TRACING_SHADER_GROUP_TYPE_PROCEDURAL_HIT_GROUP_KHR;

@@ -40,9 +40,10 @@ SharedLayout take_format(Scanner& in) {
   return layout;
 }
 
-const StageName* find_stage(std::string_view name) {
-  const auto* found = std::ranges::find(stage_names, name, &StageName::name);
-  return found == std::end(stage_names) ? nullptr : found;
+const StageInfo* find_stage(std::string_view name) {
+  const StageInfo* found = spirv::stage_named(name);
+  // Neither format has mesh pipelines.
+  return found && found->stage != Stage::task && found->stage != Stage::mesh ? found : nullptr;
 }
 
 std::string decode_hex(std::string_view text) {

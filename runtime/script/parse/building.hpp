@@ -19,8 +19,9 @@ bool is_vkscript_section(std::string_view line);
 inline constexpr std::uint32_t highest_binding = 65535;
 inline constexpr std::uint32_t highest_location = 255;
 inline constexpr std::string_view default_color_format = "B8G8R8A8_UNORM";
+// Amber's version. A later one adds gl_CullDistance to gl_PerVertex, which then differs from the next stage's.
 inline constexpr std::string_view passthrough_source =
-    "#version 450\nlayout(location = 0) in vec4 position;\nvoid main() { gl_Position = position; }\n";
+    "#version 430\nlayout(location = 0) in vec4 position;\nvoid main() { gl_Position = position; }\n";
 
 // `what` is plural.
 void check_count(std::size_t count, std::string_view what);
@@ -40,7 +41,7 @@ void set_extent(Buffer& buffer, VkExtent3D extent);
 
 SharedLayout take_format(Scanner& in);
 // Null for an unknown name.
-const StageName* find_stage(std::string_view name);
+const StageInfo* find_stage(std::string_view name);
 // Takes bytes such as "0x03 0x02 0x23 0x07".
 std::string decode_hex(std::string_view text);
 void convert_pixels_to_clip(Grid& grid, VkExtent2D size);

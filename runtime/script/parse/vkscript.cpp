@@ -72,11 +72,11 @@ class VkScriptParser {
     if (!shader.stage || (shader.language == Language::glsl && form != " shader]" && !is_passthrough)) {
       fail("unknown section " + quote(header));
     }
-    if (std::ranges::count(stages_, shader.stage->bit, &PipelineStage::stage)) fail("a second " + name + " shader");
+    if (std::ranges::count(stages_, bit_of(*shader.stage), &PipelineStage::stage)) fail("a second " + name + " shader");
     const std::string_view text = in_.take_lines(is_vkscript_section);
     shader.source = shader.language == Language::binary ? decode_hex(text)
                                                         : std::string(is_passthrough ? passthrough_source : text);
-    stages_.push_back({static_cast<Index>(script_.shaders.size()), shader.stage->bit});
+    stages_.push_back({static_cast<Index>(script_.shaders.size()), bit_of(*shader.stage)});
     script_.shaders.push_back(std::move(shader));
   }
 
@@ -171,10 +171,10 @@ class VkScriptParser {
   }
 
   void entry_point(const std::string& stage_name) {
-    const StageName* kind = find_stage(stage_name);
+    const StageInfo* kind = find_stage(stage_name);
     if (!kind) fail("unknown command " + quote(stage_name));
     in_.expect("entrypoint");
-    const auto stage = std::ranges::find(stages_, kind->bit, &PipelineStage::stage);
+    const auto stage = std::ranges::find(stages_, bit_of(*kind), &PipelineStage::stage);
     if (stage == stages_.end()) fail("there is no " + stage_name + " shader");
     stage->entry_point = in_.take("an entry point");
   }

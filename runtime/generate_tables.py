@@ -1,6 +1,6 @@
 """Writes Hone's Vulkan tables from the installed registry and SPIR-V grammar.
 
-usage: generate_tables.py VK_XML SPIRV_GRAMMAR OUTPUT_FOLDER
+usage: generate_tables.py VK_XML VULKAN_CORE_HEADER SPIRV_GRAMMAR OUTPUT_FOLDER
 """
 
 import json
@@ -194,8 +194,19 @@ def format_rows(registry: Registry) -> Iterator[str]:
         yield f'{{"{name.removeprefix("VK_FORMAT_")}", {name}, {packed}, {{{components}}}}}'
 
 
+def structure_size_cases(registry: Registry, header_path: str) -> Iterator[str]:
+    """A `case` for the size of each structure that can extend another."""
+    # The registry also has platform, provisional and Vulkan SC structures, which the core header does not declare.
+    header = Path(header_path).read_text(encoding="utf-8")
+    declared = set(re.findall(r"\w+", re.sub(r"#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", "", header, flags=re.DOTALL)))
+    for name, structure in registry.structs.items():
+        for member in structure.iterfind("member[@values]"):
+            if "structextends" in structure.attrib and {name, member.attrib["values"]} <= declared:
+                yield f"case {member.attrib['values']}: return sizeof({name});\n"
+
+
 def main() -> None:
-    registry_path, grammar_path, folder = sys.argv[1:]
+    registry_path, header_path, grammar_path, folder = sys.argv[1:]
     registry = Registry(registry_path)
     enumerants = (name for enum in ENUMS for name in registry.enumerants(enum))
     outputs = {
@@ -203,6 +214,7 @@ def main() -> None:
         "spirv_requirements": spirv_tables(registry, grammar_path),
         "formats": table("RegistryFormat registry_formats", format_rows(registry)),
         "enumerants": table("Enumerant enumerants", (f'{{"{name}", {name}}}' for name in enumerants)),
+        "structure_sizes": "".join(structure_size_cases(registry, header_path)),
     }
     Path(folder).mkdir(parents=True, exist_ok=True)
     for name, text in outputs.items():

@@ -1,4 +1,4 @@
-#include "runtime/script/harness/worker.hpp"
+#include "base/worker.hpp"
 
 #include <poll.h>
 #include <sys/prctl.h>
@@ -14,9 +14,7 @@
 #include <system_error>
 #include <utility>
 
-#include "runtime/script/values.hpp"
-
-namespace hone::script {
+namespace hone::base {
 namespace {
 
 // A packet is one of these letters, then each field with a zero byte after it.
@@ -121,7 +119,17 @@ std::optional<Worker::Reply> Worker::take_reply() {
   }
   if (elapsed() < timeout_) return std::nullopt;
   stop();
-  return finish("timed out after " + describe(timeout_.count()) + " s");
+  char seconds[32];
+  std::snprintf(seconds, sizeof seconds, "%g", timeout_.count());
+  return finish(std::string("timed out after ") + seconds + " s");
+}
+
+Worker::Reply Worker::ask(const Message& message, std::chrono::duration<double> timeout) {
+  send(message, timeout);
+  Worker* const self[] = {this};
+  std::optional<Reply> reply;
+  while (!(reply = take_reply())) wait_for_any(self);
+  return std::move(*reply);
 }
 
 Worker::Reply Worker::finish(std::string accident) {
@@ -129,4 +137,4 @@ Worker::Reply Worker::finish(std::string accident) {
   return {std::exchange(latest_, {}), std::move(accident), elapsed().count()};
 }
 
-}  // namespace hone::script
+}  // namespace hone::base

@@ -1,8 +1,6 @@
 // A child process that answers requests, so that a crash or a hang costs one request.
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -10,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace hone::script {
+namespace hone::base {
 
 // The fields hold no zero byte; very long ones are cut short.
 using Message = std::vector<std::string>;
@@ -41,15 +39,17 @@ class Worker {
   static void wait_for_any(std::span<Worker* const> workers);
   // Does not block.
   std::optional<Reply> take_reply();
+  // Sends, and waits for the reply.
+  Reply ask(const Message& request, std::chrono::duration<double> timeout);
 
  private:
   void start();
-  [[noreturn]] void serve(pid_t parent);
+  [[noreturn]] void serve(int parent);
   [[nodiscard]] std::chrono::duration<double> elapsed() const { return std::chrono::steady_clock::now() - sent_; }
   Reply finish(std::string accident);
 
   Handler handler_;
-  pid_t process_ = -1;
+  int process_ = -1;
   int socket_ = -1;
   bool is_busy_ = false;
   std::chrono::steady_clock::time_point sent_;
@@ -57,4 +57,4 @@ class Worker {
   Message latest_;
 };
 
-}  // namespace hone::script
+}  // namespace hone::base

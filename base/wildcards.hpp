@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace hone::base {
+
+// As in a shell's patterns, but * and ? match slashes too.
+bool matches_wildcards(const std::string& pattern, const std::string& text);
+
+}  // namespace hone::base
