@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,43 +23,64 @@ constexpr std::size_t stacks_of_room_per_thread = 4;
 
 std::size_t stack_size = 64 << 20;
 
-struct Watch {
-  std::uintptr_t stack_top = 0;
-  const std::string* out_of_stack = nullptr;
-  const std::string* out_of_memory = nullptr;
-};
-thread_local Watch watch;
+constexpr timeval check_interval{.tv_usec = 50'000};
 
-[[noreturn]] void fail(const std::string& message) {
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
-  fail_at_once();
+thread_local std::atomic<const ExhaustionGuard*> active_guard = nullptr;
+
+double seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
 }
 
-void on_failed_allocation() {
-  if (watch.out_of_memory != nullptr) fail(*watch.out_of_memory);
-  throw std::bad_alloc();
-}
-
-void on_fault(int signal, siginfo_t* fault, void*) {
-  const std::uintptr_t depth = watch.stack_top - reinterpret_cast<std::uintptr_t>(fault->si_addr);
-  if (watch.out_of_stack != nullptr && depth < stack_size + guard_size) fail(*watch.out_of_stack);
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-// A sanitizer's own handler and stack are left alone.
-bool handles_faults() {
-  static const bool is_installed = [] {
-    struct sigaction action{};
-    if (sigaction(SIGSEGV, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return false;
-    action.sa_sigaction = on_fault;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    return sigaction(SIGSEGV, &action, nullptr) == 0;
-  }();
-  return is_installed;
+// A sanitizer's or a profiler's own handler is left alone.
+bool handle_if_default(int signal, void (*handler)(int, siginfo_t*, void*), int flags) {
+  struct sigaction action{};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return false;
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | flags;
+  return sigaction(signal, &action, nullptr) == 0;
 }
 
 }  // namespace
+
+struct ExhaustionHandlers {
+  static void on_failed_allocation() {
+    if (const ExhaustionGuard* guard = active_guard) guard->fail(guard->last_words_.out_of_memory);
+    throw std::bad_alloc();
+  }
+
+  static void on_fault(int signal, siginfo_t* fault, void*) {
+    // A guard is a local variable, near the top of its stack.
+    const ExhaustionGuard* guard = active_guard;
+    const auto depth = reinterpret_cast<std::uintptr_t>(guard) - reinterpret_cast<std::uintptr_t>(fault->si_addr);
+    if (guard != nullptr && depth < stack_size + guard_size) guard->fail(guard->last_words_.out_of_stack);
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+
+  static void on_tick(int, siginfo_t*, void*) {
+    const ExhaustionGuard* guard = active_guard;
+    if (guard == nullptr) return;
+    const Usage usage = current_usage();
+    if (usage.peak_bytes > guard->max_bytes_) guard->fail(guard->last_words_.out_of_memory);
+    if (usage.cpu_seconds > guard->max_seconds_) guard->fail(guard->last_words_.out_of_time);
+  }
+
+  static bool handle_faults() {
+    static const bool is_installed = handle_if_default(SIGSEGV, on_fault, 0);
+    return is_installed;
+  }
+
+  static bool handle_ticks() {
+    static const bool is_installed = handle_if_default(SIGVTALRM, on_tick, SA_RESTART);
+    return is_installed;
+  }
+};
+
+Usage current_usage() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return {static_cast<double>(usage.ru_maxrss) * 1024, seconds(usage.ru_utime) + seconds(usage.ru_stime)};
+}
 
 std::size_t enlarge_stacks() {
   rlimit limit{};
@@ -78,20 +100,35 @@ std::size_t enlarge_stacks() {
   return std::max<rlim_t>(1, limit.rlim_cur / stack_size / stacks_of_room_per_thread);
 }
 
-ExhaustionGuard::ExhaustionGuard(std::string out_of_stack, std::string out_of_memory)
-    : out_of_stack_(std::move(out_of_stack)), out_of_memory_(std::move(out_of_memory)) {
-  watch = {reinterpret_cast<std::uintptr_t>(this), &out_of_stack_, &out_of_memory_};
-  std::set_new_handler(on_failed_allocation);
-  if (!handles_faults()) return;
+ExhaustionGuard::ExhaustionGuard(LastWords last_words, Usage allowance)
+    : last_words_(std::move(last_words)), max_bytes_(allowance.peak_bytes), max_seconds_(allowance.cpu_seconds) {
+  allow(current_usage());
+  active_guard = this;
+  std::set_new_handler(ExhaustionHandlers::on_failed_allocation);
+  // It counts only while the process computes, so it can stay on.
+  constexpr itimerval ticks{check_interval, check_interval};
+  if (ExhaustionHandlers::handle_ticks()) setitimer(ITIMER_VIRTUAL, &ticks, nullptr);
+  if (!ExhaustionHandlers::handle_faults()) return;
   const stack_t stack{.ss_sp = handler_stack_.data(), .ss_size = handler_stack_.size()};
   sigaltstack(&stack, nullptr);
 }
 
 ExhaustionGuard::~ExhaustionGuard() {
-  watch = {};
-  if (!handles_faults()) return;
+  active_guard = nullptr;
+  if (!ExhaustionHandlers::handle_faults()) return;
   const stack_t none{.ss_flags = SS_DISABLE};
   sigaltstack(&none, nullptr);
+}
+
+void ExhaustionGuard::allow(Usage more) {
+  max_bytes_ += more.peak_bytes;
+  max_seconds_ += more.cpu_seconds;
+}
+
+void ExhaustionGuard::fail(const std::string& words) const {
+  const int destination = last_words_.destination != nullptr ? last_words_.destination->number() : STDERR_FILENO;
+  [[maybe_unused]] const ssize_t written = write(destination, words.data(), words.size());
+  fail_at_once();
 }
 
 }  // namespace hone::base

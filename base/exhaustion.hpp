@@ -1,10 +1,13 @@
-// Running out of stack or memory. glslang recurses once for each operator in a chain and expands macros without a
-// limit. Macros hide both from any check of the text, so the stack and the memory are the limits.
+// Running out of stack, memory or time. glslang recurses once for each operator in a chain and expands macros without a
+// limit. Macros hide both from any check of the text, so what it uses must be the limit.
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <string>
+
+#include "base/handle.hpp"
 
 namespace hone::base {
 
@@ -12,18 +15,40 @@ namespace hone::base {
 // Returns how many such threads a limit on the address space leaves room for.
 std::size_t enlarge_stacks();
 
-// While it lives, running out on this thread prints a message and fails the process. Nothing gentler is safe: an
+struct Usage {
+  double peak_bytes = 0;   // of the process
+  double cpu_seconds = 0;  // of this thread
+};
+
+Usage current_usage();
+
+// What to write, and where. By default to standard error.
+struct LastWords {
+  std::string out_of_stack;
+  std::string out_of_memory;
+  std::string out_of_time;
+  const Handle* destination = nullptr;
+};
+
+// While it lives, running out on this thread writes the last words and fails the process. Nothing gentler is safe: an
 // overflow may stop inside the allocator, and std::bad_alloc passes through glslang without releasing its lock.
 class ExhaustionGuard {
  public:
-  ExhaustionGuard(std::string out_of_stack, std::string out_of_memory);
+  // The allowance comes on top of what is used already. It is checked twenty times in a second of work.
+  ExhaustionGuard(LastWords last_words, Usage allowance);
   ExhaustionGuard(const ExhaustionGuard&) = delete;
   ExhaustionGuard& operator=(const ExhaustionGuard&) = delete;
   ~ExhaustionGuard();
 
+  void allow(Usage more);
+
  private:
-  std::string out_of_stack_;
-  std::string out_of_memory_;
+  [[noreturn]] void fail(const std::string& words) const;
+  friend struct ExhaustionHandlers;
+
+  LastWords last_words_;
+  std::atomic<double> max_bytes_;
+  std::atomic<double> max_seconds_;
   std::array<char, 64 << 10> handler_stack_;
 };
 

@@ -13,6 +13,7 @@
 #include <optional>
 #include <system_error>
 
+#include "base/handle.hpp"
 #include "base/signals.hpp"
 
 namespace hone::base {
@@ -129,13 +130,9 @@ void replace_all(std::span<const Target> targets) {
 }  // namespace
 
 std::string read_file(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) throw_read_error(errno, path);
-  const struct Closer {
-    int descriptor;
-    ~Closer() { close(descriptor); }
-  } closer{descriptor};
-  return read_to_end(descriptor, path);
+  const Handle file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw_read_error(errno, path);
+  return read_to_end(file.number(), path);
 }
 
 std::string read_standard_input() { return read_to_end(STDIN_FILENO, "<stdin>"); }
@@ -192,6 +189,13 @@ void write_outputs(std::span<const Output> outputs) {
 void write_output(const std::string& path, std::string_view bytes) {
   const Output output{path, bytes};
   write_outputs({&output, 1});
+}
+
+std::string file_identity(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return std::to_string(status.st_dev) + " " + std::to_string(status.st_ino) + " " + std::to_string(status.st_size) +
+         " " + std::to_string(status.st_ctim.tv_sec) + "." + std::to_string(status.st_ctim.tv_nsec);
 }
 
 std::vector<std::string> list_files(const std::string& folder) {

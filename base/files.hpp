@@ -44,6 +44,9 @@ void write_outputs(std::span<const Output> outputs);
 // The file that a write to `path` replaces or creates.
 std::string follow_links(std::string path);
 
+// Differs from what it was once the file is changed or replaced. Empty where there is no file.
+std::string file_identity(const std::string& path);
+
 // The files in a folder and below it, as sorted paths relative to it.
 std::vector<std::string> list_files(const std::string& folder);
 

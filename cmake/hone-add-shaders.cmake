@@ -25,7 +25,15 @@ function(hone_add_shaders target)
     list(APPEND options "-I${folder}")
   endforeach()
 
+  # A relative include folder would put relative paths in the dependency file.
+  set(ninja_reads_depfiles FALSE)
+  if(CMAKE_GENERATOR STREQUAL "Ninja" AND CMAKE_VERSION VERSION_LESS 5 AND NOT CMAKE_NINJA_OUTPUT_PATH_PREFIX
+     AND NOT ";${options};${arg_OPTIONS}" MATCHES ";-I[^/]|;-M|\\$<")
+    set(ninja_reads_depfiles TRUE)
+  endif()
+
   set(outputs "")
+  cmake_policy(PUSH)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
@@ -36,16 +44,31 @@ function(hone_add_shaders target)
     string(REGEX REPLACE "\\.spv$" "" name "${name}")
     cmake_path(SET output NORMALIZE "${output_root}/${name}.spv")
     cmake_path(GET output PARENT_PATH folder)
+
+    # Starting cmake takes longer than compiling a small shader, so the rule avoids that where it can. Ninja makes
+    # folders itself, and reads the dependency file as it is if that spells each path as Ninja does.
+    set(make_folder COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}")
+    if(CMAKE_GENERATOR MATCHES Ninja)
+      set(make_folder "")
+    endif()
+    set(depfile_target "")
+    cmake_policy(SET CMP0116 NEW)
+    cmake_path(RELATIVE_PATH output BASE_DIRECTORY "${CMAKE_BINARY_DIR}" OUTPUT_VARIABLE ninja_output)
+    if(ninja_reads_depfiles AND ninja_output MATCHES "^[A-Za-z0-9_][A-Za-z0-9_./+-]*$")
+      set(depfile_target -MT "${ninja_output}")
+      set(CMAKE_WARN_DEPRECATED OFF)
+      cmake_policy(SET CMP0116 OLD)
+    endif()
     add_custom_command(
-      OUTPUT "${output}"
-      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND hone::cli compile ${options} ${arg_OPTIONS} "${source}" -o "${output}" -MD
+      OUTPUT "${output}" ${make_folder}
+      COMMAND hone::cli compile ${options} ${arg_OPTIONS} "${source}" -o "${output}" -MD ${depfile_target}
       DEPENDS "${source}" hone::cli
       DEPFILE "${output}.d"
       COMMENT "Compiling shader ${name}"
       VERBATIM COMMAND_EXPAND_LISTS)
     list(APPEND outputs "${output}")
   endforeach()
+  cmake_policy(POP)
 
   if(NOT TARGET ${target})
     add_custom_target(${target} ALL)

@@ -9,5 +9,6 @@ hone_target(hone-bench)
 target_link_libraries(hone-bench PRIVATE hone::hone hone_command_line SPIRV-Tools-opt)
 target_compile_definitions(hone-bench PRIVATE HONE_PROGRAM="$<TARGET_FILE:hone_cli>" HONE_SPIRV_OPT="${HONE_SPIRV_OPT}"
                                               HONE_GLSLC="$<$<BOOL:${HONE_GLSLC}>:${HONE_GLSLC}>")
-add_dependencies(hone-bench hone_cli)
+target_compile_definitions(hone-bench PRIVATE HONE_OPT_PROGRAM="$<TARGET_FILE:hone-opt>")
+add_dependencies(hone-bench hone_cli hone-opt)
 add_dependencies(hone_benchmarks hone-bench)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <cerrno>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <filesystem>
 #include <system_error>
@@ -63,6 +65,35 @@ Cost run_command(const std::vector<std::string>& command, const std::string& log
   Cost cost = wait_for(child);
   cost.wall_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return cost;
+}
+
+void print_comparison(const char* peer_name, std::size_t shaders, const Cost& hone, const Cost& peer) {
+  if (hone.wall_seconds == 0 || peer.wall_seconds == 0) return;
+  const std::string count = shaders == 0 ? "" : std::to_string(shaders) + " shaders, ";
+  for (const auto& [name, time] : {std::pair("CPU", &Cost::cpu_seconds), std::pair("wall", &Cost::wall_seconds)}) {
+    std::printf("  %s%s s: Hone %.3f, %s %.3f: %.1f times as fast\n", count.c_str(), name, hone.*time, peer_name,
+                peer.*time, peer.*time / hone.*time);
+  }
+}
+
+Cost cost_with_helpers(const std::function<bool()>& work) {
+  const SharedArray<Cost> cost(1);
+  const ScratchFolder sockets;
+  run_in_child([&] {
+    // A helper outlives its command. This process then becomes its parent, and can wait for it.
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    setenv("XDG_RUNTIME_DIR", (sockets / "").c_str(), 1);
+    setenv("HONE_RESIDENT", "2s", 0);
+    const auto start = std::chrono::steady_clock::now();
+    cost[0].succeeded = work();
+    cost[0].wall_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    while (wait(nullptr) > 0) {
+    }
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    cost[0].cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime);
+  });
+  return cost[0];
 }
 
 bool run_in_child(const std::function<void()>& work) {

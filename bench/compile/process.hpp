@@ -19,10 +19,20 @@ struct Cost {
   bool succeeded = false;
   double cpu_seconds = 0;
   double wall_seconds = 0;
+
+  void operator+=(const Cost& more) {
+    cpu_seconds += more.cpu_seconds;
+    wall_seconds += more.wall_seconds;
+  }
 };
+
+void print_comparison(const char* peer_name, std::size_t shaders, const Cost& hone, const Cost& peer);
 
 // Both output streams go to `log`.
 Cost run_command(const std::vector<std::string>& command, const std::string& log = "/dev/null");
+
+// The cost of the commands that `work` runs. They find no resident helper, and the CPU time counts any that they start.
+Cost cost_with_helpers(const std::function<bool()>& work);
 
 // Runs `work` in a copy of this process, so that a crash ends only that. Returns whether it ran to its end.
 bool run_in_child(const std::function<void()>& work);

@@ -275,10 +275,10 @@ GlslOutput run_glslang(const GlslRequest& request, Sources& sources) {
   try {
     reject_other_languages(sources.main().name, request);
     return request.task == GlslTask::compile ? compile(request, sources) : preprocess(request, sources);
-  } catch (const std::invalid_argument& error) {
-    GlslOutput output;
-    base::add_error(output.diagnostics, sources.main().name, error.what());
-    return output;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return failure(sources, error.what());
   }
 }
 

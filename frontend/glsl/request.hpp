@@ -47,6 +47,12 @@ struct GlslOutput {
   std::vector<std::string> included_files;
 };
 
+inline GlslOutput failure(const Sources& sources, std::string message) {
+  GlslOutput output;
+  base::add_error(output.diagnostics, sources.main().name, std::move(message));
+  return output;
+}
+
 // run_glslang(), or a way to reach it.
 using GlslFront = std::function<GlslOutput(const GlslRequest&, Sources&)>;
 

@@ -105,10 +105,9 @@ class Glsl(CappedTest):
         macros = "#define M0 + x\n" + "".join(f"#define M{i + 1} M{i} M{i}\n" for i in range(40))
         self.write("a.frag", fragment("x M40", VARYING + macros))
         self.assert_refused("hone compile a.frag", "a.frag: error: out of memory")
-        # glslang may hold its lock by now, and nothing may wait for that.
         self.write("b.frag", fragment("1"))
         self.execute("hone compile -j1 a.frag b.frag --out-dir .", 1)
-        self.assertEqual(self.files(), {"a.frag", "b.frag"})
+        self.assertEqual(self.files(), {"a.frag", "b.frag", "b.frag.spv"})
 
     def test_threads_leave_room_for_their_work(self) -> None:
         self.write("a.frag", fragment("1"))

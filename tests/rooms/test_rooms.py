@@ -49,7 +49,9 @@ class Rooms(unittest.TestCase):
     def test_no_include_goes_the_wrong_way(self) -> None:
         found = list(includes())
         self.assertEqual({file.split("/")[0] for file, _ in found}, set(FLOOR_OF))
-        self.assertEqual([f"{file} includes {header[1:]}" for file, header in found if not may_include(file, header)], [])
+        self.assertEqual(
+            [f"{file} includes {header[1:]}" for file, header in found if not may_include(file, header)], []
+        )
 
     def test_the_check_refuses_each_wrong_way(self) -> None:
         for file, header in (

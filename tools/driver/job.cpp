@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
 
+#include "api/compilation.hpp"
 #include "api/reflection.hpp"
 #include "base/diagnostics.hpp"
 #include "base/exhaustion.hpp"
@@ -18,13 +20,10 @@
 #include "tools/cli/terminal.hpp"
 #include "tools/driver/collisions.hpp"
 #include "tools/driver/formats.hpp"
+#include "tools/resident/client.hpp"
 
 namespace hone::tools {
 namespace {
-
-constexpr const char* out_of_memory = "out of memory";
-constexpr const char* out_of_stack =
-    "out of stack: an expression, macro or #elif chain is too long or nests too deeply; split it, or raise `ulimit -s`";
 
 // What a finished job has left to print.
 struct Outcome {
@@ -63,23 +62,17 @@ struct Products {
   std::vector<std::string> included_files;
 };
 
-std::optional<Products> produce(const Job& job, const MessageStyle& style, Outcome& outcome) {
-  const auto error = [&](const char* text) {
-    return format_diagnostic({Severity::error, text, {display_name(job)}}, style);
-  };
+std::optional<Products> produce(const Job& job, const api::Host& host, Outcome& outcome) {
   std::string bytes = base::read_input(job.input);
   if (job.rewrite_input) bytes = job.rewrite_input(bytes);
-  // A binary never reaches glslang, so its failure need not end the others' work.
-  std::optional<base::ExhaustionGuard> guard;
-  if (!spirv::is_binary(bytes)) guard.emplace(error(out_of_stack), error(out_of_memory));
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
-    PreprocessResult result = preprocess(bytes, display_name(job), job.options);
+    PreprocessResult result = api::preprocess(bytes, display_name(job), job.options, host);
     outcome.diagnostics = std::move(result.diagnostics);
     if (!result.text) return std::nullopt;
     if (job.format == OutputFormat::dependencies) result.text = make_rule(job, result.included_files);
     return Products{std::move(*result.text), {}, std::move(result.included_files)};
   }
-  CompileResult result = compile(bytes, display_name(job), job.options);
+  CompileResult result = api::compile(bytes, display_name(job), job.options, host);
   outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
   if (!result.ok()) return std::nullopt;
   return Products{format_module(job, result.spirv),
@@ -106,16 +99,26 @@ std::string write_products(const Job& job, const Products& products) {
   return standard_output;
 }
 
-Outcome run_job(const Job& job, const MessageStyle& style) {
+Outcome run_job(const Job& job, const api::Host& host) {
   Outcome outcome;
   try {
-    if (const auto products = produce(job, style, outcome)) outcome.standard_output = write_products(job, *products);
+    if (const auto products = produce(job, host, outcome)) outcome.standard_output = write_products(job, *products);
   } catch (const std::bad_alloc&) {
-    base::add_error(outcome.diagnostics, display_name(job), out_of_memory);
+    base::add_error(outcome.diagnostics, display_name(job), "out of memory");
   } catch (const std::exception& error) {
     base::add_error(outcome.diagnostics, display_name(job), error.what());
   }
   return outcome;
+}
+
+// glslc's closing line.
+std::string format_counts(unsigned warnings, unsigned errors) {
+  const auto count = [](unsigned number, const char* noun) {
+    return number == 0 ? "" : std::to_string(number) + noun + (number == 1 ? "" : "s");
+  };
+  if (warnings + errors == 0) return {};
+  return count(warnings, " warning") + (warnings != 0 && errors != 0 ? " and " : "") + count(errors, " error") +
+         " generated.\n";
 }
 
 // Prints outcomes in the order of their jobs, whatever the order in which they finish.
@@ -137,7 +140,7 @@ class Reporter {
   int finish() {
     progress_.clear();
     if (!pass_times_.empty()) print_pass_times();
-    if (style_.like_glslc) print_counts();
+    if (style_.like_glslc) print_error(format_counts(warnings_, errors_));
     return errors_ == 0 ? 0 : exit_failure;
   }
 
@@ -185,15 +188,6 @@ class Reporter {
     std::fprintf(stderr, "%-28s %10.3f\n", "total", total * 1e3);
   }
 
-  void print_counts() const {
-    const auto count = [](unsigned number, const char* noun) {
-      return number == 0 ? "" : std::to_string(number) + noun + (number == 1 ? "" : "s");
-    };
-    if (warnings_ + errors_ == 0) return;
-    print_error(count(warnings_, " warning") + (warnings_ != 0 && errors_ != 0 ? " and " : "") +
-                count(errors_, " error") + " generated.\n");
-  }
-
   std::span<const Job> jobs_;
   MessageStyle style_;
   std::mutex mutex_;
@@ -211,16 +205,21 @@ int run_jobs(std::span<const Job> jobs, std::uint32_t threads, MessageStyle styl
   refuse_collisions(jobs);
   style.colour = errors_use_colour();
   const std::size_t threads_with_room = base::enlarge_stacks();
+  const std::size_t max_threads = std::min(threads != 0 ? threads : base::usable_cores(), threads_with_room);
+  resident::Client glslang([&](const std::string& file, const std::string& message) {
+    return format_diagnostic({Severity::error, message, {file}}, style) + (style.like_glslc ? format_counts(0, 1) : "");
+  });
+  const api::Host host{.glslang = std::bind_front(&resident::Client::run, &glslang),
+                       .has_idle_core = jobs.size() < max_threads};
   Reporter reporter(jobs, style);
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t index = next++; index < jobs.size(); index = next++)
-      reporter.add(index, run_job(jobs[index], style));
+      reporter.add(index, run_job(jobs[index], host));
   };
   {
     std::vector<std::jthread> helpers;
-    const std::size_t wanted =
-        std::min({jobs.size(), threads != 0 ? threads : base::usable_cores(), threads_with_room});
+    const std::size_t wanted = std::min(jobs.size(), max_threads);
     try {
       while (helpers.size() + 1 < wanted) helpers.emplace_back(work);
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do all the work

@@ -34,8 +34,8 @@ struct Job {
   std::function<std::string(std::string_view)> rewrite_input;
 };
 
-// Runs the jobs on `threads` threads (0: one per core) and returns the exit status. A failure stops no other job,
-// unless a source text runs out of stack or memory. Messages and standard output come in the order of `jobs`. Jobs that
+// Runs the jobs on `threads` threads (0: one per core) and returns the exit status. A failure stops no other job.
+// Messages and standard output come in the order of `jobs`. Jobs that
 // would write one file are a UsageError.
 int run_jobs(std::span<const Job> jobs, std::uint32_t threads, MessageStyle style = {});
 

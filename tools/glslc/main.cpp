@@ -5,12 +5,12 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "frontend/glsl/glsl.hpp"
 #include "spirv/stage.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/source_flags.hpp"
 #include "tools/driver/formats.hpp"
 #include "tools/driver/job.hpp"
+#include "tools/resident/client.hpp"
 
 namespace hone::tools {
 namespace {
@@ -44,6 +44,7 @@ Compiles GLSL to SPIR-V, with glslc's command line. "-" is standard input or out
                             Add N to bindings; likewise -fssbo-, -fimage-, -ftexture- and -fsampler-binding-base
   -fhlsl-offsets, -finvert-y, -fnan-clamp, -fpreserve-bindings, -fentry-point=NAME
                             As in glslc
+  --skip-validation         Do not validate what -O and -Os write
   --version, --help
 )";
 
@@ -121,8 +122,10 @@ Request parse(Arguments arguments) {
       request.answer = help;
     } else if (arguments.flag("--version")) {
       request.answer = "hone-glslc " + std::string(version()) + "\n\nTarget: SPIR-V 1.0\n";
+    } else if (arguments.flag("--skip-validation")) {
+      options.validate = false;
     } else if (arguments.flag("--show-limits")) {
-      request.answer = frontend::default_glsl_limits();
+      request.answer = resident::default_glsl_limits();
     } else if (const auto language = arguments.joined_value("-x")) {
       if (*language == "hlsl") throw UsageError("HLSL is not supported: compile it with dxc -spirv, then run hone-opt");
       if (*language != "glsl") throw UsageError("language not recognized: '" + *language + "'");

@@ -13,4 +13,13 @@ int run_devices(std::span<const std::string> arguments);
 int run_exec(std::span<const std::string> arguments);
 int run_report(std::span<const std::string> arguments);
 
+using CommandFunction = int (*)(std::span<const std::string> arguments);
+
+// The commands that need Vulkan are a library of their own. This is the type of its one symbol, hone_device_commands.
+struct DeviceCommands {
+  CommandFunction test;
+  CommandFunction devices;
+  CommandFunction exec;
+};
+
 }  // namespace hone::tools

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "base/files.hpp"
+#include "base/private_files.hpp"
 #include "hone/core.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/terminal.hpp"
@@ -10,17 +11,24 @@
 namespace hone::tools {
 namespace {
 
+// Vulkan, libpng and glslang take longer to load than a small shader takes to compile.
+template <CommandFunction DeviceCommands::* command>
+int run_on_device(std::span<const std::string> arguments) {
+  const void* commands = base::load_private_symbol("hone-vulkan.so", "hone_device_commands");
+  return (static_cast<const DeviceCommands*>(commands)->*command)(arguments);
+}
+
 struct Command {
   std::string_view name;
-  int (*run)(std::span<const std::string> arguments);
+  CommandFunction run;
   std::string_view summary;
 };
 
 constexpr Command commands[] = {
     {"compile", run_compile, "Compile GLSL, SPIR-V or SPIR-V assembly to optimized SPIR-V"},
-    {"test", run_test, "Run AmberScript and VkScript shader tests on a Vulkan device"},
-    {"devices", run_devices, "List the Vulkan devices"},
-    {"exec", run_exec, "Run a Vulkan program with its shaders rewritten by Hone"},
+    {"test", run_on_device<&DeviceCommands::test>, "Run AmberScript and VkScript shader tests on a Vulkan device"},
+    {"devices", run_on_device<&DeviceCommands::devices>, "List the Vulkan devices"},
+    {"exec", run_on_device<&DeviceCommands::exec>, "Run a Vulkan program with its shaders rewritten by Hone"},
     {"report", run_report, "Compare two SPIR-V files or folders: totals, helped and hurt"},
 };
 

@@ -151,7 +151,7 @@ int run(Arguments arguments) {
     if (request.strips_non_semantic) spirv = strip_non_semantic(spirv);
     return std::string(spirv::as_bytes(spirv));
   };
-  return run_jobs({&job, 1}, 1);
+  return run_jobs({&job, 1}, 0);
 }
 
 }  // namespace

@@ -1,0 +1,12 @@
+add_library(hone_resident_client STATIC budget.cpp client.cpp conversation.cpp tables.cpp)
+hone_target(hone_resident_client)
+target_link_libraries(hone_resident_client PUBLIC hone::core ${CMAKE_DL_LIBS})
+
+add_executable(hone-resident main.cpp server.cpp)
+hone_private_target(hone-resident)
+target_link_libraries(hone-resident PRIVATE hone_resident_client hone::hone)
+
+add_library(hone-glslang-plugin MODULE plugin.cpp)
+hone_private_target(hone-glslang-plugin)
+set_target_properties(hone-glslang-plugin PROPERTIES OUTPUT_NAME hone-glslang)
+target_link_libraries(hone-glslang-plugin PRIVATE hone::hone)

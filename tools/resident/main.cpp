@@ -1,0 +1,45 @@
+// hone-resident: glslang for Hone's programs, which start it with a socket.
+//
+//   hone-resident                                answers the one caller at the socket's other end
+//   hone-resident PATH VERSION IDLE_SECONDS      listens, with the tables of that GLSL version
+
+#include <cstdio>
+
+#include "base/service.hpp"
+#include "frontend/glsl/glsl.hpp"
+#include "tools/resident/conversation.hpp"
+#include "tools/resident/server.hpp"
+
+namespace hone::resident {
+namespace {
+
+void build_tables(const std::string& version) {
+  CompileOptions options;
+  options.glsl.standard = version;
+  frontend::compile_glsl("void main() {}", "empty.vert", options);
+}
+
+void run(std::span<char*> arguments) {
+  const bool listens = arguments.size() == 3;
+  base::Handle socket = base::become_service(listens ? base::Lifetime::beyond_caller : base::Lifetime::within_caller);
+  base::enlarge_stacks();
+  if (!listens) {
+    for (base::Channel caller(std::move(socket));;) answer(caller, frontend::run_glslang);
+  }
+  base::Listener listener(std::move(socket), arguments[0]);
+  build_tables(arguments[1]);
+  serve(listener, std::chrono::seconds(std::stoul(arguments[2])), frontend::run_glslang);
+}
+
+}  // namespace
+}  // namespace hone::resident
+
+int main(int argc, char** argv) {
+  try {
+    hone::resident::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    // Only someone who starts it by hand sees this.
+    std::fprintf(stderr, "hone-resident: %s. This program is for Hone's own use.\n", error.what());
+  }
+  hone::base::end_service();
+}
