@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <thread>
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
 
 namespace hone::base {
@@ -20,9 +20,8 @@ constexpr int max_lock_attempts = 500;
 constexpr std::chrono::milliseconds lock_retry_time{2};
 
 std::string parent_folder() {
-  for (const char* variable : {"XDG_RUNTIME_DIR", "TMPDIR"}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && value[0] == '/') return value;
+  for (const char* name : {"XDG_RUNTIME_DIR", "TMPDIR"}) {
+    if (std::string folder = variable(name); folder.starts_with('/')) return folder;
   }
   return "/tmp";
 }

@@ -22,6 +22,10 @@ FLOOR_OF = {room: number for number, floor in enumerate(FLOORS) for room in floo
 # The core, and the layer on top of it, link nothing but the C++ runtime.
 CORE = ("base/", "spirv/", "ir/", "frontend/reader/", "backend/", "passes/", "api/optimize.", "runtime/layer/")
 OUTSIDE_THE_CORE = ("validate/", "frontend/glsl/", "frontend/assembly.", "glslang/", "spirv-tools/")
+# Only base/ calls it.
+OPERATING_SYSTEM = re.compile(
+    r"sys/|linux/|csignal|(dirent|dlfcn|fcntl|poll|pthread|sched|signal|spawn|unistd|windows)\.h"
+)
 
 
 def includes() -> Iterator[tuple[str, str]]:
@@ -39,7 +43,7 @@ def may_include(file: str, header: str) -> bool:
     if file.startswith(CORE) and name.startswith(OUTSIDE_THE_CORE):
         return False
     if not is_ours:
-        return True
+        return file.startswith("base/") or not OPERATING_SYSTEM.match(name)
     room, other = file.split("/")[0], name.split("/")[0]
     other = "include" if other == "hone" else other
     return ".." not in name and (other == room or FLOOR_OF.get(other, len(FLOORS)) < FLOOR_OF[room])
@@ -60,6 +64,7 @@ class Rooms(unittest.TestCase):
             ("tools/opt/main.cpp", '"tests/messages.hpp'),
             ("ir/module.cpp", '"ir/../passes/passes.hpp'),
             ("runtime/layer/entry.cpp", '"validate/validator.hpp'),
+            ("tools/driver/job.cpp", "<unistd.h"),
             ("passes/specialize.cpp", "<spirv-tools/libspirv.hpp"),
         ):
             self.assertFalse(may_include(file, header), header)

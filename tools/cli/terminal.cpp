@@ -1,8 +1,8 @@
 #include "tools/cli/terminal.hpp"
 
 #include <cstdio>
-#include <cstdlib>
 
+#include "base/environment.hpp"
 #include "base/machine.hpp"
 #include "tools/cli/messages.hpp"
 
@@ -15,10 +15,7 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 
 void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-bool errors_use_colour() {
-  const char* refusal = std::getenv("NO_COLOR");
-  return (refusal == nullptr || *refusal == '\0') && base::errors_go_to_terminal();
-}
+bool errors_use_colour() { return base::variable("NO_COLOR").empty() && base::errors_go_to_terminal(); }
 
 ProgressLine::ProgressLine(std::size_t total)
     : total_(total), is_enabled_(total > 1 && base::errors_go_to_terminal()) {}

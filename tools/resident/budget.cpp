@@ -5,6 +5,8 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/environment.hpp"
+
 namespace hone::resident {
 namespace {
 
@@ -44,12 +46,12 @@ class MeteredSources final : public frontend::Sources {
 }  // namespace
 
 Budget Budget::from_environment() {
-  const char* text = std::getenv("HONE_GLSL_BUDGET");
-  if (text == nullptr || *text == '\0') return {};
+  const std::string text = base::variable("HONE_GLSL_BUDGET");
+  if (text.empty()) return {};
   char* end = nullptr;
-  const double factor = std::strtod(text, &end);
+  const double factor = std::strtod(text.c_str(), &end);
   if (*end != '\0' || !(factor > 0)) {
-    throw std::invalid_argument("HONE_GLSL_BUDGET needs a positive number, not '" + std::string(text) + "'");
+    throw std::invalid_argument("HONE_GLSL_BUDGET needs a positive number, not '" + text + "'");
   }
   return {std::min(factor, max_factor)};
 }

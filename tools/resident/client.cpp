@@ -1,8 +1,8 @@
 #include "tools/resident/client.hpp"
 
 #include <charconv>
-#include <cstdlib>
 
+#include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/meeting_point.hpp"
 #include "base/private_files.hpp"
@@ -24,8 +24,7 @@ constexpr std::chrono::seconds max_wait_for_work{20};
 
 // From HONE_RESIDENT. 0 for no resident helper.
 unsigned idle_seconds() {
-  const char* variable = std::getenv("HONE_RESIDENT");
-  const std::string_view text = variable != nullptr ? variable : "";
+  const std::string text = base::variable("HONE_RESIDENT");
   if (text == "off" || text == "0") return 0;
   unsigned seconds = default_idle_seconds;
   if (text.ends_with('s')) std::from_chars(text.data(), text.data() + text.size(), seconds);
