@@ -122,6 +122,6 @@ bool ended_in_crash(ProcessId service) {
   return WIFSIGNALED(status) && std::ranges::count(faults, WTERMSIG(status)) != 0;
 }
 
-void end_service() { _exit(EXIT_SUCCESS); }
+void end_service() { std::exit(EXIT_SUCCESS); }
 
 }  // namespace hone::base

@@ -31,7 +31,7 @@ std::optional<ProcessId> fork_service(const Handle& kept, const std::function<vo
 // Waits for a service to end. Returns whether a fault of its own ended it.
 bool ended_in_crash(ProcessId service);
 
-// Unwinds nothing and runs no destructors.
+// Unwinds nothing.
 [[noreturn]] void end_service();
 
 }  // namespace hone::base

@@ -59,6 +59,13 @@ add_executable(hone-opt opt/main.cpp opt/edits.cpp)
 hone_target(hone-opt)
 target_link_libraries(hone-opt PRIVATE hone_driver SPIRV-Headers::SPIRV-Headers)
 
+# Loading the C++ runtime takes a quarter of a small shader's time. A shared SPIRV-Tools would load it anyway.
+find_package(SPIRV-Tools CONFIG REQUIRED)
+get_target_property(validator_library SPIRV-Tools LOCATION)
+if(validator_library MATCHES "\\.a$")
+  target_link_options(hone-opt PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
 add_executable(hone::cli ALIAS hone_cli)
 add_executable(hone::glslc ALIAS hone-glslc)
 add_executable(hone::opt ALIAS hone-opt)

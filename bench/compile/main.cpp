@@ -16,7 +16,7 @@ constexpr const char* help = R"(Usage: ./dev bench [options] FOLDER...
 
 Measures Hone beside spirv-opt on the SPIR-V, assembly and GLSL files in the folders.
 
-  --only=PART,...       speed (-O: time, memory, instructions), size (-Os: bytes), commands (the programs, with
+  --only=PART,...       speed (-O: time, memory, instructions), size (-Os: bytes), commands (hone-opt, with
                         validation), batch (the GLSL files: --batch against one glslc each); by default all
   --sample N            Take every Nth shader of each folder
   --worst N             List Hone's N worst shaders for each measure (5)

@@ -203,6 +203,7 @@ class Reporter {
 
 int run_jobs(std::span<const Job> jobs, std::uint32_t threads, MessageStyle style) {
   refuse_collisions(jobs);
+  base::keep_freed_memory();
   style.colour = errors_use_colour();
   const std::size_t threads_with_room = base::enlarge_stacks();
   const std::size_t max_threads = std::min(threads != 0 ? threads : base::usable_cores(), threads_with_room);

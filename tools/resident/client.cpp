@@ -7,6 +7,7 @@
 #include "base/meeting_point.hpp"
 #include "base/private_files.hpp"
 #include "base/service.hpp"
+#include "base/text.hpp"
 #include "tools/resident/conversation.hpp"
 #include "tools/resident/plugin.hpp"
 #include "tools/resident/tables.hpp"
@@ -24,7 +25,7 @@ constexpr std::chrono::seconds max_wait_for_work{20};
 
 // From HONE_RESIDENT. 0 for no resident helper.
 unsigned idle_seconds() {
-  const std::string text = base::variable("HONE_RESIDENT");
+  const std::string text = base::lower_case(base::variable("HONE_RESIDENT"));
   if (text == "off" || text == "0") return 0;
   unsigned seconds = default_idle_seconds;
   if (text.ends_with('s')) std::from_chars(text.data(), text.data() + text.size(), seconds);

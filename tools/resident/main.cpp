@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "base/machine.hpp"
 #include "base/service.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "tools/resident/conversation.hpp"
@@ -23,6 +24,7 @@ void run(std::span<char*> arguments) {
   const bool listens = arguments.size() == 3;
   base::Handle socket = base::become_service(listens ? base::Lifetime::beyond_caller : base::Lifetime::within_caller);
   base::enlarge_stacks();
+  base::keep_freed_memory();
   if (!listens) {
     for (base::Channel caller(std::move(socket));;) answer(caller, frontend::run_glslang);
   }
