@@ -121,7 +121,9 @@ std::optional<Worker::Reply> Worker::take_reply() {
   stop();
   char seconds[32];
   std::snprintf(seconds, sizeof seconds, "%g", timeout_.count());
-  return finish(std::string("timed out after ") + seconds + " s");
+  Reply reply = finish(std::string("timed out after ") + seconds + " s");
+  reply.timed_out = true;
+  return reply;
 }
 
 Worker::Reply Worker::ask(const Message& message, std::chrono::duration<double> timeout) {

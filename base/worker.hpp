@@ -22,6 +22,7 @@ class Worker {
     Message message;       // the answer, or else the last note
     std::string accident;  // why there is no answer
     double seconds = 0;
+    bool timed_out = false;
   };
 
   explicit Worker(Handler handler) : handler_(std::move(handler)) {}

@@ -10,16 +10,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
-# Enabled only on request: each excludes another extension, or changes what ordinary commands do.
-OPT_IN_EXTENSIONS = {
-    "VK_AMD_negative_viewport_height",
-    "VK_EXT_buffer_device_address",
-    "VK_EXT_depth_range_unrestricted",
-    "VK_EXT_descriptor_buffer",
-    "VK_EXT_fragment_density_map",
-    "VK_NV_ray_tracing_validation",
-    "VK_NV_shading_rate_image",
-}
+# Enabled only on request, though shaders can use them: each excludes another extension.
+CONFLICTING_EXTENSIONS = {"VK_EXT_buffer_device_address", "VK_EXT_fragment_density_map"}
+# Its features have the names of the KHR extension's, and other commands.
+IGNORED_FEATURES = {"VkPhysicalDeviceBufferDeviceAddressFeaturesEXT"}
 # The enumerations whose values scripts name.
 ENUMS = (
     "VkBlendFactor",
@@ -77,22 +71,36 @@ class Registry:
         members = self.structs[struct].iterfind("member")
         return [m.findtext("name", "") for m in members if m.findtext("type") == "VkBool32" and for_vulkan(m)]
 
-    def enabled_by_default(self, name: str) -> bool:
-        """Whether an extension works without window-system or opt-in ones."""
-        if name.startswith("VK_VERSION_") or "::" in name:
-            return True
-        extension = self.extensions.get(name)
-        if extension is None or name in OPT_IN_EXTENSIONS:
-            return False
-        if extension.get("type") == "instance":
-            return extension.get("promotedto") == "VK_VERSION_1_1"
-        depends = extension.get("depends", extension.get("requires", "").replace(",", "+"))
-        formula = re.sub(r"[\w:]+", lambda term: str(int(self.enabled_by_default(term[0]))), depends)
-        # "+" is "and", "," is "or": reduce innermost pairs from the left.
-        while len(formula) > 1:
-            formula = re.sub(r"\((\d)\)", r"\1", formula)
-            formula = re.sub(r"(\d)([+,])(\d)", lambda m: (min if m[2] == "+" else max)(m[1], m[3]), formula, count=1)
-        return formula != "0"
+    def ways_to_enable(self, name: str) -> list[list[str]]:
+        """Each list of versions and device extensions that meets an extension's dependencies."""
+        extension = self.extensions[name]
+        formula = extension.get("depends", extension.get("requires", "").replace(",", "+"))
+        tokens = re.findall(r"[\w:]+|[+,()]", formula)
+
+        def term() -> list[list[str]]:
+            token = tokens.pop(0)
+            if token == "(":
+                return expression()
+            # Features follow their extensions, and the instance has Vulkan 1.1.
+            is_instance = token in self.extensions and self.extensions[token].get("type") == "instance"
+            return [[]] if "::" in token or is_instance else [[token]]
+
+        def expression() -> list[list[str]]:
+            """In it "+" is "and" and "," is "or", both from the left."""
+            ways = term()
+            while tokens and (operator := tokens.pop(0)) != ")":
+                right = term()
+                ways = ways + right if operator == "," else [first + second for first in ways for second in right]
+            return ways
+
+        return expression() if tokens else [[]]
+
+    def shader_extensions(self) -> list[str]:
+        """Those that let shaders use more of SPIR-V. A vendor's count only if that is all that they are about."""
+        enables = (*self.root.iterfind("*/spirvextension/enable"), *self.root.iterfind("*/spirvcapability/enable"))
+        named = {name for enable in enables for name in enable.get("extension", enable.get("requires", "")).split(",")}
+        usable = named & self.extensions.keys() - CONFLICTING_EXTENSIONS
+        return sorted(name for name in usable if re.match(r"VK_(KHR|EXT|[A-Z]+(?<!X)_shader)_", name))
 
     def enumerants(self, enum: str) -> list[str]:
         values = self.root.findall(f"enums[@name='{enum}']/enum")
@@ -111,30 +119,30 @@ def feature_tables(registry: Registry) -> str:
             providers.setdefault(struct, []).append(name)
     text = ""
     for struct in ("VkPhysicalDeviceFeatures", "VkPhysicalDeviceFloatControlsProperties"):
-        text += table(f"Flag flags_of_{struct}", registry.flag_rows(struct))
+        text += table(f"FeatureFlag flags_of_{struct}", registry.flag_rows(struct))
     rows = []
     for name, element in registry.structs.items():
         if "VkPhysicalDeviceFeatures2" not in element.get("structextends", ""):
             continue
-        if name not in providers and name not in registry.core_since:
+        if name in IGNORED_FEATURES or (name not in providers and name not in registry.core_since):
             continue
         since = registry.core_since.get(name, NEVER)
         # From this version on, a VkPhysicalDeviceVulkan1NFeatures holds the same flags and excludes this struct.
         merged = NEVER if re.search(r"Vulkan1\dFeatures", name) else max(since, 2)
         structure_type = element.findall("member")[0].attrib["values"]
         extensions = " ".join(providers.get(name, []))
-        text += table(f"Flag flags_of_{name}", registry.flag_rows(name))
+        text += table(f"FeatureFlag flags_of_{name}", registry.flag_rows(name))
         rows.append(
             f'{{"{name}", {structure_type}, sizeof({name}), {since}, {merged}, "{extensions}", flags_of_{name}}}'
         )
-    defaults = (
-        n for n, e in registry.extensions.items() if e.get("type") == "device" and registry.enabled_by_default(n)
-    )
+    ways = {name: registry.ways_to_enable(name) for name in registry.extensions}
+    dependencies = (f'{{"{name}", "{",".join(map(" ".join, found))}"}}' for name, found in ways.items() if all(found))
     operations = registry.enumerants("VkSubgroupFeatureFlagBits")
     return (
         text
         + table("FeatureStruct feature_structs", rows)
-        + table("std::string_view default_extensions", (f'"{name}"' for name in defaults))
+        + table("Dependency dependencies", dependencies)
+        + table("std::string_view shader_extensions", (f'"{name}"' for name in registry.shader_extensions()))
         + table("NamedBit subgroup_operations", (f'{{"{name}", {name}}}' for name in operations))
     )
 
@@ -198,7 +206,9 @@ def structure_size_cases(registry: Registry, header_path: str) -> Iterator[str]:
     """A `case` for the size of each structure that can extend another."""
     # The registry also has platform, provisional and Vulkan SC structures, which the core header does not declare.
     header = Path(header_path).read_text(encoding="utf-8")
-    declared = set(re.findall(r"\w+", re.sub(r"#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", "", header, flags=re.DOTALL)))
+    declared = set(
+        re.findall(r"\w+", re.sub(r"#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", "", header, flags=re.DOTALL))
+    )
     for name, structure in registry.structs.items():
         for member in structure.iterfind("member[@values]"):
             if "structextends" in structure.attrib and {name, member.attrib["values"]} <= declared:

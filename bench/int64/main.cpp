@@ -1,10 +1,10 @@
 // Times 64-bit kernels on the device: with its own Int64, lowered, and for division against shift-and-subtract.
 #include <cstdio>
 #include <ctime>
-#include <fstream>
 #include <random>
-#include <sstream>
 
+#include "base/files.hpp"
+#include "bench/sources.hpp"
 #include "hone/hone.hpp"
 #include "runtime/device/compute.hpp"
 
@@ -26,14 +26,12 @@ struct Variant {
 };
 
 std::vector<std::uint32_t> build(Variant variant) {
-  const std::string path = HONE_SOURCE_DIR "/bench/int64/kernels.comp";
-  std::ostringstream source;
-  source << std::ifstream(path).rdbuf();
+  const std::string path = (hone::bench::source_folder() / "bench/int64/kernels.comp").string();
   hone::CompileOptions options;
   options.defines = {{"STEP", variant.step}};
   options.passthrough_is_error = true;
   if (variant.is_lowered) options.lower = {"int64"};
-  hone::CompileResult result = hone::compile(source.str(), path, options);
+  hone::CompileResult result = hone::compile(hone::base::read_file(path), path, options);
   if (!result.ok()) throw std::runtime_error(path + ": " + result.diagnostics.back().message);
   return std::move(result.spirv);
 }

@@ -1,7 +1,5 @@
 #include "runtime/device/compute.hpp"
 
-#include <chrono>
-
 #include "runtime/device/objects.hpp"
 
 namespace hone::runtime {
@@ -31,7 +29,6 @@ struct ComputePipeline::State {
   Objects objects;
   Bindings bindings;
   VkPipeline pipeline = VK_NULL_HANDLE;
-  VkQueryPool timestamps = VK_NULL_HANDLE;
 };
 
 ComputePipeline::ComputePipeline(Device& device, const ComputeShader& shader)
@@ -49,11 +46,6 @@ ComputePipeline::ComputePipeline(Device& device, const ComputeShader& shader)
   state_->pipeline = objects.compute_pipeline(
       objects.stage(VK_SHADER_STAGE_COMPUTE_BIT, shader.spirv, shader.entry_point, shader.specializations),
       state_->bindings.layout);
-  if (device.context().queue_properties().timestampValidBits > 0) {
-    state_->timestamps = objects.create(
-        vkCreateQueryPool, vkDestroyQueryPool,
-        {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2});
-  }
 }
 
 ComputePipeline::ComputePipeline(ComputePipeline&&) noexcept = default;
@@ -61,30 +53,14 @@ ComputePipeline& ComputePipeline::operator=(ComputePipeline&&) noexcept = defaul
 ComputePipeline::~ComputePipeline() = default;
 
 double ComputePipeline::dispatch(GroupCounts groups, std::uint32_t repeats) {
-  Context& context = state_->objects.context();
-  VkQueryPool timestamps = state_->timestamps;
-  const auto start = std::chrono::steady_clock::now();
-  context.submit([&](VkCommandBuffer commands) {
+  return state_->objects.context().submit_timed([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, state_->pipeline);
     state_->bindings.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
-    if (timestamps) {
-      vkCmdResetQueryPool(commands, timestamps, 0, 2);
-      vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 0);
-    }
     for (std::uint32_t i = 0; i < repeats; ++i) {
       if (i > 0) full_barrier(commands);
       vkCmdDispatch(commands, groups.x, groups.y, groups.z);
     }
-    if (timestamps) vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 1);
   });
-  if (!timestamps) return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-
-  std::uint64_t ticks[2] = {};
-  check(vkGetQueryPoolResults(context.device(), timestamps, 0, 2, sizeof ticks, ticks, sizeof ticks[0],
-                              VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-        "read timestamps");
-  const std::uint64_t valid_bits = ~std::uint64_t{0} >> (64 - context.queue_properties().timestampValidBits);
-  return static_cast<double>((ticks[1] - ticks[0]) & valid_bits) * context.limits().timestampPeriod * 1e-9;
 }
 
 }  // namespace hone::runtime

@@ -1,6 +1,7 @@
 #include "runtime/device/context.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 #include "runtime/device/features.hpp"
 #include "runtime/device/objects.hpp"
@@ -14,6 +15,8 @@ std::string describe(VkResult result) {
     case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of device memory";
     case VK_ERROR_INITIALIZATION_FAILED: return "initialization failed";
     case VK_ERROR_DEVICE_LOST: return "the device was lost";
+    case VK_ERROR_EXTENSION_NOT_PRESENT: return "an extension is missing";
+    case VK_ERROR_FEATURE_NOT_PRESENT: return "a feature is missing";
     default: return "VkResult " + std::to_string(result);
   }
 }
@@ -37,7 +40,14 @@ Context::Context(const DeviceOptions& options)
   queue_properties_ = *family;
   queue_family_ = static_cast<std::uint32_t>(family - families.begin());
 
-  const Features features(physical(), options.also_enable);
+  VkResult result = open(Features(physical(), options.also_enable, options.with_shader_extensions));
+  // In a container, say, NVIDIA's driver offers extensions whose kernel modules it cannot reach.
+  if (result != VK_SUCCESS && options.with_shader_extensions) result = open(Features(physical(), options.also_enable));
+  check(result, "open " + info_.name);
+  vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
+}
+
+VkResult Context::open(const Features& features) {
   enabled_ = features.enabled();
   // What the instance alone offers changes nothing about the device.
   std::ranges::set_difference(info_.offered, features.offered(), std::inserter(enabled_, enabled_.end()));
@@ -52,8 +62,11 @@ Context::Context(const DeviceOptions& options)
                                 .pQueueCreateInfos = &queue,
                                 .enabledExtensionCount = count_of(features.extensions()),
                                 .ppEnabledExtensionNames = features.extensions().data()};
-  check(vkCreateDevice(physical(), &info, nullptr, &device_), "open " + info_.name);
-  vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
+  const VkResult result = vkCreateDevice(physical(), &info, nullptr, &device_);
+  const std::vector<std::string> objections = instance_.take_validation_errors();
+  if (objections.empty()) return result;
+  if (result == VK_SUCCESS) vkDestroyDevice(device_, nullptr);
+  throw InvalidOpening("validation error while opening " + info_.name + ": " + objections.front());
 }
 
 Context::~Context() { vkDestroyDevice(device_, nullptr); }
@@ -79,6 +92,30 @@ void Context::submit(const std::function<void(VkCommandBuffer)>& record) {
   const std::lock_guard lock(queue_mutex_);
   check(vkQueueSubmit(queue_, 1, &submission, VK_NULL_HANDLE), "submit commands");
   check(vkQueueWaitIdle(queue_), "finish commands");
+}
+
+double Context::submit_timed(const std::function<void(VkCommandBuffer)>& record) {
+  if (queue_properties_.timestampValidBits == 0) {
+    const auto start = std::chrono::steady_clock::now();
+    submit(record);
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+  Objects objects(*this);
+  VkQueryPool timestamps = objects.create(
+      vkCreateQueryPool, vkDestroyQueryPool,
+      {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2});
+  submit([&](VkCommandBuffer commands) {
+    vkCmdResetQueryPool(commands, timestamps, 0, 2);
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 0);
+    record(commands);
+    vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 1);
+  });
+  std::uint64_t ticks[2] = {};
+  check(vkGetQueryPoolResults(device_, timestamps, 0, 2, sizeof ticks, ticks, sizeof ticks[0],
+                              VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+        "read timestamps");
+  const std::uint64_t valid_bits = ~std::uint64_t{0} >> (64 - queue_properties_.timestampValidBits);
+  return static_cast<double>((ticks[1] - ticks[0]) & valid_bits) * limits().timestampPeriod * 1e-9;
 }
 
 void full_barrier(VkCommandBuffer commands) {

@@ -13,6 +13,8 @@
 
 namespace hone::runtime {
 
+class Features;
+
 class Context {
  public:
   explicit Context(const DeviceOptions& options);
@@ -36,8 +38,12 @@ class Context {
 
   // Records commands, runs them and waits. Their writes are then visible to the host and to later commands.
   void submit(const std::function<void(VkCommandBuffer)>& record);
+  // Also returns the seconds that they took, by the device's timestamps where it has them.
+  double submit_timed(const std::function<void(VkCommandBuffer)>& record);
 
  private:
+  VkResult open(const Features& features);
+
   Instance instance_;
   DeviceInfo info_;
   Abilities enabled_;

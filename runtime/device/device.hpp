@@ -20,6 +20,12 @@ class DeviceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The validation layer objected to the way in which a device was opened.
+class InvalidOpening : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
 // What a device can do, by Vulkan's own names: versions ("VK_VERSION_1_2"), extensions, features ("shaderInt64", or
 // "VkPhysicalDeviceMeshShaderFeaturesEXT.meshShader"), float controls and VK_SUBGROUP_FEATURE_*_BIT.
 using Abilities = std::set<std::string, std::less<>>;
@@ -29,7 +35,9 @@ struct DeviceInfo {
   std::string name;
   std::string kind;  // "discrete GPU", "software", ...
   std::string driver;
+  std::string driver_version;
   std::string vulkan_version;
+  std::string pci_id;  // the vendor's and the device's, as in "10de:2330"
   bool is_software = false;
   std::uint32_t subgroup_size = 0;
   Abilities offered;
@@ -39,10 +47,13 @@ struct DeviceOptions {
   // An index from list_devices(), or part of a name or driver in any case. By default the HONE_DEVICE environment
   // variable, and without it the first device.
   std::string selector;
-  // Loads the Khronos validation layer.
+  // Loads the Khronos validation layer, which then keeps each invalid call from the driver.
   bool validate = false;
-  // Robustness features and conflicting extensions stay off unless named here.
+  // The features of the device's Vulkan version are enabled, and those of each extension that is, apart from
+  // robustness and its like. These are enabled too, with the extensions that they need.
   Abilities also_enable;
+  // Also enables the extensions that shaders can use, unless the driver then fails.
+  bool with_shader_extensions = true;
 };
 
 // Adds the drivers and layers of the environment that Hone was built against to those that the Vulkan loader finds,
@@ -54,7 +65,7 @@ void expose_bundled_vulkan();
 
 class Context;
 
-// An open device with every feature enabled but robustness. Threads may share it.
+// An open device. Threads may share it.
 class Device {
  public:
   explicit Device(const DeviceOptions& options = {});
@@ -67,6 +78,8 @@ class Device {
   [[nodiscard]] bool has(std::string_view ability) const;
   // Names the first SPIR-V version, capability or extension of the module that the device lacks.
   [[nodiscard]] std::optional<std::string> missing_for(std::span<const std::uint32_t> spirv) const;
+  // What the module needs that the device offers, but was opened without.
+  [[nodiscard]] Abilities disabled_for(std::span<const std::uint32_t> spirv) const;
   // The errors that the validation layer reported since the last call.
   [[nodiscard]] std::vector<std::string> take_validation_errors();
 

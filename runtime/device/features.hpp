@@ -18,10 +18,13 @@ namespace hone::runtime {
 // Whether any of the space-separated names is among the abilities.
 [[nodiscard]] bool has_any(const Abilities& abilities, std::string_view names);
 
+struct FeatureStruct;
+
 // Everything that a device offers, and the part of it to enable in the form that vkCreateDevice takes.
 class Features {
  public:
-  Features(VkPhysicalDevice device, const Abilities& also_enable);
+  // Throws DeviceError where the device cannot have all of `wanted` at once. See DeviceOptions.
+  explicit Features(VkPhysicalDevice device, const Abilities& wanted = {}, bool with_shader_extensions = false);
   Features(const Features&) = delete;
   Features& operator=(const Features&) = delete;
 
@@ -31,17 +34,27 @@ class Features {
   [[nodiscard]] const VkPhysicalDeviceFeatures2& chain() const { return chain_; }
 
  private:
-  void add(const std::string& name, bool enable = true);
-  void add_extensions(VkPhysicalDevice device, const Abilities& also_enable);
-  void add_features(VkPhysicalDevice device, const Abilities& also_enable);
-  void add_properties(VkPhysicalDevice device);
+  struct Queried {
+    const FeatureStruct* kind;
+    std::vector<std::uint64_t> bytes;
+  };
+
+  void add(const std::string& name);
+  void query_features(VkPhysicalDevice device);
+  void query_properties(VkPhysicalDevice device);
+  void link(const Abilities& extensions);
+  void enable_extension(std::string_view name);
+  void enable_provider(std::string_view feature);
+  void enable_features(const Abilities& wanted);
+  void check_robustness(VkPhysicalDevice device) const;
+  [[nodiscard]] bool is_available(const FeatureStruct& kind, const Abilities& extensions) const;
 
   std::uint32_t minor_version_;
   Abilities offered_;
   Abilities enabled_;
   std::vector<const char*> extensions_;
   VkPhysicalDeviceFeatures2 chain_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-  std::vector<std::vector<std::uint64_t>> chained_structs_;
+  std::vector<Queried> structs_;
 };
 
 }  // namespace hone::runtime

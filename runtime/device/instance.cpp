@@ -1,6 +1,7 @@
 #include "runtime/device/instance.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <utility>
 
 #include "base/environment.hpp"
@@ -41,6 +42,25 @@ VkPhysicalDeviceProperties properties_of(VkPhysicalDevice device) {
   const std::string old = base::variable(variable);
   if (old.find(folder) != std::string::npos) return;
   base::set_variable(variable, old.empty() ? folder : old + base::path_list_separator + folder);
+}
+
+std::string version_text(std::uint32_t version) {
+  return std::to_string(version >> 22) + "." + std::to_string(VK_API_VERSION_MINOR(version)) + "." +
+         std::to_string(VK_API_VERSION_PATCH(version));
+}
+
+std::string driver_version(const VkPhysicalDeviceProperties& properties) {
+  constexpr std::uint32_t nvidia = 0x10de;  // which packs the numbers in its own way
+  const std::uint32_t version = properties.driverVersion;
+  if (properties.vendorID != nvidia) return version_text(version);
+  return std::to_string(version >> 22) + "." + std::to_string(version >> 14 & 0xff) + "." +
+         std::to_string(version >> 6 & 0xff);
+}
+
+std::string pci_id(const VkPhysicalDeviceProperties& properties) {
+  char text[20];
+  std::snprintf(text, sizeof text, "%04x:%04x", properties.vendorID, properties.deviceID);
+  return text;
 }
 
 std::vector<VkExtensionProperties> instance_extensions() {
@@ -104,7 +124,7 @@ void Instance::listen_to_validation() {
         auto& self = *static_cast<Instance*>(user);
         const std::lock_guard lock(self.errors_mutex_);
         self.errors_.push_back(std::string(data->pMessageIdName ? data->pMessageIdName : "") + ": " + data->pMessage);
-        return VK_FALSE;
+        return VK_TRUE;  // the call is dropped: a crash in the driver would take the message with it
       },
       .pUserData = this};
   const auto create = reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(
@@ -120,18 +140,17 @@ std::vector<std::string> Instance::take_validation_errors() {
 DeviceInfo Instance::describe(std::uint32_t index) const {
   VkPhysicalDevice device = devices_.at(index);
   const VkPhysicalDeviceProperties properties = properties_of(device);
-  const std::uint32_t version = properties.apiVersion;
   DeviceInfo info{.index = index,
                   .name = properties.deviceName,
                   .kind = kind_of(properties)->name,
-                  .vulkan_version = std::to_string(VK_API_VERSION_MAJOR(version)) + "." +
-                                    std::to_string(VK_API_VERSION_MINOR(version)) + "." +
-                                    std::to_string(VK_API_VERSION_PATCH(version)),
+                  .driver_version = driver_version(properties),
+                  .vulkan_version = version_text(properties.apiVersion),
+                  .pci_id = pci_id(properties),
                   .is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
                   .subgroup_size = query_properties<VkPhysicalDeviceSubgroupProperties>(
                                        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)
                                        .subgroupSize,
-                  .offered = Features(device, {}).offered()};
+                  .offered = Features(device).offered()};
   for (const VkExtensionProperties& extension : instance_extensions()) info.offered.insert(extension.extensionName);
   if (has_any(info.offered, "VK_VERSION_1_2 VK_KHR_driver_properties")) {
     const auto driver =

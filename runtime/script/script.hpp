@@ -38,6 +38,7 @@ struct Shader {
   std::string file;  // empty where the source follows the declaration
   std::optional<std::uint32_t> spirv_minor;
   bool clamps_indices = false;
+  bool is_passthrough = false;
 };
 
 struct Series {

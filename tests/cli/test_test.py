@@ -257,6 +257,20 @@ class TestCommand(ProgramTest):
             with self.subTest(arguments):
                 self.assertIn(text, self.execute(f"hone test {arguments}", status).errors)
 
+    def test_every_report_names_the_device_the_driver_and_hone(self) -> None:
+        self.write("a.amber", PASSING)
+        run = self.execute("hone test -Os a.amber --json r.json --junit r.xml")
+        report = json.loads(self.read("r.json"))
+        properties = {
+            p.get("name"): p.get("value") for p in ElementTree.fromstring(self.read("r.xml")).iter("property")
+        }
+        for name in ("device", "pci_id", "driver", "driver_version", "vulkan_version", "hone_version", "command"):
+            self.assertEqual(properties[name], report[name])
+            self.assertIn(report[name], run.text)
+            self.assertIn(report[name], run.errors)
+        self.assertRegex(report["driver_version"], r"^\d+\.\d+\.\d+$")
+        self.assertTrue(report["command"].startswith("hone test -Os a.amber"))
+
     def test_devices_lists_the_one_that_tests_use_first(self) -> None:
         self.write("a.amber", PASSING)
         self.execute("hone test a.amber --json r.json")

@@ -95,6 +95,15 @@ TEST_F(DeviceTest, KeepsRobustnessOffUnlessAsked) {
   EXPECT_TRUE(Device({.also_enable = {"robustBufferAccess"}}).has("robustBufferAccess"));
 }
 
+TEST_F(DeviceTest, EnablesAFeatureWithTheExtensionsThatItNeeds) {
+  if (!device().info().offered.contains("rayTracingPipeline")) GTEST_SKIP() << "the device traces no rays";
+  const Device narrow({.validate = true, .also_enable = {"rayTracingPipeline"}, .with_shader_extensions = false});
+  for (const char* name : {"rayTracingPipeline", "accelerationStructure", "VK_KHR_deferred_host_operations"}) {
+    EXPECT_TRUE(narrow.has(name)) << name;
+  }
+  EXPECT_FALSE(narrow.has("VK_KHR_ray_query"));
+}
+
 TEST(DeviceSelection, GoesByIndexOrName) {
   const std::vector<DeviceInfo> devices = list_devices();
   ASSERT_FALSE(devices.empty());

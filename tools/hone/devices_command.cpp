@@ -45,8 +45,8 @@ std::string describe(const runtime::DeviceInfo& device, bool lists_all) {
     std::erase_if(present, [](std::string_view name) { return name.find('.') != name.npos; });
   }
   return std::to_string(device.index) + ": " + device.name + " (" + device.kind + ")\n   " + device.driver +
-         ", Vulkan " + device.vulkan_version + ", subgroups of " + std::to_string(device.subgroup_size) + "\n" +
-         wrap("   has:  ", present) + wrap("   lacks:", absent);
+         " (version " + device.driver_version + ")" + ", Vulkan " + device.vulkan_version + ", subgroups of " +
+         std::to_string(device.subgroup_size) + "\n" + wrap("   has:  ", present) + wrap("   lacks:", absent);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/program.hpp"
+#include "base/text.hpp"
 #include "base/wildcards.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/terminal.hpp"
@@ -160,19 +161,23 @@ int run_test(std::span<const std::string> arguments) {
 
   const auto start = std::chrono::steady_clock::now();
   ProgressLine progress(scripts.size());
-  const script::Report report = script::run_tests(scripts, request.settings, [&](const script::TestResult& result) {
+  const std::string command = "hone test" + std::string(arguments.empty() ? "" : " ") + base::join(arguments, " ");
+  const auto on_result = [&](const script::TestResult& result) {
     if (const std::string text = format_result(result); !text.empty()) {
       progress.clear();
       base::write_output("-", text);
     }
     progress.advance(result.path);
-  });
+  };
+  // Programs read results from the first line of standard output on, so there the header heads the totals.
+  const auto on_start = [&](const script::DeviceDescription& device) { print_error(format_header(device, command)); };
+  const script::Report report = script::run_tests(scripts, request.settings, on_result, on_start);
   progress.clear();
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  base::write_output("-", format_summary(report, seconds));
-  if (!request.junit_file.empty()) base::write_output(request.junit_file, format_junit(report, seconds));
-  if (!request.json_file.empty()) base::write_output(request.json_file, format_json(report, seconds));
+  base::write_output("-", format_header(report.device, command) + format_summary(report, seconds));
+  if (!request.junit_file.empty()) base::write_output(request.junit_file, format_junit(report, command, seconds));
+  if (!request.json_file.empty()) base::write_output(request.json_file, format_json(report, command, seconds));
   return count_results(report, script::Verdict::failed) == 0 ? 0 : exit_failure;
 }
 

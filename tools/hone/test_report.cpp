@@ -16,7 +16,7 @@ constexpr std::string_view verdict_names[] = {"passed", "failed", "skipped"};
 constexpr std::string_view fault_names[] = {"unknown", "script", "hone", "driver"};
 constexpr std::string_view fault_labels[] = {
     "Fault unknown: the device cannot run the script without Hone",
-    "The script is malformed",
+    "The script is malformed or invalid",
     "Hone's fault",
     "The driver's fault, or a wrong expectation: it fails without Hone",
 };
@@ -59,10 +59,26 @@ std::string attribute(std::string_view name, std::string_view value) {
   return " " + std::string(name) + "=\"" + escape_xml(value) + "\"";
 }
 
+std::vector<std::pair<const char*, std::string>> conditions(const script::DeviceDescription& device,
+                                                            const std::string& command) {
+  return {{"device", device.summary},
+          {"pci_id", device.pci_id},
+          {"driver", device.driver},
+          {"driver_version", device.driver_version},
+          {"vulkan_version", device.vulkan_version},
+          {"hone_version", std::string(version())},
+          {"command", command}};
+}
+
 }  // namespace
 
 std::size_t count_results(const script::Report& report, Verdict verdict) {
   return std::ranges::count(report.results, verdict, &TestResult::verdict);
+}
+
+std::string format_header(const script::DeviceDescription& device, const std::string& command) {
+  return "Hone " + std::string(version()) + ": " + command + "\nDevice: " + device.summary + "\nPCI id " +
+         device.pci_id + ", driver version " + device.driver_version + ", Vulkan " + device.vulkan_version + "\n";
 }
 
 std::string format_result(const TestResult& result) {
@@ -79,7 +95,7 @@ std::string format_result(const TestResult& result) {
 }
 
 std::string format_summary(const script::Report& report, double seconds) {
-  std::string text = format_seconds(seconds, 1) + " s on " + report.device + "\n";
+  std::string text = format_seconds(seconds, 1) + " s on " + report.device.summary + "\n";
   for (const Verdict verdict : {Verdict::passed, Verdict::failed, Verdict::unsupported}) {
     text.append(std::to_string(count_results(report, verdict)))
         .append(" ")
@@ -89,8 +105,10 @@ std::string format_summary(const script::Report& report, double seconds) {
   return text;
 }
 
-std::string format_json(const script::Report& report, double seconds) {
-  base::Json json = {{"device", report.device}, {"seconds", seconds}};
+std::string format_json(const script::Report& report, const std::string& command, double seconds) {
+  base::Json json;
+  for (const auto& [name, value] : conditions(report.device, command)) json[name] = value;
+  json["seconds"] = seconds;
   for (const Verdict verdict : {Verdict::passed, Verdict::failed, Verdict::unsupported}) {
     json[std::string(verdict_names[static_cast<int>(verdict)])] = count_results(report, verdict);
   }
@@ -114,13 +132,16 @@ std::string format_json(const script::Report& report, double seconds) {
   return base::to_text(json);
 }
 
-std::string format_junit(const script::Report& report, double seconds) {
+std::string format_junit(const script::Report& report, const std::string& command, double seconds) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"hone\"" +
                     attribute("tests", std::to_string(report.results.size())) +
                     attribute("failures", std::to_string(count_results(report, Verdict::failed))) + " errors=\"0\"" +
                     attribute("skipped", std::to_string(count_results(report, Verdict::unsupported))) +
-                    attribute("time", format_seconds(seconds, 3)) + ">\n    <properties><property name=\"device\"" +
-                    attribute("value", report.device) + "/></properties>\n";
+                    attribute("time", format_seconds(seconds, 3)) + ">\n    <properties>";
+  for (const auto& [name, value] : conditions(report.device, command)) {
+    xml += "<property" + attribute("name", name) + attribute("value", value) + "/>";
+  }
+  xml += "</properties>\n";
   for (const TestResult& result : report.results) {
     xml += "    <testcase classname=\"hone\"" + attribute("name", result.path) +
            attribute("time", format_seconds(result.seconds, 3)) + ">";

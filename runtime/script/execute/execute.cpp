@@ -10,11 +10,14 @@ namespace {
 
 class Executor {
  public:
-  Executor(const Script& script, std::span<const Module> modules, runtime::Device& device, const Leniency& leniency)
+  Executor(const Script& script, std::span<const Module> modules, runtime::Device& device, const Leniency& leniency,
+           std::vector<double>* run_seconds)
       : device_(device),
         reading_(leniency.literal_tolerances ? ToleranceReading::literal : ToleranceReading::intended),
         session_(script, modules, device.context(), leniency),
-        clear_values_(script.pipelines.size()) {}
+        clear_values_(script.pipelines.size()) {
+    session_.run_seconds = run_seconds;
+  }
 
   std::optional<Failure> run(std::span<const Command> commands) {
     for (std::size_t i = 0; i < commands.size(); ++i) {
@@ -23,15 +26,15 @@ class Executor {
           if (auto failure = run(commands.subspan(i + 1, repeat->length))) return failure;
         }
         i += repeat->length;
-      } else if (std::optional<Mismatch> mismatch = attempt(commands[i])) {
-        return Failure{commands[i].line, std::move(*mismatch)};
+      } else if (std::optional<Failure> failure = attempt(commands[i])) {
+        return failure;
       }
     }
     return std::nullopt;
   }
 
  private:
-  std::optional<Mismatch> attempt(const Command& command) {
+  std::optional<Failure> attempt(const Command& command) {
     try {
       std::visit([&](const auto& action) { perform(action); }, command.action);
     } catch (const std::invalid_argument& error) {
@@ -40,8 +43,8 @@ class Executor {
       mismatch_ = {error.what()};
     }
     const std::vector<std::string> objections = device_.take_validation_errors();
-    if (!objections.empty()) mismatch_ = {"validation error " + objections.front()};
-    return std::move(mismatch_);
+    if (!objections.empty()) return Failure{command.line, {"validation error " + objections.front()}, true};
+    return mismatch_ ? std::optional(Failure{command.line, std::move(*mismatch_)}) : std::nullopt;
   }
 
   void perform(const Dispatch& dispatch) {
@@ -55,7 +58,7 @@ class Executor {
       pipeline = session_.objects.compute_pipeline(
           session_.create_stages(session_.script.pipelines[dispatch.pipeline]).front(), bindings.layout);
     }
-    session_.context.submit([&](VkCommandBuffer commands) {
+    session_.submit_run([&](VkCommandBuffer commands) {
       vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
       bindings.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE);
       vkCmdDispatch(commands, dispatch.groups[0], dispatch.groups[1], dispatch.groups[2]);
@@ -113,10 +116,10 @@ class Executor {
 }  // namespace
 
 std::optional<Failure> execute(const Script& script, std::span<const Module> modules, runtime::Device& device,
-                               const Leniency& leniency) {
+                               const Leniency& leniency, std::vector<double>* run_seconds) {
   // These are left from a script that ended early.
   std::ignore = device.take_validation_errors();
-  return Executor(script, modules, device, leniency).run(script.commands);
+  return Executor(script, modules, device, leniency, run_seconds).run(script.commands);
 }
 
 }  // namespace hone::script

@@ -14,11 +14,14 @@ namespace hone::script {
 struct Failure {
   std::uint32_t line = 0;
   Mismatch mismatch;
+  bool is_validation_error = false;
 };
 
 // Stops at the first command that misses an expectation, that the driver fails, or to which the validation layer
 // objects. Throws ScriptError and Unsupported. `modules` has the code of each of the script's shaders.
+// `run_seconds`, if given, gets the device's time for each dispatch, draw and trace.
 [[nodiscard]] std::optional<Failure> execute(const Script& script, std::span<const Module> modules,
-                                             runtime::Device& device, const Leniency& leniency);
+                                             runtime::Device& device, const Leniency& leniency,
+                                             std::vector<double>* run_seconds = nullptr);
 
 }  // namespace hone::script

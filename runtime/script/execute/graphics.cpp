@@ -215,7 +215,7 @@ void Renderer::draw(const Draw& draw) {
   }
   VkBuffer indices = draw.is_indexed ? session_.storage.buffer(*state.indices, Access::read).handle : VK_NULL_HANDLE;
 
-  session_.context.submit([&](VkCommandBuffer commands) {
+  session_.submit_run([&](VkCommandBuffer commands) {
     const VkRenderPassBeginInfo begin{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                       .renderPass = target.pass,
                                       .framebuffer = target.framebuffer,

@@ -48,6 +48,12 @@ void RayTracer::trace(const TraceRays& trace) {
       context.physical(), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR);
   const std::uint32_t depth = session_.script.pipelines[trace.pipeline].ray_tracing.max_recursion_depth;
   if (depth > limits.maxRayRecursionDepth) throw Unsupported("a ray recursion depth of " + std::to_string(depth));
+  const std::uint32_t attributes = session_.script.pipelines[trace.pipeline].ray_tracing.max_attribute_size;
+  if (attributes > limits.maxRayHitAttributeSize)
+    throw Unsupported(std::to_string(attributes) + " bytes of hit attributes");
+  if (1.0 * trace.size[0] * trace.size[1] * trace.size[2] > limits.maxRayDispatchInvocationCount) {
+    throw Unsupported("more than " + std::to_string(limits.maxRayDispatchInvocationCount) + " rays at once");
+  }
   const runtime::Bindings& bindings = session_.prepare_bindings(trace.pipeline);
   VkPipeline handle = pipeline(trace.pipeline, bindings.layout);
 
@@ -70,7 +76,7 @@ void RayTracer::trace(const TraceRays& trace) {
   }
   regions[0].size = stride;  // only one shader generates rays
 
-  context.submit([&](VkCommandBuffer commands) {
+  session_.submit_run([&](VkCommandBuffer commands) {
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, handle);
     bindings.bind(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR);
     HONE_LOAD(context, vkCmdTraceRaysKHR)(commands, &regions[0], &regions[1], &regions[2], &regions[3], trace.size[0],

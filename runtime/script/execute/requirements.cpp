@@ -28,12 +28,30 @@ std::string ability_name(const std::string& requirement, const runtime::Abilitie
   return offered.contains("VkPhysicalDevice" + requirement) ? "VkPhysicalDevice" + requirement : member;
 }
 
+// Only what can take an extension. A command that finds one of these missing skips the script.
+runtime::Abilities used_by(const Script& script) {
+  runtime::Abilities used;
+  if (!script.structures.empty()) used.insert("accelerationStructure");
+  for (const Pipeline& pipeline : script.pipelines) {
+    const GraphicsState& graphics = pipeline.graphics;
+    if (pipeline.kind == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) used.insert("rayTracingPipeline");
+    if (pipeline.ray_tracing.is_library) used.insert("VK_KHR_pipeline_library");
+    if (graphics.blend.colorBlendOp > VK_BLEND_OP_MAX) used.insert("VK_EXT_blend_operation_advanced");
+    if (graphics.indices && script.buffers[*graphics.indices].layout->stride == 1) used.insert("indexTypeUint8");
+    if (graphics.primitive_restart) used.insert("primitiveTopologyListRestart");
+    for (const PipelineStage& stage : pipeline.stages) {
+      if (stage.flags || stage.subgroup_size) used.insert("subgroupSizeControl");
+    }
+  }
+  return used;
+}
+
 }  // namespace
 
-runtime::Abilities check_declared(std::span<const std::string> requirements, const runtime::Device& device) {
+runtime::Abilities check_requirements(const Script& script, const runtime::Device& device) {
   constexpr std::string_view stage_prefix = "SubgroupSupportedStages.";
-  runtime::Abilities disabled;
-  for (const std::string& requirement : requirements) {
+  runtime::Abilities needed = used_by(script);
+  for (const std::string& requirement : script.requirements) {
     if (requirement.starts_with(stage_prefix)) {
       const StageInfo* stage = spirv::stage_named(to_snake_case(requirement.substr(stage_prefix.size())));
       if (!stage) throw Unsupported(requirement);
@@ -42,9 +60,11 @@ runtime::Abilities check_declared(std::span<const std::string> requirements, con
     }
     const std::string name = ability_name(requirement, device.info().offered);
     if (!device.info().offered.contains(name)) throw Unsupported(requirement);
-    if (!device.has(name)) disabled.insert(name);
+    needed.insert(name);
   }
-  return disabled;
+  std::erase_if(needed,
+                [&](const std::string& name) { return device.has(name) || !device.info().offered.contains(name); });
+  return needed;
 }
 
 void check_subgroup_stage(const runtime::Device& device, VkShaderStageFlagBits stage) {

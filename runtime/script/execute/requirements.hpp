@@ -9,9 +9,9 @@
 
 namespace hone::script {
 
-// Checks what the script declares. Returns the part of it that the device offers but was opened without.
-[[nodiscard]] runtime::Abilities check_declared(std::span<const std::string> requirements,
-                                                const runtime::Device& device);
+// Checks what the script declares. Returns the part of that, and of what its pipelines use undeclared, that the device
+// offers but was opened without.
+[[nodiscard]] runtime::Abilities check_requirements(const Script& script, const runtime::Device& device);
 
 void check_subgroup_stage(const runtime::Device& device, VkShaderStageFlagBits stage);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/script/execute/acceleration.hpp"
-#include "runtime/script/execute/requirements.hpp"
+#include "runtime/script/execute/limits.hpp"
 
 namespace hone::script {
 namespace {
@@ -90,18 +90,12 @@ const runtime::Bindings& Session::prepare_bindings(Index index) {
   return bindings;
 }
 
+void Session::submit_run(const std::function<void(VkCommandBuffer)>& record) {
+  run_seconds ? run_seconds->push_back(context.submit_timed(record)) : context.submit(record);
+}
+
 const void* Session::subgroup_size_request(const PipelineStage& stage) {
-  require(context, "subgroupSizeControl");
-  const auto control = runtime::query_properties<VkPhysicalDeviceSubgroupSizeControlProperties>(
-      context.physical(), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
-  const std::uint32_t size = stage.subgroup_size == smallest_subgroup  ? control.minSubgroupSize
-                             : stage.subgroup_size == largest_subgroup ? control.maxSubgroupSize
-                                                                       : stage.subgroup_size;
-  if (size < control.minSubgroupSize || size > control.maxSubgroupSize ||
-      !(control.requiredSubgroupSizeStages & stage.stage)) {
-    throw Unsupported("a subgroup size of " + std::to_string(size) + " for shader " +
-                      script.shaders[stage.shader].name);
-  }
+  const std::uint32_t size = required_subgroup_size(script, stage, context);
   return &(subgroup_sizes_[size] = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, nullptr,
                                     size});
 }
@@ -110,10 +104,6 @@ std::vector<VkPipelineShaderStageCreateInfo> Session::create_stages(const Pipeli
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   for (const PipelineStage& stage : pipeline.stages) {
     const Module& module = modules_[stage.shader];
-    if (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT)
-      require(context, "computeFullSubgroups");
-    if (stage.flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT)
-      require(context, "subgroupSizeControl");
     auto& info = stages.emplace_back(
         objects.stage(stage.stage, module.spirv, stage.entry_point, specialization_values(stage, module)));
     info.flags = stage.flags;

@@ -26,6 +26,8 @@ class Session {
   // Call before each run of the pipeline: it brings buffers, images and push constants up to date.
   const runtime::Bindings& prepare_bindings(Index pipeline);
   std::vector<VkPipelineShaderStageCreateInfo> create_stages(const Pipeline& pipeline);
+  // For the commands of a dispatch, a draw or a trace.
+  void submit_run(const std::function<void(VkCommandBuffer)>& record);
   [[nodiscard]] bool is_int64_removed(const Pipeline& pipeline) const {
     return modules_[pipeline.stages.front().shader].is_int64_removed;
   }
@@ -34,6 +36,7 @@ class Session {
   runtime::Context& context;
   runtime::Objects objects;
   Storage storage;
+  std::vector<double>* run_seconds = nullptr;  // if set, gets the time of each run
 
  private:
   runtime::Descriptor describe(const Binding& binding);

@@ -4,8 +4,11 @@
 #include <filesystem>
 #include <spirv/unified1/spirv.hpp>
 
+#include "base/text.hpp"
 #include "runtime/script/execute/execute.hpp"
+#include "runtime/script/execute/limits.hpp"
 #include "runtime/script/execute/requirements.hpp"
+#include "runtime/script/execute/shader_facts.hpp"
 #include "runtime/script/parse/parse.hpp"
 #include "runtime/script/shaders.hpp"
 #include "spirv/binary.hpp"
@@ -41,6 +44,23 @@ void check_support(const Script& script, std::span<const Module> modules, const 
         check_subgroup_stage(device, stage.stage);
       }
     }
+  }
+}
+
+// From GLSL 450 on, gl_PerVertex also has gl_CullDistance, and neighbouring stages must agree on its members.
+void match_passthrough(const Script& script, const std::string& path, std::span<Module> modules) {
+  for (const Pipeline& pipeline : script.pipelines) {
+    const auto find = [&](VkShaderStageFlagBits bit) {
+      return std::ranges::find(pipeline.stages, bit, &PipelineStage::stage);
+    };
+    const auto vertex = find(VK_SHADER_STAGE_VERTEX_BIT);
+    auto next = find(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT);
+    if (next == pipeline.stages.end()) next = find(VK_SHADER_STAGE_GEOMETRY_BIT);
+    if (vertex == pipeline.stages.end() || next == pipeline.stages.end()) continue;
+    Shader shader = script.shaders[vertex->shader];
+    if (!shader.is_passthrough || read_facts(modules[next->shader].spirv, *next).cull_distances == 0) continue;
+    shader.source.replace(0, shader.source.find('\n'), "#version 450");
+    modules[vertex->shader].spirv = translate(shader, path);
   }
 }
 
@@ -108,52 +128,103 @@ void write_images(const Mismatch& mismatch, const Settings& settings, TestResult
 
 }  // namespace
 
-runtime::Device& AttemptRunner::device(const runtime::Abilities& also_enable) {
-  std::unique_ptr<runtime::Device>& device = devices_[also_enable];
-  if (!device) {
+runtime::Device& AttemptRunner::plain_device() {
+  if (!plain_device_) {
     runtime::DeviceOptions options = settings_.device;
-    options.also_enable = also_enable;
-    device = std::make_unique<runtime::Device>(options);
+    options.with_shader_extensions = false;
+    plain_device_.emplace(options);
   }
-  return *device;
+  return *plain_device_;
 }
 
-Outcome AttemptRunner::run(const std::string& path, const Attempt& attempt,
-                           const std::function<void(const Outcome&)>& before_execution) {
+runtime::Device& AttemptRunner::device_with(const runtime::Abilities& also_enable, bool validate) {
+  if (also_enable.empty() && validate == settings_.device.validate) return plain_device();
+  if (special_device_ && special_options_.also_enable == also_enable && special_options_.validate == validate) {
+    return *special_device_;
+  }
+  special_options_ = {settings_.device.selector, validate, also_enable, false};
+  try {
+    return special_device_.emplace(special_options_);
+  } catch (const runtime::InvalidOpening&) {
+    throw;
+  } catch (const runtime::DeviceError& error) {
+    throw Unsupported("a driver that can enable " +
+                      base::join(std::vector<std::string>(also_enable.begin(), also_enable.end()), ", ") + " (" +
+                      error.what() + ")");
+  }
+}
+
+void AttemptRunner::run_steps(const Attempt& attempt, const Note& note, Outcome& result) {
+  const auto begin_step = [&](Fault fault, const std::string& where, std::uint32_t line = 0) {
+    Outcome crash = result;
+    crash.fault = fault;
+    crash.message = where;
+    crash.line = line;
+    note(crash);
+  };
+  begin_step(Fault::hone, " while reading the script");
+  Script script = parse_file(result.path);
+  const bool lowers_int64 = !attempt.native && removes_int64(settings_.options);
+  if (lowers_int64) std::erase(script.requirements, "shaderInt64");
+  begin_step(Fault::driver, " while opening the device");
+  runtime::Abilities also_enable = check_requirements(script, plain_device());
+
+  std::vector<Module> modules;
+  for (const Shader& shader : script.shaders) {
+    const std::string tool = shader.language == Language::glsl ? "glslang" : "SPIRV-Tools";
+    begin_step(Fault::script, " in " + tool + ", on shader " + shader.name, shader.line);
+    modules.push_back({translate(shader, result.path)});
+    also_enable.merge(plain_device().disabled_for(modules.back().spirv));
+  }
+
+  begin_step(Fault::driver, " while opening the device");
+  const bool validates = attempt.validates || settings_.device.validate;
+  runtime::Device& device = device_with(also_enable, validates);
+  begin_step(Fault::hone, " before anything ran on the device");
+  check_support(script, modules, device, lowers_int64);
+  match_passthrough(script, result.path, modules);
+  // Conformance suites have invalid scripts that drivers pass, so one is tried unless validation was asked for.
+  const std::optional<ScriptError> invalidity = check_limits(script, modules, device.context());
+  if (invalidity && validates) throw ScriptError(*invalidity);
+  Optimizer optimizer(settings_, attempt, result);
+  for (std::size_t i = 0; i < modules.size() && !attempt.native; ++i) {
+    modules[i] = optimizer.run(script.shaders[i], modules[i], device);
+  }
+
+  const Fault fault = invalidity ? Fault::script : Fault::unknown;
+  const std::string cause = invalidity ? std::string("\n") + invalidity->what() : "";
+  result.ran_shaders = !modules.empty();
+  begin_step(fault, cause);
+  const std::optional<Failure> failure = execute(script, modules, device, attempt.leniency);
+  if (!failure) {
+    result.verdict = Verdict::passed;
+    return;
+  }
+  result.is_validation_error = failure->is_validation_error;
+  // Without Hone, the calls that the validation layer objects to are the script's own.
+  result.fault = attempt.native && failure->is_validation_error ? Fault::script : fault;
+  result.line = failure->line;
+  result.message = failure->mismatch.message + cause;
+  result.would_help.literal_tolerances = failure->mismatch.is_within_literal_tolerance;
+  if (attempt.writes_images && failure->mismatch.actual.width > 0) write_images(failure->mismatch, settings_, result);
+}
+
+Outcome AttemptRunner::run(const std::string& path, const Attempt& attempt, const Note& note) {
   Outcome result{{path}};
   try {
-    Script script = parse_file(path);
-    const bool lowers_int64 = !attempt.native && removes_int64(settings_.options);
-    if (lowers_int64) std::erase(script.requirements, "shaderInt64");
-    runtime::Device& chosen = device(check_declared(script.requirements, device()));
-
-    std::vector<Module> modules(script.shaders.size());
-    for (std::size_t i = 0; i < modules.size(); ++i) modules[i].spirv = translate(script.shaders[i], path);
-    check_support(script, modules, chosen, lowers_int64);
-    Optimizer optimizer(settings_, attempt, result);
-    for (std::size_t i = 0; i < modules.size() && !attempt.native; ++i) {
-      modules[i] = optimizer.run(script.shaders[i], modules[i], chosen);
-    }
-
-    if (before_execution) before_execution(result);
-    const std::optional<Failure> failure = execute(script, modules, chosen, attempt.leniency);
-    if (!failure) {
-      result.verdict = Verdict::passed;
-      return result;
-    }
-    result.line = failure->line;
-    result.message = failure->mismatch.message;
-    result.would_help.literal_tolerances = failure->mismatch.is_within_literal_tolerance;
-    if (attempt.writes_images && failure->mismatch.actual.width > 0) write_images(failure->mismatch, settings_, result);
+    run_steps(attempt, note, result);
   } catch (const Unsupported& missing) {
     result.verdict = Verdict::unsupported;
     result.message = missing.what();
     // lavapipe runs more than it lists, and in software the worst that trying can do is to crash a worker.
     result.would_help.unlisted_images =
-        dynamic_cast<const UnlistedImage*>(&missing) && device().info().is_software && !settings_.device.validate;
+        dynamic_cast<const UnlistedImage*>(&missing) && plain_device().info().is_software && !settings_.device.validate;
   } catch (const ScriptError& error) {
     result.fault = dynamic_cast<const CompilerFault*>(&error) ? Fault::hone : Fault::script;
     result.line = error.line();
+    result.message = error.what();
+  } catch (const runtime::InvalidOpening& error) {
+    result.fault = Fault::hone;
     result.message = error.what();
   } catch (const std::exception& error) {
     result.message = error.what();

@@ -3,8 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -16,6 +14,7 @@ namespace hone::script {
 struct Attempt {
   bool native = false;
   bool writes_images = false;
+  bool validates = false;  // even if the settings do not
   // Hone runs only so many passes, over all the script's shaders in turn.
   std::optional<std::uint32_t> pass_budget;
   Leniency leniency;
@@ -25,22 +24,32 @@ struct Attempt {
 // The fault stays unknown where it takes another attempt to tell.
 struct Outcome : TestResult {
   Leniency would_help;
+  bool ran_shaders = false;
+  bool is_validation_error = false;
+  bool timed_out = false;
 };
 
 class AttemptRunner {
  public:
   explicit AttemptRunner(const Settings& settings) : settings_(settings) {}
 
-  // Opened on first use, and then kept.
-  runtime::Device& device(const runtime::Abilities& also_enable = {});
+  // With what every script gets. Opened on first use, and then kept.
+  runtime::Device& plain_device();
 
-  // `before_execution` gets the result so far, since the driver may never return.
-  Outcome run(const std::string& path, const Attempt& attempt,
-              const std::function<void(const Outcome&)>& before_execution = {});
+  // The process may not survive a step, so before each, `note` gets the outcome that a crash would be. Its message says
+  // where that happened.
+  using Note = std::function<void(const Outcome&)>;
+  Outcome run(const std::string& path, const Attempt& attempt, const Note& note);
 
  private:
+  runtime::Device& device_with(const runtime::Abilities& also_enable, bool validate);
+  void run_steps(const Attempt& attempt, const Note& note, Outcome& result);
+
   const Settings& settings_;
-  std::map<runtime::Abilities, std::unique_ptr<runtime::Device>> devices_;
+  std::optional<runtime::Device> plain_device_;
+  // Neighbouring scripts tend to need the same, and each open device costs memory, so only the latest is kept.
+  std::optional<runtime::Device> special_device_;
+  runtime::DeviceOptions special_options_;
 };
 
 }  // namespace hone::script

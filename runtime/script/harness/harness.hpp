@@ -33,7 +33,7 @@ enum class Verdict { passed, failed, unsupported };
 
 enum class Fault {
   unknown,  // the script cannot run without Hone
-  script,   // it is malformed
+  script,   // it is malformed or invalid
   hone,
   driver,  // it fails without Hone too
 };
@@ -52,14 +52,23 @@ struct TestResult {
   double seconds = 0;
 };
 
+struct DeviceDescription {
+  std::string summary;  // its name, driver and kind
+  std::string driver;
+  std::string driver_version;
+  std::string vulkan_version;
+  std::string pci_id;
+};
+
 struct Report {
-  std::string device;
+  DeviceDescription device;
   std::vector<TestResult> results;  // in the order of the paths
 };
 
-// Calls `on_result` as each script finishes. Throws runtime::DeviceError if no device can be opened. It forks, so
-// the calling process must have no other threads and no open device.
+// Calls `on_start` once the device is open, and `on_result` as each script finishes. Throws runtime::DeviceError if no
+// device can be opened. It forks, so the calling process must have no other threads and no open device.
 Report run_tests(std::span<const std::string> paths, const Settings& settings,
-                 const std::function<void(const TestResult&)>& on_result = {});
+                 const std::function<void(const TestResult&)>& on_result = {},
+                 const std::function<void(const DeviceDescription&)>& on_start = {});
 
 }  // namespace hone::script

@@ -22,6 +22,7 @@ void discard_images(const TestResult& result, const std::filesystem::path& folde
 std::optional<Attempt> Investigation::next(const Outcome& outcome) {
   if (phase_ == Phase::bisect) return bisect(outcome);
   if (phase_ == Phase::native) return judge_native(outcome);
+  if (phase_ == Phase::validation) return outcome.is_validation_error ? blame_script(outcome) : blame(Fault::driver);
   result_ = outcome;
   return judge_test();
 }
@@ -33,15 +34,16 @@ std::optional<Attempt> Investigation::judge_test() {
     return test();
   }
   if (result_.verdict != Verdict::failed) return std::nullopt;
-  if (result_.fault != Fault::unknown) return blame(result_.fault);
-  if (settings_->native) return blame(Fault::driver);
+  // The strict reading of a tolerance is Hone's own, and no fault of an invalid script.
+  if (result_.fault != Fault::unknown && !result_.would_help.literal_tolerances) return blame(result_.fault);
+  if (settings_->native) return suspect_driver(result_);
   phase_ = Phase::native;
   return Attempt{.native = true, .leniency = leniency_};
 }
 
 // Hone may break an expectation that comes before one that the driver misses.
 bool Investigation::fails_later(const TestResult& outcome) const {
-  return outcome.fault == Fault::unknown && result_.line > 0 && outcome.line > result_.line;
+  return outcome.fault != Fault::hone && result_.line > 0 && outcome.line > result_.line;
 }
 
 std::optional<Attempt> Investigation::judge_native(const Outcome& outcome) {
@@ -54,7 +56,25 @@ std::optional<Attempt> Investigation::judge_native(const Outcome& outcome) {
     phase_ = Phase::test;
     return test();
   }
-  return blame(outcome.fault == Fault::script ? Fault::script : Fault::driver);
+  return outcome.fault == Fault::script ? blame_script(outcome) : suspect_driver(outcome);
+}
+
+// A driver may do anything with an invalid pipeline, so the validation layer is asked first, if it is installed.
+std::optional<Attempt> Investigation::suspect_driver(const Outcome& native) {
+  if (settings_->device.validate || !native.ran_shaders || native.timed_out || unsupported_)
+    return blame(Fault::driver);
+  phase_ = Phase::validation;
+  return Attempt{.native = true, .validates = true, .leniency = leniency_};
+}
+
+std::optional<Attempt> Investigation::blame_script(const Outcome& native) {
+  if (result_.is_validation_error) {
+    result_.line = native.line;
+    result_.message = native.message;
+  } else if (native.message != result_.message) {
+    result_.message += "\nWithout Hone, at line " + std::to_string(native.line) + ": " + native.message;
+  }
+  return blame(Fault::script);
 }
 
 std::optional<Attempt> Investigation::blame(Fault fault) {

@@ -1,4 +1,4 @@
-// Decides which attempts a script gets: the test itself, a native one to place the blame, and those of a bisection.
+// Decides which attempts a script gets: the test itself, native ones to place the blame, and those of a bisection.
 #pragma once
 
 #include <cstdint>
@@ -22,11 +22,13 @@ class Investigation {
   [[nodiscard]] const TestResult& result() const { return result_; }
 
  private:
-  enum class Phase { test, native, bisect };
+  enum class Phase { test, native, validation, bisect };
 
   [[nodiscard]] bool fails_later(const TestResult& outcome) const;
   std::optional<Attempt> judge_test();
   std::optional<Attempt> judge_native(const Outcome& outcome);
+  std::optional<Attempt> suspect_driver(const Outcome& native);
+  std::optional<Attempt> blame_script(const Outcome& native);
   std::optional<Attempt> blame(Fault fault);
   std::optional<Attempt> bisect(const TestResult& outcome);
 

@@ -104,6 +104,7 @@ void AmberParser::shader() {
   if (in_.accept("PASSTHROUGH")) {
     if (shader.stage != find_stage("vertex")) fail("only a vertex shader can be PASSTHROUGH");
     shader.source = passthrough_source;
+    shader.is_passthrough = true;
   } else {
     if (in_.peek() == "HLSL" || in_.peek() == "OPENCL-C")
       throw Unsupported("a compiler for " + std::string(in_.peek()));

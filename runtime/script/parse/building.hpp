@@ -19,7 +19,7 @@ bool is_vkscript_section(std::string_view line);
 inline constexpr std::uint32_t highest_binding = 65535;
 inline constexpr std::uint32_t highest_location = 255;
 inline constexpr std::string_view default_color_format = "B8G8R8A8_UNORM";
-// Amber's version. A later one adds gl_CullDistance to gl_PerVertex, which then differs from the next stage's.
+// In Amber's version of GLSL.
 inline constexpr std::string_view passthrough_source =
     "#version 430\nlayout(location = 0) in vec4 position;\nvoid main() { gl_Position = position; }\n";
 

@@ -76,6 +76,7 @@ class VkScriptParser {
     const std::string_view text = in_.take_lines(is_vkscript_section);
     shader.source = shader.language == Language::binary ? decode_hex(text)
                                                         : std::string(is_passthrough ? passthrough_source : text);
+    shader.is_passthrough = is_passthrough;
     stages_.push_back({static_cast<Index>(script_.shaders.size()), bit_of(*shader.stage)});
     script_.shaders.push_back(std::move(shader));
   }
