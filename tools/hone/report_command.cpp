@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "base/files.hpp"
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/terminal.hpp"
@@ -9,8 +11,10 @@ namespace hone::tools {
 namespace {
 
 constexpr std::string_view help = R"(Usage: hone report [options] BEFORE AFTER
+       hone report [options] DUMP_FOLDER
 
-Compares two SPIR-V files, or the *.spv files of two folders: instructions, bytes and loops.
+Compares two SPIR-V files, the *.spv files of two folders, or each pair that `hone exec --dump-dir` wrote:
+instructions, bytes and loops.
 
   --json                    Write JSON
   --html                    Write one self-contained page, with a chart and a sortable table
@@ -39,12 +43,14 @@ int run_report(std::span<const std::string> command_line) {
       paths.push_back(arguments.operand());
     }
   }
-  if (paths.size() != 2)
-    throw UsageError("give BEFORE and AFTER, and -o FILE for an output file; see `hone report --help`");
+  const bool has_dumps = paths.size() == 1 && std::filesystem::is_directory(paths[0]);
+  if (paths.size() != 2 && !has_dumps)
+    throw UsageError(
+        "give BEFORE and AFTER, or a dump folder, and -o FILE for an output file; see `hone report --help`");
   if (wants_json && wants_html) throw UsageError("--json and --html exclude each other");
   refuse_overwriting(paths, output);
 
-  const Comparison comparison = compare(paths[0], paths[1], worst);
+  const Comparison comparison = has_dumps ? compare_dumps(paths[0], worst) : compare(paths[0], paths[1], worst);
   for (const std::string& error : comparison.errors) print_error("hone: error: " + error + "\n");
   if (comparison.shaders.empty() && !comparison.errors.empty()) return exit_failure;
   base::write_output(output, wants_json   ? format_json(comparison)

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "runtime/layer/dump_format.hpp"
 #include "spirv/binary.hpp"
 #include "tools/cli/arguments.hpp"
 
@@ -48,6 +50,26 @@ void add_folders(const fs::path& before, const fs::path& after, Comparison& comp
       comparison.only_before.push_back(name);
     }
   }
+}
+
+// "68b4ed9716ccdd00 (fragment main)", by hash.
+std::map<std::string, std::string> read_dump_labels(const fs::path& folder) {
+  std::map<std::string, std::string> labels;
+  for (const std::string& line :
+       base::split(base::read_if_regular(folder / layer::dump_index_name).value_or(""), '\n')) {
+    const std::vector<std::string> fields = base::split(line, '\t');
+    if (fields.size() >= 3) labels[fields[0]] = fields[0] + " (" + fields[1] + " " + fields[2] + ")";
+  }
+  return labels;
+}
+
+std::vector<std::string> hashes_with(const std::vector<std::string>& files, std::string_view suffix) {
+  std::vector<std::string> hashes;
+  for (const std::string& file : files) {
+    if (file.ends_with(suffix)) hashes.push_back(file.substr(0, file.size() - suffix.size()));
+  }
+  std::ranges::sort(hashes);
+  return hashes;
 }
 
 Summary summarize(const std::vector<ShaderPair>& shaders, const Metric& metric, std::size_t worst_kept) {
@@ -92,6 +114,32 @@ Comparison compare(const std::string& before, const std::string& after, std::siz
     add_folders(before, after, comparison);
   } else {
     add_pair(fs::path(after).filename().string(), before, after, comparison);
+  }
+  for (const Metric& metric : metrics)
+    comparison.summaries.push_back(summarize(comparison.shaders, metric, worst_kept));
+  return comparison;
+}
+
+Comparison compare_dumps(const std::string& folder, std::size_t worst_kept) {
+  const std::vector<std::string> files = base::list_files(folder);
+  const std::vector<std::string> inputs = hashes_with(files, layer::input_suffix);
+  const std::vector<std::string> outputs = hashes_with(files, layer::output_suffix);
+  if (inputs.empty()) {
+    throw UsageError("'" + folder + "' has no HASH.in.spv from `hone exec --dump-dir`; give BEFORE and AFTER");
+  }
+  const auto path_of = [&](const std::string& hash, std::string_view suffix) {
+    return (fs::path(folder) / hash).concat(suffix).string();
+  };
+  const std::map<std::string, std::string> labels = read_dump_labels(folder);
+  Comparison comparison{path_of("*", layer::input_suffix), path_of("*", layer::output_suffix)};
+  std::ranges::set_difference(outputs, inputs, std::back_inserter(comparison.only_after));
+  for (const std::string& hash : inputs) {
+    const std::string& name = labels.contains(hash) ? labels.at(hash) : hash;
+    if (std::ranges::binary_search(outputs, hash)) {
+      add_pair(name, path_of(hash, layer::input_suffix), path_of(hash, layer::output_suffix), comparison);
+    } else {
+      comparison.only_before.push_back(name);
+    }
   }
   for (const Metric& metric : metrics)
     comparison.summaries.push_back(summarize(comparison.shaders, metric, worst_kept));

@@ -54,6 +54,8 @@ struct Comparison {
 
 // Takes two files, or two folders, whose *.spv files pair up by their relative paths.
 Comparison compare(const std::string& before, const std::string& after, std::size_t worst_kept);
+// Takes a folder of the layer's dumps, in which each HASH.in.spv pairs up with HASH.out.spv.
+Comparison compare_dumps(const std::string& folder, std::size_t worst_kept);
 
 std::string format_text(const Comparison& comparison);
 std::string format_json(const Comparison& comparison);
