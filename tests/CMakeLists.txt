@@ -5,6 +5,10 @@ hone_precompile(hone_test_headers gtest/gtest.h)
 target_compile_options(hone_test_headers PRIVATE -O0)
 target_link_libraries(hone_test_headers PRIVATE GTest::gtest)
 
+# Hone's layer, the validation layer and drivers all keep caches, and none of a test's belongs in the user's folder.
+file(CONFIGURE OUTPUT environment.cmake CONTENT [[set(ENV{XDG_CACHE_HOME} "@CMAKE_CURRENT_BINARY_DIR@/cache")]] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/environment.cmake)
+
 # One GoogleTest executable, run by CTest as one test.
 function(hone_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

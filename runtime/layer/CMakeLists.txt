@@ -7,14 +7,19 @@ add_library(hone_layer_settings STATIC settings.cpp)
 hone_target(hone_layer_settings)
 target_link_libraries(hone_layer_settings PUBLIC hone::core)
 
+# Tested apart from a device.
+add_library(hone_layer_cache STATIC disk_cache.cpp hash.cpp log.cpp)
+hone_target(hone_layer_cache)
+target_include_directories(hone_layer_cache SYSTEM PRIVATE ${HONE_XXHASH_INCLUDE_DIR})
+target_link_libraries(hone_layer_cache PUBLIC hone_layer_settings)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/settings\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(settings|disk_cache|hash|log)\\.cpp$")
 add_library(hone_layer MODULE ${sources})
 add_dependencies(hone_layer hone_vulkan_tables)
 hone_target(hone_layer)
 set_target_properties(hone_layer PROPERTIES OUTPUT_NAME VkLayer_hone LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-target_include_directories(hone_layer SYSTEM PRIVATE ${HONE_XXHASH_INCLUDE_DIR})
-target_link_libraries(hone_layer PRIVATE hone_layer_settings Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
+target_link_libraries(hone_layer PRIVATE hone_layer_cache Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
 # The application may bring any C++ runtime, or none. The layer's own cannot free its exception pool, so the library
 # stays loaded (nodelete) rather than leak a pool for each instance. The build id salts whatever is stored.
 target_link_options(hone_layer PRIVATE -static-libstdc++ -static-libgcc

@@ -26,10 +26,13 @@ VKAPI_ATTR VkResult VKAPI_CALL get_tools(VkPhysicalDevice physical_device, std::
                                          VkPhysicalDeviceToolProperties* tools) {
   const Instance& instance = instance_of(physical_device);
   if (tools && *count == 0) return VK_INCOMPLETE;
+  // The validation layer writes its entry even where there is no room, so then those below are only counted.
+  const bool is_full = tools && *count == 1;
   std::uint32_t below = tools ? *count - 1 : 0;
-  const VkResult result = (instance.next.*next)(physical_device, &below, tools ? tools + 1 : nullptr);
+  const VkResult result = (instance.next.*next)(physical_device, &below, tools && !is_full ? tools + 1 : nullptr);
   if (result < 0) return result;
   if (tools) describe(*tools, instance.emulates_int64(physical_device));
+  if (is_full) return below == 0 ? VK_SUCCESS : VK_INCOMPLETE;
   *count = below + 1;
   return result;
 }

@@ -39,8 +39,15 @@ foreach(target hone_layer_application hone_layer_fixture hone_layer_sample hone_
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/lib)
 endforeach()
 
-hone_add_test(layer_test SOURCES compute_test.cpp graphics_test.cpp recent_cache_test.cpp robustness_test.cpp
-                                 settings_test.cpp stored_code_test.cpp LIBRARIES hone_layer_fixture)
+hone_add_test(
+  layer_test
+  SOURCES compute_test.cpp disk_cache_test.cpp graphics_test.cpp manners_test.cpp pipeline_flags_test.cpp
+          recent_cache_test.cpp robustness_test.cpp settings_test.cpp stored_code_test.cpp
+  LIBRARIES hone_layer_fixture hone_layer_cache)
+
+# Apart, because it forks and so must never have opened a device.
+hone_add_test(other_devices_test SOURCES other_devices_test.cpp LIBRARIES hone_layer_fixture hone_script)
+target_compile_definitions(other_devices_test PRIVATE HONE_PROBE_MANIFESTS="${CMAKE_CURRENT_BINARY_DIR}/manifests")
 
 hone_add_test(exec_test SOURCES exec_test.cpp LIBRARIES hone_layer_fixture)
 add_dependencies(exec_test hone_cli hone_layer_sample)

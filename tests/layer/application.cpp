@@ -103,8 +103,8 @@ void Application::create_instance(const ApplicationOptions& options) {
                                   options.layers.data(),
                                   count_of(extensions),
                                   extensions.data()};
-  check(vkCreateInstance(&info, nullptr, &instance), "create an instance");
-  at_exit([this] { vkDestroyInstance(instance, nullptr); });
+  check(vkCreateInstance(&info, options.instance_allocator, &instance), "create an instance");
+  at_exit([this, allocator = options.instance_allocator] { vkDestroyInstance(instance, allocator); });
 
   if (options.validation_messages) {
     const VkDebugUtilsMessengerCreateInfoEXT listener{
@@ -129,7 +129,7 @@ void Application::create_instance(const ApplicationOptions& options) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(candidate, &properties);
     const bool is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-    return std::pair(is_software == options.prefers_software, properties.apiVersion);
+    return std::pair(is_software, properties.apiVersion);
   });
 }
 
@@ -165,6 +165,20 @@ void Application::create_device() {
                                 .ppEnabledExtensionNames = names.data()};
   check(vkCreateDevice(physical_device, &info, nullptr, &device), "create a device");
   at_exit([this] { vkDestroyDevice(device, nullptr); });
+}
+
+VkResult Application::try_another_device(const void* chain, const VkPhysicalDeviceFeatures* features) const {
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = chain,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .pEnabledFeatures = features};
+  VkDevice another = VK_NULL_HANDLE;
+  const VkResult result = vkCreateDevice(physical_device, &info, nullptr, &another);
+  if (result == VK_SUCCESS) vkDestroyDevice(another, nullptr);
+  return result;
 }
 
 void Application::create_buffer() {

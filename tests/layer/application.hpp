@@ -29,7 +29,7 @@ struct ApplicationOptions {
   const void* instance_chain = nullptr;
   // Gets each warning and error of the validation layer. It must outlive the application.
   std::vector<std::string>* validation_messages = nullptr;
-  bool prefers_software = true;
+  const VkAllocationCallbacks* instance_allocator = nullptr;
 };
 
 class Application {
@@ -43,6 +43,9 @@ class Application {
   ~Application();
 
   [[nodiscard]] bool has(std::string_view extension) const { return extensions_.contains(extension); }
+
+  // Makes and destroys a device beside the application's own, which the probe then forgets.
+  VkResult try_another_device(const void* chain, const VkPhysicalDeviceFeatures* features) const;
 
   // What these make lives as long as the application.
   VkShaderModule make_module(const Words& code);

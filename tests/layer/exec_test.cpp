@@ -34,6 +34,15 @@ class Exec : public LayerTest {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
 
+  // The layer and `hone`, in `second`, to which they have moved.
+  void install() {
+    ASSERT_EQ(
+        shell("'" HONE_CMAKE "' --install '" HONE_BINARY_DIR "/runtime/layer' --prefix first && mkdir first/bin && "
+              "cp \"$HONE\" first/bin && mv first second"),
+        0)
+        << errors;
+  }
+
   std::string output, errors;
 };
 
@@ -67,6 +76,7 @@ TEST_F(Exec, RefusesBadOptions) {
                                          {"--wat true", "unknown argument: '--wat'"},
                                          {"--log-level=loud true", "'loud' is not one of"},
                                          {"--lower=int128 true", "unknown lowering 'int128'"},
+                                         {"--cache-size=1G true", "'1G' is not a whole number of MiB"},
                                          {"--replace-dir absent true", "absent is not a folder"}}) {
     EXPECT_EQ(exit_code(std::string("\"$HONE\" exec ") + options), 2);
     EXPECT_TRUE(contains(errors, message));
@@ -99,10 +109,7 @@ TEST_F(Exec, ValidationSeesWhatTheDriverGets) {
 }
 
 TEST_F(Exec, WorksFromAnInstallationThatHasMoved) {
-  ASSERT_EQ(shell("'" HONE_CMAKE "' --install '" HONE_BINARY_DIR "/runtime/layer' --prefix first && mkdir first/bin && "
-                  "cp \"$HONE\" first/bin && mv first second"),
-            0)
-      << errors;
+  install();
   EXPECT_EQ(shell(R"(VK_LOADER_DEBUG=layer second/bin/hone exec --summary "$SAMPLE")"), 0);
   EXPECT_TRUE(contains(errors, "1 rewritten"));
   EXPECT_TRUE(contains(errors, "second/share/vulkan/explicit_layer.d/../../../lib"));
@@ -114,6 +121,61 @@ TEST_F(Exec, WorksFromAnInstallationThatHasMoved) {
       0);
   EXPECT_TRUE(contains(errors, "1 rewritten"));
   EXPECT_TRUE(contains(errors, "calling init: " + fs::canonical(HONE_BINARY_DIR "/lib/libVkLayer_hone.so").string()));
+}
+
+TEST_F(Exec, AnotherBuildSharesNothingThatIsStored) {
+  install();
+  const auto launch = [&] {
+    EXPECT_EQ(shell(R"(second/bin/hone exec --summary --cache-dir kept "$SAMPLE")"), 0);
+    return errors;
+  };
+  launch();
+  EXPECT_TRUE(contains(launch(), "1 cached"));
+
+  // The same version, with one bit of the linker's build id changed.
+  fs::path library;
+  for (const auto& file : fs::recursive_directory_iterator(folder / "second")) {
+    if (file.path().filename() == "libVkLayer_hone.so") library = file.path();
+  }
+  std::string bytes = read_text(library);
+  const std::string_view note("\4\0\0\0\24\0\0\0\3\0\0\0GNU\0", 16);
+  bytes.at(bytes.find(note) + note.size()) ^= 1;
+  write_bytes(library, bytes);
+  EXPECT_TRUE(contains(launch(), "0 cached"));
+}
+
+TEST_F(Exec, AVariableIsEnoughToEnableAnInstalledLayer) {
+  install();
+  set_variable("XDG_DATA_HOME", folder / "second/share");
+  set_variable("VK_HONE_SUMMARY", "true");
+  for (const auto& [command, summaries] : {std::pair("", 0),
+                                           {"ENABLE_HONE=1", 1},
+                                           {"ENABLE_HONE=1 DISABLE_HONE=1", 0},
+                                           {"second/bin/hone exec", 1},
+                                           {"ENABLE_HONE=1 second/bin/hone exec", 1}}) {
+    EXPECT_EQ(shell(std::string(command) + R"( "$SAMPLE")"), 0) << command;
+    EXPECT_EQ(std::ranges::count(errors, '\n'), summaries) << command << "\n" << errors;
+    EXPECT_EQ(errors.starts_with("hone: summary: 1 rewritten"), summaries == 1) << command;
+  }
+}
+
+TEST_F(Exec, ReportComparesTheDumpedPairs) {
+  ASSERT_EQ(shell(R"("$HONE" exec --lower=int64 --dump-dir dump "$SAMPLE" && "$HONE" report --json dump)"), 0)
+      << errors;
+  const std::string hash = read_text(folder / "dump/index.tsv").substr(0, 16);
+  EXPECT_TRUE(contains(output, "\"" + hash + " (compute main)\""));
+  for (const auto& [field, suffix] : {std::pair("before", ".in.spv"), {"after", ".out.spv"}}) {
+    const std::uintmax_t size = fs::file_size(folder / "dump" / (hash + suffix));
+    EXPECT_TRUE(contains(output, "\"" + std::string(field) + "\": " + std::to_string(size)));
+  }
+
+  // Release 0.2.1 wrote no index, and a shader that could not be lowered has no output.
+  fs::remove(folder / "dump/index.tsv");
+  fs::copy(folder / "dump" / (hash + ".in.spv"), folder / "dump/failed.in.spv");
+  EXPECT_EQ(shell(R"("$HONE" report --json dump)"), 0);
+  EXPECT_TRUE(contains(output, "\"" + hash + "\""));
+  EXPECT_TRUE(contains(output, "\"failed\""));
+  EXPECT_EQ(exit_code(R"(mkdir empty && "$HONE" report empty)"), 2);
 }
 
 TEST_F(Exec, LibraryExportsOneSymbolAndNeedsOnlyTheCLibrary) {

@@ -80,7 +80,7 @@ LayerTest::LayerTest() : folder(std::filesystem::temp_directory_path() / ("hone-
   set_variable("VK_HONE_LOG_FILE", folder / "log");
   set_variable("VK_HONE_SUMMARY", "true");
   set_variable("VK_LAYER_SETTINGS_PATH", folder);
-  set_variable("VK_INSTANCE_LAYERS", "");
+  for (const char* name : {"VK_INSTANCE_LAYERS", "ENABLE_HONE", "DISABLE_HONE"}) set_variable(name, "");
   set_variable("VK_LAYER_PATH", HONE_TEST_LAYER_PATH);
   // Hone's cache goes here. So does the validation layer's, which would skip a module that passed in an earlier run.
   set_variable("XDG_CACHE_HOME", folder / "cache");

@@ -1,6 +1,7 @@
 // The routes of graphics, mesh and ray tracing shaders, and 64-bit vertex attributes.
 
 #include <array>
+#include <thread>
 
 #include "runtime/device/calls.hpp"
 #include "tests/layer/fixture.hpp"
@@ -364,6 +365,52 @@ TEST_P(RayTracingRoute, DeferredCreationReadsItsInputsLater) {
     EXPECT_EQ(probe().modules.size(), 2U) << "only the application's own should be left";
     trace_and_check(pipeline);
   }
+}
+
+TEST_P(RayTracingRoute, DeferredWorkIsDoneByTheThreadsThatJoin) {
+  set_variable("VK_HONE_LOG_LEVEL", "info");
+  start({hone_layer, probe_layer});
+  SKIP_WITHOUT("VK_KHR_ray_tracing_pipeline");
+  describe_pipeline();
+  VkDeferredOperationKHR operation = VK_NULL_HANDLE;
+  ASSERT_EQ(HONE_COMMAND(*app, vkCreateDeferredOperationKHR)(app->device, nullptr, &operation), VK_SUCCESS);
+  const auto join = [&] { return HONE_COMMAND(*app, vkDeferredOperationJoinKHR)(app->device, operation); };
+  const auto result = [&] { return HONE_COMMAND(*app, vkGetDeferredOperationResultKHR)(app->device, operation); };
+  const auto concurrency = [&] {
+    return HONE_COMMAND(*app, vkGetDeferredOperationMaxConcurrencyKHR)(app->device, operation);
+  };
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  const auto defer = [&] {
+    return HONE_COMMAND(*app, vkCreateRayTracingPipelinesKHR)(app->device, operation, {}, 1, &info, nullptr, &pipeline);
+  };
+
+  info.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+  ASSERT_EQ(defer(), VK_OPERATION_DEFERRED_KHR);
+  EXPECT_EQ(join(), VK_SUCCESS);
+  EXPECT_EQ(result(), VK_PIPELINE_COMPILE_REQUIRED);
+
+  info.flags = 0;
+  ASSERT_EQ(defer(), VK_OPERATION_DEFERRED_KHR);
+  EXPECT_EQ(log().find("shader "), std::string::npos);
+  EXPECT_EQ(result(), VK_NOT_READY);
+  EXPECT_GT(concurrency(), 0U);
+  // The driver's part falls to a second thread.
+  probe().while_joined = [&] {
+    std::thread([&] { EXPECT_EQ(join(), VK_THREAD_DONE_KHR); }).join();
+    EXPECT_EQ(result(), VK_NOT_READY);
+  };
+  EXPECT_EQ(join(), VK_SUCCESS);
+  EXPECT_EQ(result(), VK_SUCCESS);
+  EXPECT_EQ(concurrency(), 0U);
+  EXPECT_TRUE(contains(log(), "(ray_generation main)"));
+  trace_and_check(pipeline);
+
+  // The operation then goes to a command that the layer leaves alone.
+  ASSERT_EQ(HONE_COMMAND(*app, vkCopyAccelerationStructureKHR)(app->device, operation, nullptr),
+            VK_OPERATION_DEFERRED_KHR);
+  EXPECT_EQ(join(), VK_SUCCESS);
+  EXPECT_EQ(result(), VK_ERROR_OUT_OF_DEVICE_MEMORY);
+  HONE_COMMAND(*app, vkDestroyDeferredOperationKHR)(app->device, operation, nullptr);
 }
 
 TEST_P(RayTracingRoute, PipelineOfNvidia) {

@@ -32,6 +32,7 @@ PFN_vkGetDeviceProcAddr next_device_command;
 // Looked up at once: when the instance exists, the loader answers with the top of the chain.
 PFN_vkGetPhysicalDeviceFeatures next_get_features;
 PFN_vkGetPhysicalDeviceFeatures2 next_get_features2;
+PFN_vkGetPhysicalDeviceProperties next_get_properties;
 PFN_vkGetPhysicalDeviceProperties2 next_get_properties2;
 PFN_vkGetPhysicalDeviceFormatProperties next_get_format;
 PFN_vkEnumerateDeviceExtensionProperties next_enumerate_extensions;
@@ -64,6 +65,12 @@ bool accept(bool condition, const char* fault) {
   return condition;
 }
 
+void look_for_unknown_structure(const void* chain) {
+  const UnknownToAll expected;
+  const auto* found = find_structure<UnknownToAll>(chain, expected.sType);
+  if (found && std::ranges::equal(found->payload, expected.payload)) ++probe().unknown_structures_seen;
+}
+
 bool accept_code(const Words& code) {
   return accept(probe().int64_is_enabled || !declares_int64(code), "a module declares Int64");
 }
@@ -91,10 +98,8 @@ std::uint64_t identifier_of(const Words& code) {
 
 Words code_of(const VkPipelineShaderStageCreateInfo& stage) {
   const std::scoped_lock lock(mutex);
-  if (const auto* info =
-          find_structure<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)) {
-    return words_of(info->pCode, info->codeSize);
-  }
+  const auto* info = find_structure<VkShaderModuleCreateInfo>(stage.pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+  if (info && !stage.module) return words_of(info->pCode, info->codeSize);
   return accept(probe().modules.contains(stage.module), "a stage's module is dead") ? probe().modules[stage.module]
                                                                                     : Words{};
 }
@@ -119,6 +124,7 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
   the_instance = *out;
   next_get_features = NEXT_INSTANCE(vkGetPhysicalDeviceFeatures);
   next_get_features2 = NEXT_INSTANCE(vkGetPhysicalDeviceFeatures2);
+  next_get_properties = NEXT_INSTANCE(vkGetPhysicalDeviceProperties);
   next_get_properties2 = NEXT_INSTANCE(vkGetPhysicalDeviceProperties2);
   next_get_format = NEXT_INSTANCE(vkGetPhysicalDeviceFormatProperties);
   next_enumerate_extensions = NEXT_INSTANCE(vkEnumerateDeviceExtensionProperties);
@@ -128,12 +134,26 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
 void get_features(VkPhysicalDevice physical_device, VkPhysicalDeviceFeatures* features) {
   next_get_features(physical_device, features);
   if (probe().hides_int64) features->shaderInt64 = VK_FALSE;
+  if (probe().hides_graphics_stores) features->vertexPipelineStoresAndAtomics = features->fragmentStoresAndAtomics = 0;
+}
+
+void get_properties(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties* properties) {
+  next_get_properties(physical_device, properties);
+  if (probe().lower_limits) probe().lower_limits(properties->limits);
+}
+
+VkPhysicalDeviceVulkan12Features* find_version_12_features(const void* chain) {
+  return find_output<VkPhysicalDeviceVulkan12Features>(const_cast<void*>(chain),
+                                                       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
 }
 
 void get_features2(VkPhysicalDevice physical_device, VkPhysicalDeviceFeatures2* features) {
   next_get_features2(physical_device, features);
   get_features(physical_device, &features->features);
   set_stand_in_features(features->pNext, VK_TRUE);
+  if (auto* indexing = find_version_12_features(features->pNext); indexing && probe().lacks_robust_update_after_bind) {
+    indexing->descriptorBindingStorageBufferUpdateAfterBind = VK_TRUE;
+  }
 }
 
 void get_format(VkPhysicalDevice physical_device, VkFormat format, VkFormatProperties* properties) {
@@ -148,6 +168,9 @@ VkResult enumerate_extensions(VkPhysicalDevice physical_device, const char* laye
   next_enumerate_extensions(physical_device, layer, &available, extensions.data());
   extensions.resize(available);
   for (const StandIn& stand_in : stand_ins) extensions.push_back(stand_in.extension);
+  if (const std::string& broken = probe().broken_extension; !broken.empty()) {
+    broken.copy(extensions.emplace_back().extensionName, broken.size());
+  }
   return layer::enumerate<VkExtensionProperties>(extensions, count, out);
 }
 
@@ -160,12 +183,26 @@ VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCreateInf
   probe().int64_is_enabled = features && features->shaderInt64;
   if (!accept(!probe().hides_int64 || !probe().int64_is_enabled, "shaderInt64 is enabled"))
     return VK_ERROR_FEATURE_NOT_PRESENT;
+  const std::span extensions(info->ppEnabledExtensionNames, info->enabledExtensionCount);
+  const auto* indexing = find_version_12_features(info->pNext);
+  if (extensions.size() > probe().most_extensions || std::ranges::count(extensions, probe().broken_extension) ||
+      (probe().lacks_robust_update_after_bind && features && features->robustBufferAccess && indexing &&
+       indexing->descriptorBindingStorageBufferUpdateAfterBind)) {
+    return VK_ERROR_INITIALIZATION_FAILED;
+  }
+  look_for_unknown_structure(info->pNext);
 
+  VkDeviceCreateInfo passed = *info;
+  VkDeviceQueueCreateInfo queue = *info->pQueueCreateInfos;
+  const float too_high = 2;
+  queue.pQueuePriorities = &too_high;
+  if (probe().spoils_devices_with_extensions && !extensions.empty()) passed.pQueueCreateInfos = &queue;
   set_stand_in_features(info->pNext, VK_FALSE);
   const auto create =
       reinterpret_cast<PFN_vkCreateDevice>(link.pfnNextGetInstanceProcAddr(the_instance, "vkCreateDevice"));
-  const VkResult result = create(physical_device, info, allocator, out);
+  const VkResult result = create(physical_device, &passed, allocator, out);
   set_stand_in_features(info->pNext, VK_TRUE);
+  if (result != VK_SUCCESS) return result;
   next_device_command = link.pfnNextGetDeviceProcAddr;
   the_device = *out;
   return result;
@@ -178,6 +215,7 @@ VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info, co
   const VkResult result = NEXT(vkCreateShaderModule)(device, info, allocator, out);
   const std::scoped_lock lock(mutex);
   probe().modules[*out] = code;
+  probe().last_module_allocator = allocator ? allocator->pUserData : nullptr;
   return result;
 }
 
@@ -214,21 +252,40 @@ VkResult create_from_identifier(VkComputePipelineCreateInfo info, const std::uin
   return NEXT(vkCreateComputePipelines)(the_device, VK_NULL_HANDLE, 1, &info, nullptr, out);
 }
 
-VkResult create_compute(VkDevice device, VkPipelineCache cache, std::uint32_t count,
-                        const VkComputePipelineCreateInfo* infos, const VkAllocationCallbacks* allocator,
-                        VkPipeline* out) {
-  for (const VkComputePipelineCreateInfo& info : std::span(infos, count)) {
-    if (find_structure<VkPipelineBinaryInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR))
-      return VK_PIPELINE_COMPILE_REQUIRED;
-    if (const auto* identifier = find_structure<VkPipelineShaderStageModuleIdentifierCreateInfoEXT>(
-            info.stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT)) {
-      return create_from_identifier(info, identifier->pIdentifier, out);
-    }
-    compile(code_of(info.stage));
-    const std::scoped_lock lock(mutex);
-    probe().last_specialization = info.stage.pSpecializationInfo;
+// Unlike lavapipe, it has a cache from which to make a pipeline without compiling.
+VkResult create_one_compute(VkPipelineCache cache, VkComputePipelineCreateInfo info,
+                            const VkAllocationCallbacks* allocator, VkPipeline* out) {
+  if (find_structure<VkPipelineBinaryInfoKHR>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR))
+    return VK_PIPELINE_COMPILE_REQUIRED;
+  if (const auto* identifier = find_structure<VkPipelineShaderStageModuleIdentifierCreateInfoEXT>(
+          info.stage.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT)) {
+    return create_from_identifier(info, identifier->pIdentifier, out);
   }
-  return NEXT(vkCreateComputePipelines)(device, cache, count, infos, allocator, out);
+  const Words code = code_of(info.stage);
+  if ((info.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) &&
+      !probe().disk_cache.contains(identifier_of(code))) {
+    return VK_PIPELINE_COMPILE_REQUIRED;
+  }
+  compile(code);
+  look_for_unknown_structure(info.stage.pNext);
+  probe().last_compute = info;
+  info.flags = 0;
+  return NEXT(vkCreateComputePipelines)(the_device, cache, 1, &info, allocator, out);
+}
+
+VkResult create_compute(VkDevice, VkPipelineCache cache, std::uint32_t count, const VkComputePipelineCreateInfo* infos,
+                        const VkAllocationCallbacks* allocator, VkPipeline* out) {
+  const std::scoped_lock lock(mutex);
+  probe().batch_sizes.push_back(count);
+  std::fill_n(out, count, VkPipeline{});
+  VkResult result = VK_SUCCESS;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const VkResult created = create_one_compute(cache, infos[index], allocator, out + index);
+    if (created == VK_SUCCESS) continue;
+    result = created;
+    if (infos[index].flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) break;
+  }
+  return result;
 }
 
 // Tests mark the members that a driver must ignore with an address in the first page.
@@ -285,11 +342,21 @@ VkResult create_ray_tracing(VkDevice device, VkDeferredOperationKHR operation, V
 }
 
 VkResult join_operation(VkDevice, VkDeferredOperationKHR) {
+  if (const auto meanwhile = std::exchange(probe().while_joined, nullptr)) {
+    meanwhile();
+    return VK_THREAD_DONE_KHR;
+  }
   deferred_result = std::exchange(deferred_work, nullptr)();
   return VK_SUCCESS;
 }
 
 VkResult get_operation_result(VkDevice, VkDeferredOperationKHR) { return deferred_result; }
+
+VkResult copy_structure(VkDevice, VkDeferredOperationKHR, const VkCopyAccelerationStructureInfoKHR*) {
+  deferred_work = [] { return VK_ERROR_OUT_OF_DEVICE_MEMORY; };
+  deferred_result = VK_NOT_READY;
+  return VK_OPERATION_DEFERRED_KHR;
+}
 
 VkResult create_ray_tracing_nv(VkDevice, VkPipelineCache, std::uint32_t, const VkRayTracingPipelineCreateInfoNV* info,
                                const VkAllocationCallbacks*, VkPipeline*) {
@@ -355,6 +422,7 @@ PFN_vkVoidFunction get_device_command(VkDevice device, const char* name) {
       {"vkCreateRayTracingPipelinesNV", create_ray_tracing_nv},
       {"vkDeferredOperationJoinKHR", join_operation},
       {"vkGetDeferredOperationResultKHR", get_operation_result},
+      {"vkCopyAccelerationStructureKHR", copy_structure},
       {"vkCreateShadersEXT", create_shaders},
       {"vkCreatePipelineCache", create_cache},
       {"vkGetPipelineKeyKHR", get_pipeline_key},
@@ -373,6 +441,7 @@ PFN_vkVoidFunction get_instance_command(VkInstance instance, const char* name) {
       {"vkCreateDevice", create_device},
       {"vkGetPhysicalDeviceFeatures", get_features},
       {"vkGetPhysicalDeviceFeatures2", get_features2},
+      {"vkGetPhysicalDeviceProperties", get_properties},
       {"vkGetPhysicalDeviceFormatProperties", get_format},
       {"vkEnumerateDeviceExtensionProperties", enumerate_extensions},
 #ifdef VK_KHR_pipeline_binary

@@ -46,12 +46,17 @@ class Layered:
                 self.counts[what] += int(number)
 
     def report(self, name: str, outcome: str) -> None:
-        shown = ("rewritten", "specialized", "lowered", "passed through", "failed", "bytes in", "bytes out")
+        shown = ("rewritten", "specialized", "lowered", "passed through", "failed", "cached", "ms")
         print(f"{name}: {outcome}; " + ", ".join(f"{self.counts[what]} {what}" for what in shown), flush=True)
         if not self.counts["rewritten"] or self.counts["passed through"] or self.counts["failed"]:
             raise Mismatch(f"{name}: the layer did not rewrite every shader")
         if "--lower=int64" in self.options and not self.counts["lowered"]:
             raise Mismatch(f"{name}: no shader used 64-bit integers")
+
+    def report_second_launch(self, name: str, first: Layered) -> None:
+        self.report(f"{name}, launched again", "the same")
+        if self.counts["parsed"] or self.counts["bytes out"] != first.counts["bytes out"]:
+            raise Mismatch(f"{name}: the second launch did not get the first one's shaders from the cache")
 
 
 def require(program: str, package: str) -> str:
@@ -68,15 +73,26 @@ def run(command: Sequence[str], environment: dict[str, str]) -> subprocess.Compl
     return done
 
 
+def launch_twice(name: str, hone: Path, options: Sequence[str], launch: Callable[[Layered], str]) -> None:
+    """`launch` checks one run of the program, and says what it found."""
+    first, second = Layered(hone, options), Layered(hone, options)
+    first.report(name, launch(first))
+    launch(second)
+    second.report_second_launch(name, first)
+
+
 def check_vkcube(arguments: argparse.Namespace) -> None:
-    layered = Layered(arguments.hone, ["--validate"])
     vkcube = [require("vkcube", "Debian's vulkan-tools"), "--c", "100"]
-    done = run([require("xvfb-run", "Debian's xvfb and xauth"), "-a", *layered.command(vkcube)], {})
-    log = done.stdout + done.stderr
-    if "Validation Error" in log:
-        raise Mismatch(f"vkcube: validation errors\n{log}")
-    layered.add_summaries(log)
-    layered.report("vkcube", "100 frames with no validation error")
+
+    def spin(layered: Layered) -> str:
+        done = run([require("xvfb-run", "Debian's xvfb and xauth"), "-a", *layered.command(vkcube)], {})
+        log = done.stdout + done.stderr
+        if "Validation Error" in log:
+            raise Mismatch(f"vkcube: validation errors\n{log}")
+        layered.add_summaries(log)
+        return "100 frames with no validation error"
+
+    launch_twice("vkcube", arguments.hone, ["--validate"], spin)
 
 
 def check_ffmpeg(arguments: argparse.Namespace) -> None:
@@ -87,24 +103,29 @@ def check_ffmpeg(arguments: argparse.Namespace) -> None:
     source = ["-f", "lavfi", "-i", "testsrc2=size=256x256:rate=5:duration=1,format=yuv420p"]
     on_device = [*ffmpeg, "-init_hw_device", "vulkan", *source]
     checksum = ["-f", "md5", "-"]
-
-    layered = Layered(arguments.hone, ["--lower=int64"])
-    video = str(arguments.work / "ffv1.mkv")
-    encode = [*on_device, "-vf", "hwupload", "-c:v", "ffv1_vulkan", video]
-    layered.add_summaries(run(layered.command(encode), environment).stderr)
     original = run([*ffmpeg, *source, *checksum], {}).stdout
-    if run([*ffmpeg, "-i", video, *checksum], {}).stdout != original:
-        raise Mismatch("ffv1_vulkan: the decoded frames differ from the source")
-    layered.report("ffv1_vulkan", f"lossless, {original.strip()}")
 
-    layered = Layered(arguments.hone, ["--lower=int64"])
-    denoise = [*on_device, "-vf", "hwupload,nlmeans_vulkan=s=10:r=5:t=1,hwdownload,format=yuv420p", *checksum]
-    expected = run(denoise, environment).stdout
-    done = run(layered.command(denoise), environment)
-    if done.stdout != expected or expected == original:
-        raise Mismatch(f"nlmeans_vulkan: {done.stdout.strip()} with the layer, {expected.strip()} without")
-    layered.add_summaries(done.stderr)
-    layered.report("nlmeans_vulkan", f"the same {expected.strip()}")
+    def encode(layered: Layered) -> str:
+        video = str(arguments.work / "ffv1.mkv")
+        command = [*on_device, "-vf", "hwupload", "-c:v", "ffv1_vulkan", video]
+        layered.add_summaries(run(layered.command(command), environment).stderr)
+        if run([*ffmpeg, "-i", video, *checksum], {}).stdout != original:
+            raise Mismatch("ffv1_vulkan: the decoded frames differ from the source")
+        return f"lossless, {original.strip()}"
+
+    launch_twice("ffv1_vulkan", arguments.hone, ["--lower=int64"], encode)
+
+    filtering = [*on_device, "-vf", "hwupload,nlmeans_vulkan=s=10:r=5:t=1,hwdownload,format=yuv420p", *checksum]
+    expected = run(filtering, environment).stdout
+
+    def denoise(layered: Layered) -> str:
+        done = run(layered.command(filtering), environment)
+        if done.stdout != expected or expected == original:
+            raise Mismatch(f"nlmeans_vulkan: {done.stdout.strip()} with the layer, {expected.strip()} without")
+        layered.add_summaries(done.stderr)
+        return f"the same {expected.strip()}"
+
+    launch_twice("nlmeans_vulkan", arguments.hone, ["--lower=int64"], denoise)
 
 
 def find_piglit() -> Path:
@@ -185,7 +206,11 @@ def main() -> int:
     arguments = parser.parse_args()
     if unknown := set(arguments.programs) - set(CHECKS):
         parser.error(f"unknown program: {', '.join(sorted(unknown))}")
-    arguments.work.mkdir(parents=True, exist_ok=True)
+    # Every run starts with empty caches, and none is the user's.
+    caches = arguments.work.resolve() / "caches"
+    shutil.rmtree(caches, ignore_errors=True)
+    caches.mkdir(parents=True)
+    os.environ["XDG_CACHE_HOME"] = str(caches)
 
     status = 0
     for name in arguments.programs or CHECKS:

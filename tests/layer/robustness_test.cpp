@@ -14,21 +14,6 @@ constexpr VkShaderStageFlagBits compute_stage = VK_SHADER_STAGE_COMPUTE_BIT;
 
 class Emulation : public Int64Test {
  protected:
-  // Beside the application's own device, which the probe then forgets.
-  VkResult create_another_device(const void* chain, const VkPhysicalDeviceFeatures* features) {
-    const float priority = 1;
-    const VkDeviceQueueCreateInfo queue{VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, 0, 1, &priority};
-    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .pNext = chain,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue,
-                                  .pEnabledFeatures = features};
-    VkDevice device = VK_NULL_HANDLE;
-    const VkResult result = vkCreateDevice(app->physical_device, &info, nullptr, &device);
-    if (result == VK_SUCCESS) vkDestroyDevice(device, nullptr);
-    return result;
-  }
-
   static Words atomic_shader(const std::string& amount) {
     return compile_shader(R"(#version 460
       #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -60,14 +45,14 @@ TEST_P(Emulation, ReportsInt64AndItsVertexFormatsButNoAtomics) {
 
   core.pNext = nullptr;
   core.shaderSharedInt64Atomics = VK_TRUE;
-  EXPECT_EQ(create_another_device(&all, nullptr), VK_ERROR_FEATURE_NOT_PRESENT);
+  EXPECT_EQ(app->try_another_device(&all, nullptr), VK_ERROR_FEATURE_NOT_PRESENT);
 }
 
 TEST_P(Emulation, DriverNeverSeesTheFeatureEnabled) {
   start();
   EXPECT_FALSE(probe().int64_is_enabled) << "through the chain";
   static constexpr VkPhysicalDeviceFeatures read_only{.shaderInt64 = VK_TRUE};
-  EXPECT_EQ(create_another_device(nullptr, &read_only), VK_SUCCESS);
+  EXPECT_EQ(app->try_another_device(nullptr, &read_only), VK_SUCCESS);
   EXPECT_FALSE(probe().int64_is_enabled) << "through pEnabledFeatures";
 }
 
@@ -176,6 +161,7 @@ TEST_F(Robustness, EightThreadsCreatePipelinesOnTwoDevices) {
   set_variable("VK_HONE_LOWER", "int64");
   set_variable("VK_HONE_LOG_LEVEL", "info");
   set_variable("VK_HONE_DUMP_DIR", folder / "dump");
+  set_variable("VK_HONE_CACHE_SIZE", "1");  // small enough to be trimmed meanwhile
   start({hone_layer});
   std::optional<Application> other(ApplicationOptions{.layers = {hone_layer}});
   other->memory[0] = seed;

@@ -69,6 +69,75 @@ TEST_F(Settings, TheFileIsFoundWithoutAHomeFolder) {
   EXPECT_FALSE(optimizes());
 }
 
+TEST_F(Settings, AllThreeFilesAreRead) {
+  const fs::path vkconfigs = folder / "data/vulkan/settings.d/vk_layer_settings.txt";
+  const fs::path working = folder / "working/vk_layer_settings.txt";
+  write_bytes(vkconfigs, "hone_compiler.optimization = none\n");
+  write_bytes(working, "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n");
+  const fs::path before = fs::current_path();
+  fs::current_path(working.parent_path());
+  start_plainly();
+  EXPECT_FALSE(optimizes());
+
+  write_bytes(working, "hone_compiler.optimization = size\n");
+  start_plainly();
+  EXPECT_TRUE(optimizes());
+
+  write_bytes(folder / "vk_layer_settings.txt", "hone_compiler.optimization = none\n");
+  start_plainly();
+  EXPECT_FALSE(optimizes());
+  fs::current_path(before);
+}
+
+TEST_F(Settings, AFileMayHaveAnyLineEndsAndCaseButNoUnknownKey) {
+  write_bytes(
+      folder / "vk_layer_settings.txt",
+      "\xef\xbb\xbfhone_compiler.colour = red\r# caf\xe9\r  HONE_COMPILER.Optimization=NONE\rhone_compiler.summary\r");
+  start_plainly();
+  EXPECT_FALSE(optimizes());
+  EXPECT_TRUE(contains(log(), "ignoring hone_compiler.colour in "));
+  EXPECT_TRUE(contains(log(), "'colour' is not one of: optimization, "));
+  EXPECT_TRUE(contains(log(), "the line has no '='"));
+}
+
+TEST_F(Settings, TheLogAndTheIndexNameEachHashsStageAndEntryPoint) {
+  set_variable("VK_HONE_DUMP_DIR", folder / "dump");
+  set_variable("VK_HONE_LOG_LEVEL", "info");
+  const Constants constants(11, true);
+  // The second launch, which is served by the cache, adds no line.
+  for (int launch = 0; launch < 2; ++launch) {
+    start_plainly();
+    app->make_module(compile_shader("#version 310 es\nvoid main() {}", "a.frag"));
+    compute(app->make_module(specializable_shader("a.comp")), &constants.info);
+  }
+  const std::vector<std::string> hashes = dumped();
+  ASSERT_EQ(hashes.size(), 2U);
+  EXPECT_EQ(read_text(folder / "dump/index.tsv"),
+            hashes[0] + "\tfragment\tmain\t\n" + hashes[1] + "\tcompute\tmain\t3=11 4=1\n");
+  EXPECT_TRUE(contains(log(), "shader " + hashes[0] + " (fragment main): "));
+  EXPECT_TRUE(contains(log(), "shader " + hashes[1] + " (compute main): "));
+}
+
+TEST_F(Settings, AnEditedInputReplacesItsShaderAndIsNeverOverwritten) {
+  for (const char* name : {"VK_HONE_DUMP_DIR", "VK_HONE_REPLACE_DIR"}) set_variable(name, folder / "dump");
+  const Words original = fixed_shader(), edited = fixed_shader(5);
+  const auto launch = [&] {
+    start_plainly();
+    return compute(app->make_module(original));
+  };
+  launch();
+  launch();
+  EXPECT_EQ(summary("replaced"), 0);
+  const std::string stem = folder / "dump" / dumped().at(0);
+  write_bytes(stem + ".in.spv", bytes_of(edited));
+  EXPECT_EQ(launch(), seed * 5 + 1);
+  EXPECT_EQ(read_text(stem + ".in.spv"), bytes_of(edited));
+
+  write_bytes(stem + ".spv", bytes_of(fixed_shader(6)));
+  EXPECT_EQ(launch(), seed * 6 + 1);
+  EXPECT_TRUE(contains(log(), "ignoring " + stem + ".in.spv: "));
+}
+
 TEST_F(Settings, ADumpThatFailsHalfwayLeavesNoFile) {
   set_variable("VK_HONE_DUMP_DIR", folder / "dump");
   set_variable("VK_HONE_OPTIMIZATION", "none");

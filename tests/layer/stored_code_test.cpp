@@ -68,11 +68,12 @@ class StoredCode : public LayerTest {
     return identifier;
   }
 
-  VkResult run_by_identifier(const Bytes& identifier) {
+  VkResult run_by_identifier(const Bytes& identifier, const VkSpecializationInfo* constants = nullptr) {
     const VkPipelineShaderStageModuleIdentifierCreateInfoEXT chained{
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, nullptr,
         static_cast<std::uint32_t>(identifier.size()), identifier.data()};
-    VkComputePipelineCreateInfo info = app->compute_info(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, VK_NULL_HANDLE));
+    VkComputePipelineCreateInfo info =
+        app->compute_info(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, VK_NULL_HANDLE, constants));
     info.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
     info.stage.pNext = &chained;
     VkPipeline pipeline = VK_NULL_HANDLE;
@@ -161,6 +162,32 @@ TEST_F(StoredCode, IdentifierOfAModuleWithVariantsNeverFindsOtherCode) {
   probe().hides_int64 = true;
   start();
   EXPECT_NE(identify(code), identify(specializable_shader("b.comp", "void main() { record(2); }")));
+}
+
+TEST_F(StoredCode, IdentifierOfAModuleWithVariantsFindsEachThatWasMade) {
+  probe().hides_int64 = true;
+  const Words code = specializable_shader("a.comp");
+  const Constants made(11), other(12);
+  start();
+  const Bytes identifier = identify(code);
+  compute(app->make_module(code), &made.info);
+
+  start();
+  EXPECT_EQ(run_by_identifier(identifier, &made.info), VK_SUCCESS);
+  EXPECT_EQ(app->memory[1], made.expected(1));
+  EXPECT_EQ(run_by_identifier(identifier), VK_SUCCESS);
+  EXPECT_EQ(app->memory[1], seed * default_factor + 1);
+  EXPECT_EQ(run_by_identifier(identifier, &other.info), VK_PIPELINE_COMPILE_REQUIRED);
+  EXPECT_EQ(summary("parsed"), 0);
+
+  std::filesystem::rename(folder / "cache", folder / "away");
+  start();
+  EXPECT_EQ(run_by_identifier(identifier, &made.info), VK_PIPELINE_COMPILE_REQUIRED);
+  stop();
+  std::filesystem::remove_all(folder / "cache");
+  std::filesystem::rename(folder / "away", folder / "cache");
+  restart_with_other_settings();
+  EXPECT_EQ(run_by_identifier(identifier, &made.info), VK_PIPELINE_COMPILE_REQUIRED);
 }
 
 #ifdef VK_EXT_shader_object
@@ -280,7 +307,7 @@ TEST_F(PipelineBinaries, ShadersOfAPipelineMadeFromThemAreLeftAlone) {
 TEST_F(PipelineBinaries, AreMadeWithTheSpecializationThatTheyAreUsedWith) {
   start({hone_layer, probe_layer});
   app->make_compute_pipeline(describe(first).stage);
-  EXPECT_EQ(probe().last_specialization, &first.info);
+  EXPECT_EQ(probe().last_compute.stage.pSpecializationInfo, &first.info);
 }
 #endif
 
