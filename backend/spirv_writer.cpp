@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/analysis.hpp"
+#include "ir/analysis/structure.hpp"
 #include "ir/memory.hpp"
 
 namespace hone::backend {

@@ -15,9 +15,9 @@ add_custom_command(
 set(rule_tables ${HONE_GENERATED_DIR}/passes/algebraic_rules.inc)
 add_custom_command(
   OUTPUT ${rule_tables}
-  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/passes/simplify/generate_rules.py
-          ${PROJECT_SOURCE_DIR}/passes/simplify/algebraic.rules ${rule_tables}
-  DEPENDS passes/simplify/generate_rules.py passes/simplify/algebraic.rules)
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/passes/opt/simplify/generate_rules.py
+          ${PROJECT_SOURCE_DIR}/passes/opt/simplify/algebraic.rules ${rule_tables}
+  DEPENDS passes/opt/simplify/generate_rules.py passes/opt/simplify/algebraic.rules)
 
 file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp spirv/*.cpp ir/*.cpp ir/*/*.cpp frontend/reader/*.cpp backend/*.cpp
      passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp)

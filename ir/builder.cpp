@@ -1,7 +1,7 @@
 #include "ir/builder.hpp"
 
 #include "ir/deref.hpp"
-#include "ir/fold.hpp"
+#include "ir/fold/fold.hpp"
 
 namespace hone::ir {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "ir/analysis.hpp"
+#include "ir/analysis/structure.hpp"
 #include "ir/builder.hpp"
 
 namespace hone::ir {

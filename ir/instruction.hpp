@@ -8,7 +8,7 @@
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
 
-#include "ir/effects.hpp"
+#include "ir/opcode_traits.hpp"
 #include "ir/small_vector.hpp"
 #include "spirv/binary.hpp"
 #include "spirv/floats.hpp"

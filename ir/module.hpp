@@ -23,7 +23,7 @@ struct Record {
   Id next = 0;
   union {
     Id first_child = 0;         // of a function or block
-    Id dynamic_chain;           // of a variable; see passes/variable_uses.hpp
+    Id dynamic_chain;           // of a variable; see ir/analysis/variable_uses.hpp
     std::uint32_t room_end;     // of a phi: how far its operands may grow where they are
     std::uint32_t decorations;  // of an annotation: a bit for each decoration below 32, in it or later in its list
   };

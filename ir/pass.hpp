@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "ir/analysis.hpp"
+#include "ir/analysis/structure.hpp"
 #include "ir/builder.hpp"
 
 namespace hone::ir {

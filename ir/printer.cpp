@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "ir/fold.hpp"
+#include "ir/fold/fold.hpp"
 
 namespace hone::ir {
 namespace {

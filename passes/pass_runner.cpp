@@ -3,7 +3,7 @@
 #include <chrono>
 
 #include "ir/printer.hpp"
-#include "ir/verifier.hpp"
+#include "ir/verify/structure.hpp"
 
 namespace hone::passes {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "passes/int64/lower_int64.hpp"
+#include "passes/lower/int64/lower_int64.hpp"
 #include "passes/pass_runner.hpp"
 
 namespace hone::passes {

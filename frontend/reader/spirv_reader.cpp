@@ -6,7 +6,7 @@
 #include "frontend/reader/operand_decoder.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/memory.hpp"
-#include "ir/verifier.hpp"
+#include "ir/verify/structure.hpp"
 
 namespace hone::frontend {
 namespace {

@@ -1,9 +1,9 @@
-// Every rule of passes/simplify/algebraic.rules fires, and its two sides agree.
+// Every rule of passes/opt/simplify/algebraic.rules fires, and its two sides agree.
 #include <cmath>
 #include <map>
 #include <random>
 
-#include "ir/fold.hpp"
+#include "ir/fold/fold.hpp"
 #include "tests/ir/fixture.hpp"
 #include "tests/ir/rule_model.hpp"
 

@@ -4,8 +4,8 @@
 
 #include "backend/spirv_writer.hpp"
 #include "frontend/reader/spirv_reader.hpp"
-#include "ir/analysis.hpp"
-#include "ir/verifier.hpp"
+#include "ir/analysis/structure.hpp"
+#include "ir/verify/structure.hpp"
 #include "validate/validator.hpp"
 
 namespace hone::ir::test {

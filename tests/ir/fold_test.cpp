@@ -1,5 +1,5 @@
 // Edges of constant folding. tests/passes/folding_test.cpp compares every operation with the device.
-#include "ir/fold.hpp"
+#include "ir/fold/fold.hpp"
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 #include "ir/control_flow.hpp"
 #include "ir/deref.hpp"
 #include "ir/pass.hpp"
-#include "passes/lower_var_copies.hpp"
+#include "passes/lower/var_copies.hpp"
 #include "tests/ir/fixture.hpp"
 
 namespace hone::ir::test {

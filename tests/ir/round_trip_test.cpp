@@ -1,8 +1,8 @@
 // The reader, the verifier, the printer and the writer.
 #include "hone/core.hpp"
-#include "ir/analysis.hpp"
+#include "ir/analysis/structure.hpp"
 #include "ir/printer.hpp"
-#include "ir/verifier.hpp"
+#include "ir/verify/structure.hpp"
 #include "tests/ir/fixture.hpp"
 
 namespace hone::ir::test {

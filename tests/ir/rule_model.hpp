@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "passes/simplify/algebraic.hpp"
+#include "passes/opt/simplify/algebraic.hpp"
 
 namespace hone::ir::test {
 

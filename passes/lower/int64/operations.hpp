@@ -1,0 +1,26 @@
+// The three families of instructions that lower_operations() expands. Each function builds before the instruction
+// and gives its replacement, or the instruction itself if it is changed in place or may stay.
+#pragma once
+
+#include "passes/lower/int64/division.hpp"
+#include "passes/lower/int64/steps.hpp"
+
+namespace hone::passes::int64 {
+
+// 0 for an instruction of another family.
+Classes arithmetic_class(Instruction instruction);
+Value lower_arithmetic(WordBuilder& builder, Divider& divider, Instruction instruction);
+
+Classes subgroup_class(Instruction instruction);
+Value lower_subgroup(WordBuilder& builder, Instruction instruction);
+
+// Everything else but phis.
+Value lower_plumbing(WordBuilder& builder, Instruction instruction);
+
+// Replaces the 64-bit operands from `first` on by their low words.
+void narrow_operands(WordBuilder& builder, Instruction instruction, std::uint32_t first);
+
+// The instruction's number if it belongs to this extended instruction set, else 0.
+Word extended_number(Instruction instruction, std::string_view set);
+
+}  // namespace hone::passes::int64

@@ -1,0 +1,247 @@
+// What holds a 64-bit integer without computing with it: vectors, bitcasts, indices, addresses and switches.
+#include "ir/deref.hpp"
+#include "passes/lower/int64/operations.hpp"
+
+namespace hone::passes::int64 {
+namespace {
+
+bool is_whole_pair(Type type) { return type.is_pointer() || type.width() == 64; }
+
+// The validator allows a bitcast of a pointer to types that the module may only store if the pointer is declared
+// ahead, as only a pointer to a struct can be. Gives false where it cannot.
+bool try_to_make_castable(Type pointer) {
+  const Type pointee = pointer.pointee();
+  if (!pointee || pointee.without_arrays().is_plain_data()) return true;
+  if (pointee.is(Op::TypeStruct)) pointer.set_flags(pointer.flags() | ir::flag::forward_pointer);
+  return pointee.is(Op::TypeStruct);
+}
+
+void require_address(Instruction user, Value pointer) {
+  if (!try_to_make_castable(pointer.type()))
+    refuse(user, "only Int64 gives the address of a lone 8- or 16-bit value in a module without Int8 or Int16");
+}
+
+// In place, since a pointer may be decorated.
+void lower_cast_to_pointer(WordBuilder& builder, Instruction cast) {
+  const Value address = join(split(builder, cast.operand(0)), builder.uvec2);
+  if (try_to_make_castable(cast.type())) return cast.rewrite(Op::Bitcast, std::array{address.id()});
+  const Type wrapper = builder.module.create_struct(std::array{cast.type().pointee()});
+  wrapper.decorate(ir::Decoration::Block);
+  wrapper.annotate(Op::MemberDecorate, std::array<Word, 3>{0, static_cast<Word>(ir::Decoration::Offset), 0});
+  const Type pointer = builder.module.pointer_type(cast.type().storage_class(), wrapper);
+  try_to_make_castable(pointer);
+  cast.rewrite(Op::AccessChain, std::array{builder.bitcast(pointer, address).id(), builder.word(0).value.id()});
+}
+
+// Also the conversions between integers and pointers, which keep every bit.
+Value lower_bitcast(WordBuilder& builder, Instruction cast) {
+  const Value source = cast.operand(0);
+  const Type type = cast.type();
+  if (type.is_pointer()) {
+    lower_cast_to_pointer(builder, cast);
+    return cast;
+  }
+  require_address(cast, source);
+  const Word count = (is_wide(type) ? type : source.type()).components();
+  const Type word_vector = builder.module.vector_type(builder.uint, 2 * std::min(count, 2U));
+  Values words;
+  if (is_whole_pair(source.type())) {
+    for (Word lane = 0; lane < count; ++lane) {
+      const Pair pair = split(builder, lane_of(builder, source, lane));
+      words.append(std::array{pair.low.value, pair.high.value});
+    }
+  } else {
+    const Value recast = builder.bitcast(word_vector, source);
+    for (Word i = 0; i < 2 * count; ++i) words.push_back(builder.extract(recast, i));
+  }
+  if (!is_whole_pair(type)) return builder.bitcast(type, builder.construct(word_vector, words));
+  return from_lanes(builder, type, [&](Word lane) {
+    return join({builder.wrap(words[2 * lane]), builder.wrap(words[2 * lane + 1])}, type.scalar());
+  });
+}
+
+// The scalars of the operands from `first` up to `end`.
+Values scalars_of(WordBuilder& builder, Instruction instruction, std::uint32_t first, std::uint32_t end) {
+  Values scalars;
+  for (std::uint32_t i = first; i < end; ++i) {
+    const Value part = instruction.operand(i);
+    for (Word lane = 0; lane < part.type().components(); ++lane) scalars.push_back(lane_of(builder, part, lane));
+  }
+  return scalars;
+}
+
+Value lower_shuffle(WordBuilder& builder, Instruction shuffle) {
+  const Values scalars = scalars_of(builder, shuffle, 0, 2);
+  return from_lanes(builder, shuffle.type(), [&](Word lane) {
+    const Word index = shuffle.literal(2 + lane);
+    return index < scalars.size() ? scalars[index] : builder.module.undef(shuffle.type().scalar());
+  });
+}
+
+Value lower_dynamic_component(WordBuilder& builder, Instruction access) {
+  const std::uint32_t index_at = access.operand_count() - 1;
+  narrow_operands(builder, access, index_at);
+  if (!is_wide(access.type())) return access;
+  const Values scalars = scalars_of(builder, access, 0, 1);
+  const Expr index = split(builder, access.operand(index_at)).low;
+  const auto choose = [&](Word lane, Value if_indexed, Value otherwise) {
+    const Pair chosen = split(builder, if_indexed);
+    const Pair other = split(builder, otherwise);
+    return join(select(equal(index, lane), chosen, other), access.type().scalar());
+  };
+  if (access.is(Op::VectorInsertDynamic))
+    return from_lanes(builder, access.type(),
+                      [&](Word lane) { return choose(lane, access.operand(1), scalars[lane]); });
+  Value result = scalars[0];
+  for (Word lane = 1; lane < scalars.size(); ++lane) result = choose(lane, scalars[lane], result);
+  return result;
+}
+
+// Moves the pointer that the chains start from, since only they know the layout of a matrix on the way.
+Value displaced(WordBuilder& builder, Instruction user, Value pointer, Pair bytes) {
+  Values chains;
+  for (; ir::is_access_chain(pointer); pointer = pointer.operand(0)) chains.push_back(pointer);
+  require_address(user, pointer);
+  pointer = join(split(builder, pointer) + bytes, pointer.type());
+  for (; !chains.empty(); chains.pop_back()) {
+    const Value copy = builder.insert(builder.module.clone(chains.back()));
+    copy.set_operand(0, pointer);
+    pointer = copy;
+  }
+  return pointer;
+}
+
+// Indices are signed. An unknown length is 0.
+bool outgrows_a_word(Type array) { return array.length() == 0 || array.length() > 1U << 31; }
+
+// A physical pointer reaches further than a 32-bit index, so its unbounded indices become address arithmetic.
+void lower_indices(WordBuilder& builder, Instruction chain, bool is_untyped, bool has_element) {
+  const std::uint32_t base_at = is_untyped ? 1 : 0;
+  const Type pointer = chain.operand(base_at).type();
+  Type indexed = has_element ? pointer : is_untyped ? Type(chain.operand(0)) : pointer.pointee();
+  Pair bytes = pair_constant(builder, 0);
+  const bool is_physical = pointer.storage_class() == ir::StorageClass::PhysicalStorageBuffer;
+  for (std::uint32_t i = base_at + 1; is_physical && i < chain.operand_count(); ++i) {
+    const Value index = chain.operand(i);
+    const bool is_element = has_element && i == base_at + 1;
+    const std::optional<Word> stride = indexed.decoration(ir::Decoration::ArrayStride);
+    if (is_wide(index.type()) && stride && (is_element || outgrows_a_word(indexed))) {
+      if (const Pair words = split(builder, index); !fits_signed_word(words)) {
+        bytes = bytes + words * pair_constant(builder, *stride);
+        chain.set_operand(i, builder.word(0).value);
+      }
+    }
+    if (is_element)
+      indexed = is_untyped ? Type(chain.operand(0)) : pointer.pointee();
+    else
+      indexed = indexed.element(static_cast<Word>(index.bits().value_or(0)));
+  }
+  if (bytes.bits() != 0) chain.set_operand(base_at, displaced(builder, chain, chain.operand(base_at), bytes));
+  narrow_operands(builder, chain, base_at + 1);
+}
+
+void lower_switch(WordBuilder& builder, Instruction branch) {
+  const Pair selector = split(builder, branch.operand(0));
+  std::vector<std::uint64_t> cases;
+  for (std::uint32_t i = 2; i < branch.operand_count(); i += 2) cases.push_back(branch.operand(i).bits().value_or(0));
+  // Small cases stay as they are, and so stay a jump table. The word -1 stands for every other value.
+  const bool are_small = std::ranges::all_of(cases, [](std::uint64_t value) { return value < ~0U; });
+  Expr index = are_small ? select(equal(selector.high, 0), selector.low, ~0U) : builder.word(~0U);
+  for (Word i = 0; i < cases.size(); ++i) {
+    if (!are_small) index = select(equal(selector, pair_constant(builder, cases[i])), i, index);
+    branch.set_operand(2 + 2 * i, builder.word(are_small ? static_cast<Word>(cases[i]) : i).value);
+  }
+  branch.set_operand(0, index.value);
+}
+
+// An exponent that does not fit a word is far outside every float's range, and so is the one that replaces it.
+void saturate_exponent(WordBuilder& builder, Instruction ldexp) {
+  const Value exponent = ldexp.operand(1);
+  const Type word = builder.module.int_type(32, true);
+  const Type type = builder.module.vector_type(word, exponent.type().components());
+  ldexp.set_operand(1, from_lanes(builder, type, [&](Word lane) {
+                      const Pair wide = split(builder, lane_of(builder, exponent, lane));
+                      const Expr limit = sign_mask(wide.high) ^ 0x7fff;
+                      return join(zero_extend(select(equal(wide.high, sign_mask(wide.low)), wide.low, limit)), word);
+                    }));
+}
+
+// For counts and sizes, whose type may have any width but whose value fits a word.
+Value widen_result(WordBuilder& builder, Instruction instruction) {
+  narrow_operands(builder, instruction, 0);
+  const Type type = instruction.type();
+  if (!is_wide(type)) return instruction;
+  const Value narrow = builder.insert(builder.module.clone(instruction));
+  narrow.set_type(builder.module.vector_type(builder.uint, type.components()));
+  return from_lanes(builder, type, [&](Word lane) {
+    return join(sign_extend(builder.wrap(lane_of(builder, narrow, lane))), type.scalar());
+  });
+}
+
+void require_non_semantic(Instruction instruction) {
+  const std::string set = instruction.operand(0).string(0);
+  if (!set.starts_with("NonSemantic."))
+    refuse(instruction, "instruction " + std::to_string(instruction.literal(1)) + " of " + set + " has no 32-bit form");
+}
+
+}  // namespace
+
+void narrow_operands(WordBuilder& builder, Instruction instruction, std::uint32_t first) {
+  for (std::uint32_t i = first; i < instruction.operand_count(); ++i) {
+    if (instruction.is_literal(i) || !is_wide(instruction.operand(i).type())) continue;
+    const Value wide = instruction.operand(i);
+    const Type type = builder.module.vector_type(builder.uint, wide.type().components());
+    instruction.set_operand(i, from_lanes(builder, type, [&](Word lane) {
+                              return split(builder, lane_of(builder, wide, lane)).low.value;
+                            }));
+  }
+}
+
+Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
+  using enum Op;
+  const Type type = instruction.type();
+  // clang-format off
+  switch (instruction.op()) {
+    // These are as valid with the new types, and shader clocks and handles have a uvec2 form.
+    case Load: case Store: case Variable: case UntypedVariableKHR: case CopyObject: case FunctionCall: case ReturnValue:
+    case CompositeInsert: case AbortKHR: case ReadClockKHR: case ConvertUToAccelerationStructureKHR:
+    case ConvertUToImageNV: case ConvertUToSamplerNV: case ConvertUToSampledImageNV: case ConvertImageToUNV:
+    case ConvertSamplerToUNV: case ConvertSampledImageToUNV: case CooperativeMatrixPerElementOpNV: case FreezeKHR:
+    case PoisonKHR: break;
+    case CompositeExtract: return builder.extract(instruction.operand(0), instruction.words(1));
+    case ExpectKHR: return instruction.operand(0);
+    case Bitcast: case ConvertUToPtr: case ConvertPtrToU: return lower_bitcast(builder, instruction);
+    case CompositeConstruct:
+      if (!type.is_vector()) break;
+      return builder.construct(type, scalars_of(builder, instruction, 0, instruction.operand_count()));
+    case CompositeConstructReplicateEXT:
+      if (type.is_vector()) return from_lanes(builder, type, [&](Word) { return instruction.operand(0); });
+      break;
+    case VectorShuffle: return lower_shuffle(builder, instruction);
+    case VectorExtractDynamic: case VectorInsertDynamic: return lower_dynamic_component(builder, instruction);
+    case AccessChain: case InBoundsAccessChain: lower_indices(builder, instruction, false, false); break;
+    case PtrAccessChain: case InBoundsPtrAccessChain: lower_indices(builder, instruction, false, true); break;
+    case UntypedAccessChainKHR: case UntypedInBoundsAccessChainKHR:
+      lower_indices(builder, instruction, true, false);
+      break;
+    case UntypedPtrAccessChainKHR: case UntypedInBoundsPtrAccessChainKHR:
+      lower_indices(builder, instruction, true, true);
+      break;
+    case Switch: lower_switch(builder, instruction); break;
+    case GlslLdexp: saturate_exponent(builder, instruction); break;
+    case DebugDeclare: case DebugValue: narrow_operands(builder, instruction, 5); break;  // the indices
+    case ExtInst: require_non_semantic(instruction); break;
+    case PtrDiff: case CopyMemorySized: case EmitStreamVertex: case EndStreamPrimitive:
+    case GroupNonUniformBallotBitExtract: case GroupNonUniformBallotBitCount: case GroupNonUniformBallotFindLSB:
+    case GroupNonUniformBallotFindMSB: case CooperativeMatrixLoadKHR: case CooperativeMatrixStoreKHR:
+    case CooperativeMatrixLoadNV: case CooperativeMatrixStoreNV: return widen_result(builder, instruction);
+    default:
+      // 64-bit texels were refused, so these are coordinates, levels and sizes.
+      if (std::string_view(spirv::name_of(instruction.op())).starts_with("Image")) return widen_result(builder, instruction);
+      refuse(instruction, "Hone knows no 32-bit form of it");
+  }
+  // clang-format on
+  return instruction;
+}
+
+}  // namespace hone::passes::int64

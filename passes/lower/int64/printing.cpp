@@ -1,0 +1,68 @@
+// debugPrintfEXT. Its consumers check each argument against the format, so the two must change together.
+#include "ir/pass.hpp"
+#include "passes/lower/int64/operations.hpp"
+
+namespace hone::passes::int64 {
+namespace {
+
+constexpr std::uint32_t format_at = 2;
+
+// Moves the text before the next specifier from `rest` to `format`, and gives that specifier.
+std::string_view take_specifier(std::string_view& rest, std::string& format) {
+  std::size_t start = rest.find('%');
+  while (start != rest.npos && rest.substr(start).starts_with("%%")) start = rest.find('%', start + 2);
+  start = std::min(start, rest.size());
+  format += rest.substr(0, start);
+  rest.remove_prefix(start);
+  const std::size_t letter = rest.find_first_of("diouxXaAeEfFgGp");
+  const std::size_t length = letter == rest.npos ? rest.size() : letter + 1 + rest.substr(letter).starts_with("ul");
+  const std::string_view specifier = rest.substr(0, length);
+  rest.remove_prefix(length);
+  return specifier;
+}
+
+// Two words can be printed side by side only in hexadecimal.
+const char* specifier_for_words(std::string_view original) {
+  return original.ends_with('x') ? "%08x%08x" : original.ends_with('X') ? "%08X%08X" : "0x%08x%08x";
+}
+
+bool print_words(WordBuilder& builder, Instruction print) {
+  const std::string original = print.operand(format_at).string(0);
+  std::string_view rest = original;
+  std::string format;
+  ir::Words operands{print.operand(0).id(), print.literal(1), 0};
+  bool has_wide = false;
+  builder.stand_before(print);
+  for (std::uint32_t i = format_at + 1; i < print.operand_count(); ++i) {
+    const Value argument = print.operand(i);
+    const std::string_view specifier = take_specifier(rest, format);
+    if (!is_wide(argument.type())) {
+      format += specifier;
+      operands.push_back(argument.id());
+      continue;
+    }
+    has_wide = true;
+    for (Word lane = 0; !specifier.empty() && lane < argument.type().components(); ++lane) {
+      format.append(lane ? ", " : "").append(specifier_for_words(specifier));
+      const Pair words = split(builder, lane_of(builder, argument, lane));
+      operands.append(std::array{words.high.value.id(), words.low.value.id()});
+    }
+  }
+  if (!has_wide) return false;
+  operands[format_at] =
+      builder.module.create(Op::String, 0, ir::encode_string(format.append(rest)), ir::literals_from(0)).id();
+  print.set_operands(operands);
+  return true;
+}
+
+}  // namespace
+
+void lower_printing(WordBuilder& builder, Result& result) {
+  const bool has_changed =
+      ir::for_each_instruction(builder.module, ir::Preserves::control_flow, [&](ir::Builder&, Instruction print) {
+        return extended_number(print, "NonSemantic.DebugPrintf") && print_words(builder, print);
+      });
+  if (has_changed) add_note(result, "debugPrintfEXT prints each 64-bit integer as 16 hexadecimal digits");
+}
+
+}  // namespace hone::passes::int64

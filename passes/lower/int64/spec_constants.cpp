@@ -1,0 +1,244 @@
+// Specialization constants. Only their low and high words stay constants: a specialization constant operation
+// cannot carry or divide, so whatever is derived from a 64-bit value is computed where it is used.
+#include <bit>
+
+#include "ir/fold/fold.hpp"
+#include "ir/pass.hpp"
+#include "passes/lower/int64/operations.hpp"
+#include "passes/passes.hpp"
+
+namespace hone::passes::int64 {
+namespace {
+
+using ir::Decoration;
+
+// Moves `at` past the operands that `specs` describe, and gives whether the one at `index` is a constant by the
+// grammar.
+bool grammar_wants_constant(Instruction user, ir::TableRange specs, std::uint32_t index, std::uint32_t& at) {
+  for (const ir::OperandSpec spec : spirv::operand_specs(specs)) {
+    if (at >= index) return at++ == index && spec.must_be_constant;
+    const Word word = user.literal(at++);
+    for (Word bits = spec.kind == ir::OperandKind::bit_enum ? word : 0; bits != 0; bits &= bits - 1) {
+      const ir::Enumerant* const bit = spirv::find_enumerant(spec.enum_index, 1U << std::countr_zero(bits));
+      if (bit && grammar_wants_constant(user, bit->parameters, index, at)) return true;
+    }
+  }
+  return false;
+}
+
+bool must_be_constant(Instruction user, std::uint32_t index) {
+  using enum Op;
+  if (index == 2 && (user.is(ImageGather) || user.is(ImageSparseGather) || user.is(GroupNonUniformQuadSwap)))
+    return true;
+  if (index == 2 && (user.is(GroupNonUniformBroadcast) || user.is(GroupNonUniformQuadBroadcast)))
+    return !user.module().version_at_least(5);
+  // Where a cluster's size would be, a partitioned operation has its ballot.
+  if (index == 3 && user.is_literal(1) && std::string_view(spirv::name_of(user.op())).starts_with("GroupNonUniform"))
+    return user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
+  // The swizzles' patterns.
+  const Word amd_number = extended_number(user, "SPV_AMD_shader_ballot");
+  if (amd_number == 1 || amd_number == 2) return index == 3;
+  std::uint32_t at = 0;
+  return grammar_wants_constant(user, spirv::opcode_info(user.op()).operands, index, at);
+}
+
+class SpecConstantLowering {
+ public:
+  SpecConstantLowering(WordBuilder& builder, Result& result)
+      : builder_(builder), module_(builder.module), result_(result), entries_(module_) {}
+
+  void run() {
+    specialize(module_, {}, false);  // folds the operations that no id can change
+    classify();
+    if (moved_.empty()) return;
+    refuse_module_scope_uses();
+    for (const ir::Id id : module_.globals)
+      if (module_[id].is_variable() && uses_moved(module_[id])) move_initializer_to_code(module_[id]);
+    for (const ir::Function function : module_.functions()) {
+      for (Value local = function.entry().first(); local.is_variable(); local = local.next())
+        if (uses_moved(local)) move_initializer_to_code(local);
+      for (const ir::Block block : function.blocks()) compute_in(block);
+    }
+    // Debug information forgets an erased operand. Types that nothing uses may go on naming an undefined one.
+    const Instruction gone = module_.create(Op::Nop);
+    for (const ir::Id id : module_.globals)
+      if (ir::is_debug_info(module_[id]))
+        module_[id].map_operands([&](Value operand) { return is_moved(operand) ? gone : operand; });
+    for (const Value constant : moved_) constant.replace_with(module_.undef(constant.type()));
+  }
+
+ private:
+  struct Entry {
+    bool is_moved = false;
+    std::optional<Word> spec_id;  // of a constant that this one depends on, a 64-bit one if there is any
+    Value low;
+    Value high;
+    ir::Block block;  // where `computed` is valid
+    Value computed;
+  };
+
+  [[nodiscard]] bool is_moved(Value value) const { return entries_.get(value).is_moved; }
+
+  [[nodiscard]] Value moved_operand(Instruction user) const {
+    Value found;
+    user.for_each_operand([&](Value operand) {
+      if (is_moved(operand)) found = operand;
+    });
+    return found;
+  }
+  [[nodiscard]] bool uses_moved(Instruction user) const { return static_cast<bool>(moved_operand(user)); }
+
+  void classify() {
+    const std::vector<ir::Id> globals = module_.globals;
+    used_ids_ = module_.frozen_spec_ids;  // an application may go on passing these
+    for (const ir::Id id : globals)
+      if (const auto spec_id = module_[id].decoration(Decoration::SpecId)) used_ids_.push_back(*spec_id);
+    std::ranges::sort(used_ids_);
+    if (!used_ids_.empty()) last_id_ = used_ids_.back();
+
+    WideContents contents(module_);
+    for (const ir::Id id : globals) {
+      const Value constant(&module_, id);
+      if (!constant.is_spec_constant() && !constant.is(Op::ConstantSizeOfEXT)) continue;
+      Entry entry{contents.has_integer(constant.type()), constant.decoration(Decoration::SpecId)};
+      constant.for_each_operand([&](Value operand) {
+        const Entry source = entries_.get(operand);
+        if (source.spec_id && (source.is_moved || !entry.spec_id)) entry.spec_id = source.spec_id;
+        entry.is_moved |= source.is_moved || (operand.type() && contents.has_integer(operand.type()));
+      });
+      if (const Value fixed = entry.is_moved && !entry.spec_id ? fixed_value(constant) : Value()) {
+        ir::become_constant(constant, fixed);
+        continue;
+      }
+      if (entry.is_moved && constant.is(Op::SpecConstant)) split_constant(constant, entry);
+      if (entry.is_moved && constant.is(Op::ConstantSizeOfEXT)) {
+        entry.low = declare(constant.op(), constant.words(), 0);
+        entry.high = module_.uint_constant(0);
+      }
+      if (entry.is_moved) moved_.push_back(constant);
+      entries_[constant] = entry;
+    }
+  }
+
+  // The value of a constant that no id can change; null if it cannot be computed here.
+  Value fixed_value(Value constant) {
+    const Type type = constant.type();
+    if (constant.is(Op::SpecConstant))
+      return module_.intern(Op::Constant, type.id(), constant.words(), ir::literals_from(0));
+    if (constant.is(Op::SpecConstantComposite)) return ir::fold_words(Op::CompositeConstruct, type, constant.words());
+    if (!constant.is(Op::SpecConstantOp)) return {};
+    return ir::fold_words(static_cast<Op>(constant.literal(0)), type, constant.words(1));
+  }
+
+  Value declare(Op op, std::span<const Word> operands, ir::LiteralMask literals) {
+    module_.globals.push_back(module_.create(op, builder_.uint.id(), operands, literals).id());
+    return module_[module_.globals.back()];
+  }
+
+  void split_constant(Value constant, Entry& entry) {
+    const std::string name = constant.name();
+    const auto word = [&](std::uint32_t index, Word spec_id, const char* suffix) {
+      const Value half = declare(Op::SpecConstant, std::array{constant.literal(index)}, ir::literals_from(0));
+      half.decorate(Decoration::SpecId, spec_id);
+      if (!name.empty()) half.annotate(Op::Name, ir::encode_string(name + suffix));
+      return half;
+    };
+    entry.low = word(0, *entry.spec_id, "");
+    entry.high = word(1, high_word_id(*entry.spec_id), "_high");
+  }
+
+  Word high_word_id(Word id) {
+    for (const SplitSpecialization& earlier : result_.split_specializations)
+      if (earlier.id == id) return earlier.high_word_id;
+    do ++last_id_;
+    while (std::ranges::binary_search(used_ids_, last_id_));
+    result_.split_specializations.push_back({id, last_id_});
+    add_note(result_, "64-bit specialization constant " + std::to_string(id) + " is split: id " + std::to_string(id) +
+                          " sets its low word and the new id " + std::to_string(last_id_) + " its high word");
+    return last_id_;
+  }
+
+  [[noreturn]] void refuse_use(Instruction user, Value constant, const std::string& what) const {
+    const std::optional<Word> id = entries_.get(constant).spec_id;
+    refuse(user, what + " is computed in 64 bits from a specialization constant; freeze that with --specialize " +
+                     (id ? std::to_string(*id) : "ID") + "=VALUE");
+  }
+
+  void refuse_module_scope_uses() {
+    if (const auto use = find_type_use(module_, [&](Type type) { return uses_moved(type); }))
+      refuse_use(use->user, moved_operand(use->type), "the size of a type");
+    for (const Value constant : moved_)
+      if (constant.has_decoration(Decoration::BuiltIn)) refuse_use(constant, constant, "the workgroup size");
+    for (ir::Id id = 1; id < module_.bound(); ++id) {
+      const Instruction user(&module_, id);
+      const bool is_mode = user.is(Op::ExecutionModeId);
+      if ((is_mode || user.is(Op::DecorateId) || user.is(Op::MemberDecorateIdEXT)) && uses_moved(user))
+        refuse_use(user, moved_operand(user), is_mode ? "the workgroup size or another mode" : "a decoration");
+    }
+  }
+
+  // Computes, at the start of a block, what its instructions and its successors' phis take from it.
+  void compute_in(ir::Block block) {
+    builder_.stand_before(ir::Cursor::after_phis(block).next());
+    for (Instruction user = builder_.cursor.next(); user; user = user.next()) {
+      for (std::uint32_t i = 0; i < user.operand_count(); ++i) {
+        if (user.is_literal(i) || !is_moved(user.operand(i))) continue;
+        if (must_be_constant(user, i)) refuse_use(user, user.operand(i), "an operand that must be constant");
+        user.set_operand(i, computed(user.operand(i), block));
+      }
+    }
+    block.for_each_successor([&](ir::Block successor) {
+      successor.for_each_phi([&](Value phi) {
+        for (std::uint32_t i = 0; i < phi.operand_count(); i += 2)
+          if (phi.operand(i + 1) == block && is_moved(phi.operand(i)))
+            phi.set_operand(i, computed(phi.operand(i), block));
+      });
+    });
+  }
+
+  Value computed(Value wanted, ir::Block block) {
+    std::vector<Value> stack{wanted};
+    while (!stack.empty()) {
+      const Value constant = stack.back();
+      const std::size_t depth = stack.size();
+      constant.for_each_operand([&](Value operand) {
+        if (is_moved(operand) && entries_[operand].block != block) stack.push_back(operand);
+      });
+      if (stack.size() > depth) continue;
+      stack.pop_back();
+      if (entries_[constant].block == block) continue;
+      const Value value = as_instruction(constant);
+      entries_[constant].block = block;
+      entries_[constant].computed = value;
+    }
+    return entries_[wanted].computed;
+  }
+
+  Value as_instruction(Value constant) {
+    if (const Entry entry = entries_.get(constant); entry.low)
+      return join({builder_.wrap(entry.low), builder_.wrap(entry.high)}, constant.type());
+    const bool is_operation = constant.is(Op::SpecConstantOp);
+    const Op op = is_operation                             ? static_cast<Op>(constant.literal(0))
+                  : constant.is(Op::SpecConstantComposite) ? Op::CompositeConstruct
+                                                           : Op::CompositeConstructReplicateEXT;
+    const auto literals = static_cast<std::int32_t>(constant.record().literals) >> (is_operation ? 1 : 0);
+    const Value value = builder_.emit(op, constant.type(), constant.words(is_operation ? 1 : 0),
+                                      static_cast<ir::LiteralMask>(literals));
+    value.map_operands([&](Value operand) { return is_moved(operand) ? entries_[operand].computed : operand; });
+    return value;
+  }
+
+  WordBuilder& builder_;
+  ir::Module& module_;
+  Result& result_;
+  ir::IdMap<Entry> entries_;
+  std::vector<Value> moved_;
+  std::vector<Word> used_ids_;
+  Word last_id_ = 0;
+};
+
+}  // namespace
+
+void lower_spec_constants(WordBuilder& builder, Result& result) { SpecConstantLowering(builder, result).run(); }
+
+}  // namespace hone::passes::int64

@@ -1,0 +1,244 @@
+// The last step: types and constants. An integer becomes a uvec2 and a vector an array of them, so that offsets,
+// strides and indices stay as they are and a component keeps a pointer of its own.
+//
+// That array has a stride in explicitly laid out memory and must have none elsewhere. Values use the form without,
+// and are converted where they enter or leave memory or an aggregate that has the other.
+#include "ir/memory.hpp"
+#include "ir/pass.hpp"
+#include "passes/lower/int64/steps.hpp"
+
+namespace hone::passes::int64 {
+namespace {
+
+using ir::Decoration;
+using ir::StorageClass;
+
+constexpr Word pair_bytes = 8;
+
+class TypeLowering {
+ public:
+  explicit TypeLowering(WordBuilder& builder)
+      : builder_(builder), module_(builder.module), contents_(module_), lowered_(module_) {
+    for (const ir::Id id : module_.globals) {
+      const Value global = module_[id];
+      if (!global.is_variable() || global.type().storage_class() != StorageClass::Workgroup) continue;
+      has_workgroup_blocks_ |= !global.is(Op::Variable) || ir::is_block(global);
+    }
+  }
+
+  void run() {
+    std::vector<Type> types;
+    std::vector<Value> constants;
+    for (ir::Id id = 1, end = module_.bound(); id < end; ++id) {
+      const Instruction declared(&module_, id);
+      if (spirv::opcode_info(declared.op()).declares_type) types.push_back(Type(declared));
+      if ((declared.is_constant() || declared.is(Op::Undef)) && contents_.has_integer(declared.type()))
+        constants.push_back(declared);
+      narrow_module_scope_operands(declared);
+    }
+    // Forwarding hides the old types, so it comes last.
+    for (const Type type : types) {
+      if (type.is(Op::TypeStruct)) lower_members(type);
+      lower(type, false);
+    }
+    for (const Value constant : constants) lower_constant(constant, lower(constant.type(), false));
+    for (const Value constant : constants) forward(constant);
+    for (const Type type : types) {
+      type.record().index = 0;
+      forward(type);
+    }
+    ir::for_each_instruction(module_, ir::Preserves::control_flow,
+                             [&](ir::Builder&, Instruction instruction) { return reconcile(instruction); });
+  }
+
+ private:
+  void forward(Instruction old) {
+    if (const Instruction lowered = lowered_.get(old); lowered && lowered != old) old.replace_with(lowered);
+  }
+
+  Value narrowed(Value operand) {
+    if (!operand.is(Op::Constant) || !is_wide(operand.type())) return operand;
+    return module_.uint_constant(static_cast<Word>(std::min<std::uint64_t>(*operand.bits(), ~0U)));
+  }
+
+  // Modes, decorations and debug information want scalars. A 64-bit constant that a debug variable names is dropped.
+  void narrow_module_scope_operands(Instruction user) {
+    constexpr Word debug_global_variable = 18;
+    const bool is_debug = !user.block() && ir::is_debug_info(user);
+    if (!is_debug && !user.is(Op::ExecutionModeId) && !user.is(Op::DecorateId) && !user.is(Op::MemberDecorateIdEXT))
+      return;
+    const bool names_value = is_debug && user.literal(1) == debug_global_variable;
+    user.map_operands([&](Value operand) {
+      return names_value && narrowed(operand) != operand ? module_.create(Op::Nop) : narrowed(operand);
+    });
+  }
+
+  [[nodiscard]] bool is_laid_out(StorageClass storage) const {
+    using enum StorageClass;
+    return storage == StorageBuffer || storage == PhysicalStorageBuffer || storage == Uniform ||
+           storage == PushConstant || storage == ShaderRecordBufferKHR ||
+           (storage == Workgroup && has_workgroup_blocks_);
+  }
+
+  Type vector_array(Word components, bool laid_out) {
+    return module_.array_type(builder_.uvec2, module_.uint_constant(components), laid_out ? pair_bytes : 0);
+  }
+
+  // A struct stays the same type, with new members, which also ends every cycle of pointers.
+  Type lower(Type type, bool laid_out) {
+    if (laid_out && is_wide_vector(type)) return vector_array(type.components(), true);
+    if (const Instruction known = lowered_.get(type)) return Type(known);
+    Type result = type;
+    if (is_wide(type)) {
+      result = type.is_vector() ? vector_array(type.components(), false) : builder_.uvec2;
+    } else if (type.is(Op::TypePointer)) {
+      result = with_operands(type, {type.literal(0), lower(type.pointee(), is_laid_out(type.storage_class())).id()});
+    } else if (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) {
+      ir::Words operands{lower(type.element(), type.has_flag(ir::flag::decorated)).id()};
+      if (type.is(Op::TypeArray)) operands.push_back(narrowed(type.operand(1)).id());
+      result = with_operands(type, operands);
+    }
+    lowered_[type] = result;
+    return result;
+  }
+
+  Type with_operands(Type type, const ir::Words& operands) {
+    if (std::ranges::equal(operands, type.words())) return type;
+    const Type copy(module_.clone(type));
+    copy.set_operands(operands);
+    // Interning knows of no decoration but the stride.
+    const bool is_unique = type.has_flag(ir::flag::decorated) && !type.has_decoration(Decoration::ArrayStride);
+    return is_unique ? copy : Type(module_.intern(copy));
+  }
+
+  void lower_members(Type type) {
+    contents_.has_integer(type);  // remembered from the old members
+    bool laid_out = type.has_member_decoration(Decoration::Offset);
+    for (const Instruction annotation : type.annotations()) laid_out |= annotation.is(Op::MemberDecorateIdEXT);
+    type.map_operands([&](Instruction member) { return lower(Type(member), laid_out); });
+  }
+
+  Value lower_constant(Value constant, Type type) {
+    const Type old_type = constant.type();
+    if (!contents_.has_integer(old_type)) return constant;
+    if (const Value known = lowered_.get(constant); known && (known.type() == type || known == constant)) return known;
+    Value result;
+    if (const auto bits = constant.bits()) {
+      result = join(pair_constant(builder_, *bits), type);
+    } else if (constant.is(Op::Undef) || constant.is(Op::ConstantNull)) {
+      result = constant.is(Op::Undef) ? module_.undef(type) : module_.null_constant(type);
+    } else {
+      ir::Words elements;
+      for (Word i = 0; i < constant.operand_count(); ++i)
+        elements.push_back(lower_constant(constant.operand(i), type.element(i)).id());
+      result = module_.intern(constant.op(), type.id(), elements);
+    }
+    if (type == lower(old_type, false)) lowered_[constant] = result;
+    return result;
+  }
+
+  // The two types differ only where they are the two forms of a vector.
+  Value converted(Value value, Type type) {
+    if (value.type() == type || !type.is(Op::TypeArray)) return value;
+    Values components;
+    for (Word i = 0; i < type.length(); ++i) components.push_back(builder_.extract(value, i));
+    return builder_.construct(type, components);
+  }
+
+  // The form that a value of this type has behind `pointer`.
+  Type stored_form(Type type, Value pointer) {
+    if (const Type pointee = pointer.type().pointee()) return pointee;
+    const bool is_vector = type.is(Op::TypeArray) && type.element() == builder_.uvec2 && type.length() != 0 &&
+                           !type.has_flag(ir::flag::decorated);
+    return is_vector && is_laid_out(pointer.type().storage_class()) ? vector_array(type.length(), true) : type;
+  }
+
+  static Type element_at(Type type, std::span<const Word> path) {
+    for (const Word index : path) type = type.element(index);
+    return type;
+  }
+
+  bool convert_operand(Instruction user, std::uint32_t index, Type type) {
+    const Value before = user.operand(index);
+    user.set_operand(index, converted(before, type));
+    return user.operand(index) != before;
+  }
+
+  // Gives the instruction the type that its operands produce, and its users the type that they expect.
+  bool convert_result(Instruction instruction, Type actual) {
+    if (instruction.type() == actual) return false;
+    const Value copy = builder_.insert(module_.clone(instruction));
+    copy.set_type(actual);
+    builder_.replace(instruction, converted(copy, instruction.type()));
+    return true;
+  }
+
+  bool retype_pointer(Instruction chain, std::uint32_t first_index) {
+    Type pointee = chain.operand(0).type().pointee();
+    if (!pointee || !chain.type().is(Op::TypePointer)) return false;
+    for (std::uint32_t i = first_index; i < chain.operand_count(); ++i)
+      pointee = pointee.element(static_cast<Word>(chain.operand(i).bits().value_or(0)));
+    if (pointee == chain.type().pointee()) return false;
+    chain.set_type(with_operands(chain.type(), {chain.type().literal(0), pointee.id()}));
+    return true;
+  }
+
+  bool reconcile(Instruction instruction) {
+    builder_.stand_before(instruction);
+    const Type type = instruction.type();
+    switch (instruction.op()) {
+      case Op::Bitcast:
+        if (instruction.operand(0).type() != type) return false;
+        if (instruction.flags())
+          instruction.rewrite(Op::CopyObject, instruction.words());
+        else
+          instruction.replace_with(instruction.operand(0));
+        return true;
+      case Op::CopyObject:
+      case Op::AccessChain:
+      case Op::InBoundsAccessChain: return type.is_pointer() && retype_pointer(instruction, 1);
+      case Op::PtrAccessChain: return retype_pointer(instruction, 2);
+      case Op::UntypedAccessChainKHR:
+      case Op::UntypedInBoundsAccessChainKHR:
+      case Op::UntypedPtrAccessChainKHR:
+      case Op::UntypedInBoundsPtrAccessChainKHR:
+        instruction.set_operand(0, stored_form(Type(instruction.operand(0)), instruction));
+        return true;
+      case Op::Load: return convert_result(instruction, stored_form(type, instruction.operand(0)));
+      case Op::Store:
+        return convert_operand(instruction, 1, stored_form(instruction.operand(1).type(), instruction.operand(0)));
+      case Op::CompositeExtract:
+        return convert_result(instruction, element_at(instruction.operand(0).type(), instruction.words(1)));
+      case Op::CompositeInsert: return convert_operand(instruction, 0, element_at(type, instruction.words(2)));
+      case Op::CompositeConstruct:
+      case Op::CompositeConstructReplicateEXT: {
+        bool progress = false;
+        for (std::uint32_t i = 0; type.is_aggregate() && i < instruction.operand_count(); ++i)
+          progress |= convert_operand(instruction, i, type.element(i));
+        return progress;
+      }
+      default: return false;
+    }
+  }
+
+  WordBuilder& builder_;
+  ir::Module& module_;
+  WideContents contents_;
+  ir::IdMap<Instruction> lowered_;  // of types and constants, in the form that values have
+  bool has_workgroup_blocks_ = false;
+};
+
+}  // namespace
+
+std::uint8_t WideContents::contents(Type type) {
+  if (const std::uint8_t known = known_.get(type)) return known;
+  std::uint8_t result = seen;
+  if (is_wide(type)) result |= type.is_vector() ? integer | vector : integer;
+  if (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) result |= contents(type.element());
+  if (type.is(Op::TypeStruct)) type.for_each_operand([&](Instruction member) { result |= contents(Type(member)); });
+  return known_[type] = result;
+}
+
+void lower_types(WordBuilder& builder) { TypeLowering(builder).run(); }
+
+}  // namespace hone::passes::int64

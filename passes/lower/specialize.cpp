@@ -1,0 +1,137 @@
+// Narrows a module to one pipeline's use of it: one entry point, and known specialization constants.
+#include <charconv>
+#include <cmath>
+
+#include "ir/fold/fold.hpp"
+#include "passes/passes.hpp"
+
+namespace hone::passes {
+namespace {
+
+using namespace ir;
+
+template <class Number, class... Format>
+std::optional<Number> parse_whole(std::string_view text, Format... format) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, format...);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+// A hexadecimal number gives the bits themselves, for any type.
+std::optional<std::uint64_t> parse_value(std::string_view text, Type type) {
+  const std::uint32_t width = type.width();
+  if (type.is_bool() && (text == "true" || text == "false")) return text == "true";
+  if (text.starts_with('+')) text.remove_prefix(1);
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  if (is_hex || type.is_bool() || (type.is_int() && !type.is_signed())) {
+    const auto bits = parse_whole<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
+    return bits && *bits <= low_bits(width) ? bits : std::nullopt;
+  }
+  if (type.is_int()) {
+    const auto number = parse_whole<std::int64_t>(text);
+    return number && sign_extend(*number, width) == *number ? std::optional<std::uint64_t>(*number) : std::nullopt;
+  }
+  const std::optional<double> number =
+      width == 32 ? std::optional<double>(parse_whole<float>(text)) : parse_whole<double>(text);
+  if (!number || !type.is_float()) return {};
+  const std::uint64_t bits = encode_float(*number, width);
+  return std::isinf(decode_float(bits, width)) == std::isinf(*number) ? std::optional(bits) : std::nullopt;
+}
+
+std::string describe(Type type) {
+  if (type.is_bool()) return "a bool";
+  const char* kind = type.is_signed() ? "-bit signed integer" : type.is_int() ? "-bit unsigned integer" : "-bit float";
+  return (type.width() == 8 ? "an " : "a ") + std::to_string(type.width()) + kind;
+}
+
+std::uint64_t bits_for(const Specialization& wanted, Type type) {
+  if (const auto* bits = std::get_if<std::uint64_t>(&wanted.value)) return type.is_bool() ? *bits != 0 : *bits;
+  const auto& text = std::get<std::string>(wanted.value);
+  if (const auto bits = parse_value(text, type)) return *bits;
+  throw CompileError("specialization constant " + std::to_string(wanted.id) + " is " + describe(type) + ", which '" +
+                     text + "' is not");
+}
+
+std::uint64_t default_bits(Value constant) {
+  if (!constant.is(Op::SpecConstant)) return constant.is(Op::SpecConstantTrue);
+  return constant.literal(0) | (constant.operand_count() > 1 ? std::uint64_t{constant.literal(1)} << 32 : 0);
+}
+
+// A module that may only store a narrow type can have specialization constants of it, but not constants.
+void freeze(Value constant, std::uint64_t bits) {
+  const Value frozen = constant.module().constant(constant.type(), bits);
+  if (constant.type().is_plain_data()) return constant.replace_with(frozen);
+  constant.set_operands(frozen.words());
+  constant.filter_annotations([](Instruction annotation) { return annotation.is(Op::Name); });
+}
+
+// Follows up on operands that have just become constants.
+void update_dependent(Instruction global) {
+  Module& module = global.module();
+  if (global.is(Op::SpecConstantOp)) {
+    const auto op = static_cast<Op>(global.literal(0));
+    if (const Value folded = fold_words(op, global.type(), global.words(1)); folded.is_constant())
+      become_constant(global, folded);
+    return;
+  }
+  bool all_constant = true;
+  global.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is(Op::Undef); });
+  if (global.is(Op::SpecConstantComposite) && all_constant) global.record().op = Op::ConstantComposite;
+  if (global.is(Op::SpecConstantCompositeReplicateEXT) && all_constant)
+    global.record().op = Op::ConstantCompositeReplicateEXT;
+
+  const bool is_type = opcode_info(global.op()).declares_type;
+  if (is_type) global.record().index = 0;
+  if ((is_type || global.is_constant()) && is_shareable(global) && !global.has_flag(flag::forward_pointer))
+    if (const Instruction first = module.intern(global); first != global) global.replace_with(first);
+}
+
+}  // namespace
+
+void select_entry_point(Module& module, const hone::EntryPoint& wanted) {
+  IdMap<std::uint8_t> is_dropped(module);
+  for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = true;
+  std::erase_if(module.entry_points, [&](const ir::EntryPoint& entry) {
+    return entry.name != wanted.name || static_cast<Word>(entry.model) != wanted.execution_model;
+  });
+  for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = false;
+  if (module.entry_points.empty())
+    throw CompileError("the module has no entry point '" + wanted.name + "' with execution model " +
+                       std::to_string(wanted.execution_model));
+  // Reflection, such as clspv's, goes with the entry point that it describes.
+  for (const Id id : module.globals) {
+    const Instruction global(&module, id);
+    if (!is_extended(global.op()) || is_debug_info(global)) continue;
+    global.for_each_operand([&](Instruction operand) { is_dropped[global] |= is_dropped.get(operand); });
+    if (is_dropped[global]) global.erase();
+  }
+  opt_dead_globals(module, false);
+}
+
+void specialize(Module& module, std::span<const Specialization> values, bool freeze_all) {
+  std::vector<std::uint8_t> is_known(values.size());
+  for (const Id id : module.globals) {
+    const Value global(&module, id);
+    const std::optional<Word> spec_id = global.decoration(Decoration::SpecId);
+    if (!global.is(Op::SpecConstant) && !global.is(Op::SpecConstantTrue) && !global.is(Op::SpecConstantFalse)) {
+      if (spec_id && (freeze_all || std::ranges::count(values, *spec_id, &Specialization::id)))
+        throw CompileError("specialization constant " + std::to_string(*spec_id) + " is an Op" + name_of(global.op()) +
+                           ", which Hone cannot freeze");
+      update_dependent(global);
+      continue;
+    }
+    std::optional<std::uint64_t> bits = freeze_all ? std::optional(default_bits(global)) : std::nullopt;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (spec_id != values[i].id) continue;
+      bits = bits_for(values[i], global.type());
+      is_known[i] = true;
+    }
+    if (bits && spec_id) module.frozen_spec_ids.push_back(*spec_id);
+    if (bits) freeze(global, *bits);
+  }
+  for (std::size_t i = 0; i < values.size() && !freeze_all; ++i)
+    if (!is_known[i])
+      throw CompileError("the module has no specialization constant with id " + std::to_string(values[i].id));
+}
+
+}  // namespace hone::passes

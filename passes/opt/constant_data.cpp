@@ -1,0 +1,93 @@
+// Finds the Function and Private variables that only ever hold one constant. Loads at constant indices are folded,
+// equal tables of one function are merged, and a table that nothing loads any more is dropped.
+#include <unordered_map>
+
+#include "ir/pass.hpp"
+#include "passes/passes.hpp"
+#include "ir/analysis/variable_uses.hpp"
+
+namespace hone::passes {
+namespace {
+
+using namespace ir;
+using Kind = VariableUse::Kind;
+
+struct Table {
+  Id content = 0;
+  bool varies = false;
+  bool is_needed = false;
+};
+
+Value element_at(Value content, Value pointer) {
+  const Deref path(pointer);
+  for (const DerefStep& step : path.steps()) {
+    const auto index = step.index.bits();
+    if (!content || !index || *index > ~0U) return {};
+    content = content.module().constant_element(content, static_cast<Word>(*index));
+  }
+  return content;
+}
+
+}  // namespace
+
+bool opt_constant_data(Module& module) {
+  const std::vector<Function> functions = module.functions();
+  const auto all_vary = [&](StorageClass storage, Function function) {
+    return std::ranges::all_of(index_variables(module, {storage}, function), is_stored_in_part);
+  };
+  if (all_vary(StorageClass::Private, {}) &&
+      std::ranges::all_of(functions, [&](Function function) { return all_vary(StorageClass::Function, function); }))
+    return false;
+  IdMap<Table> tables(module);
+  std::vector<VariableUse> uses;
+  for (const Function function : functions) {
+    for_each_variable_use(
+        function, [&](Value variable) { return is_invocation_private(variable) && !tables.get(variable).varies; },
+        [&](const VariableUse& use) {
+          Table& table = tables[use.variable];
+          if (!table.content) table.content = initializer_of(use.variable).id();
+          // A read before the store is undefined, so it may as well see the constant.
+          if (use.kind == Kind::store && !table.content) table.content = use.user.operand(1).id();
+          table.varies = use.kind == Kind::other || (table.content && !module[table.content].is_constant()) ||
+                         (use.kind == Kind::store && (!use.is_whole() || use.user.operand(1).id() != table.content));
+          uses.push_back(use);
+        });
+  }
+  std::erase_if(uses, [&](const VariableUse& use) {
+    return tables.get(use.variable).varies || !tables.get(use.variable).content;
+  });
+
+  bool progress = false;
+  for (const VariableUse& use : uses) {
+    Table& table = tables[use.variable];
+    if (use.kind == Kind::store) {
+      use.variable.set_operands(std::array{use.variable.literal(0), table.content});
+      use.user.erase();
+    } else if (use.kind == Kind::load) {
+      const Value element = element_at(module[table.content], use.pointer());
+      if (element) use.user.replace_with(element);
+      table.is_needed |= !element;
+    }
+    progress |= use.user.is_erased();
+  }
+
+  std::unordered_map<std::uint64_t, Value> first_with_content;
+  for (const VariableUse& use : uses) {
+    const Table table = tables.get(use.variable);
+    if (!table.is_needed) {
+      use.user.erase();
+      // Other globals may name a Private variable, so it is left to opt_dead_globals.
+      if (is_local(use.variable)) use.variable.erase();
+      progress = true;
+    } else if (is_local(use.variable) && !use.variable.has_flag(flag::relaxed_precision)) {
+      const std::uint64_t key = std::uint64_t{use.variable.block().id()} << 32 | table.content;
+      const Value first = first_with_content.try_emplace(key, use.variable).first->second;
+      if (first == use.variable || first.type() != use.variable.type()) continue;
+      use.variable.replace_with(first);
+      progress = true;
+    }
+  }
+  return progress;
+}
+
+}  // namespace hone::passes

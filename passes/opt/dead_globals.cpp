@@ -1,0 +1,96 @@
+// Removes the functions that no entry point reaches and the module-scope variables that nothing uses.
+#include <utility>
+
+#include "passes/passes.hpp"
+#include "ir/analysis/variable_uses.hpp"
+
+namespace hone::passes {
+namespace {
+
+using namespace ir;
+
+// Declaring one of these has an effect even if no code touches it.
+bool acts_by_existing(Value variable) {
+  const StorageClass storage = variable.type().storage_class();
+  if (storage == StorageClass::Private) return false;
+  // A shader must declare what its caller passes.
+  if (storage == StorageClass::IncomingRayPayloadKHR || storage == StorageClass::IncomingCallableDataKHR) return true;
+  if (!variable.is(Op::Variable)) return storage == StorageClass::Workgroup;
+  const Type type = variable.type().pointee().without_arrays();
+  if (storage == StorageClass::Workgroup) return is_block(variable);
+  const auto built_in = static_cast<spv::BuiltIn>(variable.decoration(Decoration::BuiltIn).value_or(0));
+  const auto has = [&](Decoration decoration) {
+    return variable.has_decoration(decoration) || type.has_member_decoration(decoration);
+  };
+  return initializer_of(variable) || has(Decoration::XfbBuffer) || has(Decoration::Sample) ||
+         has(Decoration::PassthroughNV) || built_in == spv::BuiltIn::SampleId ||
+         built_in == spv::BuiltIn::SamplePosition ||
+         // ViewportRelativeNV needs one of these.
+         ((built_in == spv::BuiltIn::ViewportIndex || built_in == spv::BuiltIn::ViewportMaskNV) &&
+          variable.module().has_capability(Capability::ShaderViewportMaskNV)) ||
+         // NVIDIA's ray tracing instructions name these by their Location.
+         ((storage == StorageClass::RayPayloadKHR || storage == StorageClass::CallableDataKHR) &&
+          variable.module().has_capability(Capability::RayTracingNV));
+}
+
+bool is_interface(Value variable) {
+  const StorageClass storage = variable.type().storage_class();
+  return storage != StorageClass::Private && storage != StorageClass::Workgroup;
+}
+
+}  // namespace
+
+bool opt_dead_globals(Module& module, bool strips_interface) {
+  IdMap<std::uint8_t> is_used(module);
+  std::vector<Instruction> pending;
+  const auto use = [&](Instruction global) {
+    if ((global.is(Op::Function) || global.is_variable()) && !global.block() && !std::exchange(is_used[global], true))
+      pending.push_back(global);
+  };
+  for (const ir::EntryPoint& entry : module.entry_points) use(module[entry.function]);
+  for (const Function function : module.functions())
+    if (function.has_decoration(Decoration::LinkageAttributes)) use(function);
+  for (const Id id : module.globals) {
+    const Instruction global(&module, id);
+    if (global.is_variable()) {
+      if ((is_interface(global) && !strips_interface) || acts_by_existing(global) ||
+          global.has_decoration(Decoration::LinkageAttributes))
+        use(global);
+    } else if (is_extended(global.op())) {
+      global.for_each_operand([&](Instruction operand) {
+        if ((operand.is(Op::Function) || operand.is_variable()) && !is_debug_info(global)) use(operand);
+      });
+    }
+  }
+  while (!pending.empty()) {
+    const Instruction global = pending.back();
+    pending.pop_back();
+    global.for_each_operand(use);
+    for (const Instruction annotation : global.annotations()) annotation.for_each_operand(use);
+    if (!global.is(Op::Function)) continue;
+    Function(global).for_each_instruction([&](Instruction instruction) {
+      if (may_use_pointers(instruction.op()) && !is_debug(instruction.op())) instruction.for_each_operand(use);
+    });
+  }
+
+  bool progress = false;
+  for (const std::vector<Id>* list : {&module.function_ids, &module.globals}) {
+    for (const Id id : *list) {
+      const Instruction global(&module, id);
+      if ((!global.is(Op::Function) && !global.is_variable()) || is_used.get(global)) continue;
+      global.erase();
+      progress = true;
+    }
+  }
+  std::erase_if(module.execution_modes,
+                [&](Id id) { return !module[id].is_literal(0) && module[id].operand(0).is_erased(); });
+  return progress;
+}
+
+void strip_unused_interface(Module& module) {
+  opt_dead_globals(module, true);
+  // Once off the list, a specialization constant is written only if something uses it.
+  std::erase_if(module.globals, [&](Id id) { return module[id].has_decoration(Decoration::SpecId); });
+}
+
+}  // namespace hone::passes

@@ -1,0 +1,292 @@
+// One walk of the dominator tree that folds constants, applies the rewrites of simplify/, numbers values and forwards
+// loads. What a rewrite builds is visited next, so one simplification can lead to another.
+#include <utility>
+
+#include "ir/fold/fold.hpp"
+#include "ir/pass.hpp"
+#include "passes/passes.hpp"
+#include "passes/opt/simplify/known_memory.hpp"
+#include "passes/opt/simplify/rewriter.hpp"
+#include "passes/opt/simplify/value_table.hpp"
+#include "ir/analysis/variable_uses.hpp"
+
+namespace hone::passes {
+namespace {
+
+using namespace ir;
+
+// Rewrites allowed for each instruction of a function, should two rules ever undo each other.
+constexpr std::size_t rewrites_per_instruction = 8;
+// Each loop's header looks through its body for writes. Past this many looks at each block, it assumes the worst.
+constexpr std::size_t scans_per_block = 16;
+
+class Simplifier {
+ public:
+  explicit Simplifier(Module& module) : module_(module), rewriter_(module), memory_(module), branch_facts_(module) {}
+
+  bool run(Function function) {
+    order_ = &block_order(function);
+    tree_ = &dominance(function);
+    const std::size_t size = count_uses(function, rewriter_.uses);
+    values_.reset(size);
+    memory_.forget_everything();
+    scans_left_ = scans_per_block * order_->size();
+    rewrites_left_ = rewrites_per_instruction * size;
+    progress_ = false;
+    for (const Block block : tree_->preorder()) {
+      enter(block);
+      for (Instruction next = block.first(); next;) next = visit(next);
+    }
+    if (std::exchange(swapped_arms_, false)) invalidate(function);
+    return progress_;
+  }
+
+ private:
+  // The branch that leads to `block`, and nowhere else into it, had this outcome.
+  struct BranchFact {
+    Id block = 0;
+    bool outcome = false;
+  };
+
+  void enter(Block block) {
+    block_ = block;
+    subgroup_results_.clear();
+    const std::span<const Block> predecessors = order_->predecessors(block);
+    if (const Instruction branch = predecessors.size() == 1 ? predecessors[0].terminator() : Instruction();
+        branch.is(Op::BranchConditional) && branch.operand(1) != branch.operand(2) && !known_outcome(branch.operand(0)))
+      branch_facts_[branch.operand(0)] = {block.id(), branch.operand(1) == block};
+    if (!block.is_loop_header()) return;
+    const std::span<const Block> body = order_->construct(block);
+    if (body.size() > scans_left_) return memory_.forget_everything();
+    scans_left_ -= body.size();
+    for (const Block inside : body)
+      for (const Instruction instruction : inside.instructions()) {
+        if (changes_memory(instruction))
+          memory_.note_write(instruction);
+        else if (may_be_awaited(instruction))
+          memory_.note_change(instruction.operand(0));
+      }
+  }
+
+  static bool changes_memory(Instruction instruction) {
+    const Op op = instruction.op();
+    return op == Op::Load ? has_side_effects(instruction) : may_write(op) && !is_terminator(op);
+  }
+
+  std::optional<bool> known_outcome(Value condition) {
+    const BranchFact fact = branch_facts_.get(condition);
+    const Block from(module_[fact.block]);
+    if (!from || from.function() != block_.function() || !tree_->dominates(from, block_)) return {};
+    return fact.outcome;
+  }
+
+  // Gives the instruction to visit next.
+  Instruction visit(Instruction instruction) {
+    const Op op = instruction.op();
+    const Instruction previous = instruction.previous();
+    const Instruction next = instruction.next();
+    if (op == Op::BranchConditional || op == Op::Select) use_branch_facts(instruction);
+    const Id first_new = module_.bound();
+    Value replacement;
+    if (op == Op::Store) {
+      visit_store(instruction);
+    } else if (changes_memory(instruction)) {
+      memory_.note_write(instruction);
+      subgroup_results_.clear();
+    } else if (!instruction.has_flag(flag::decorated)) {
+      replacement = op == Op::Phi    ? visit_phi(instruction)
+                    : op == Op::Load ? visit_load(instruction)
+                                     : visit_value(instruction);
+    }
+    if (!replacement) return next;
+
+    if (instruction.has_flag(flag::non_uniform)) {
+      Builder builder(module_, op == Op::Phi ? Cursor::after_phis(block_) : Cursor::before(instruction));
+      replacement = builder.keep_non_uniform(instruction, replacement);
+    }
+    for (Id id = first_new; id < module_.bound(); ++id)
+      if (module_[id].block()) module_[id].for_each_operand([&](Value operand) { ++rewriter_.uses[operand]; });
+    instruction.for_each_operand([&](Value operand) { rewriter_.uses[operand] -= rewriter_.uses.get(operand) != 0; });
+    rewriter_.uses[replacement] += rewriter_.uses.get(instruction);
+    instruction.replace_with(replacement);
+    progress_ = true;
+    return previous ? previous.next() : block_.first();
+  }
+
+  void use_branch_facts(Instruction user) {
+    if (const std::optional<bool> outcome = known_outcome(user.operand(0))) {
+      user.set_operand(0, module_.bool_constant(*outcome));
+      progress_ = true;
+    } else if (user.is(Op::BranchConditional) && user.operand(0).is(Op::LogicalNot)) {
+      Words operands = user.words();
+      operands[0] = user.operand(0).operand(0).id();
+      for (std::size_t i = 1; i + 1 < operands.size(); i += 2) std::swap(operands[i], operands[i + 1]);
+      user.set_operands(operands);
+      progress_ = swapped_arms_ = true;
+    }
+  }
+
+  Value visit_phi(Value phi) {
+    Value only;
+    bool has_undefined = false;
+    for (std::uint32_t i = 0; i < phi.operand_count(); i += 2) {
+      const Value value = phi.operand(i);
+      if (value == phi || value == only || !order_->is_reachable(Block(phi.operand(i + 1)))) continue;
+      if (value.is(Op::Undef))
+        has_undefined = true;
+      else if (only)
+        return number(phi, true);
+      else
+        only = value;
+    }
+    if (!only) return has_undefined ? module_.undef(phi.type()) : Value();
+    return tree_->is_available(only, block_) ? only : number(phi, true);
+  }
+
+  Value visit_load(Instruction load) {
+    const Value pointer = load.operand(0);
+    if (is_ordered_access(load)) return {};
+    if (is_read_only(pointer)) {
+      if (const Value component = load_whole_input(load)) return component;
+      // Some drivers want an image or sampler loaded in the block that uses it.
+      return number(load, !load.type().is_plain_data());
+    }
+    const Value known = memory_.content(pointer, block_, *tree_);
+    const bool loses_precision = known.is(Op::Load) && (known.flags() & ~load.flags() & flag::relaxed_precision);
+    if (known && known.type() == load.type() && !loses_precision) return known;
+    memory_.remember(pointer, load, block_);
+    return {};
+  }
+
+  // One load of an input vector serves all its components.
+  Value load_whole_input(Instruction load) {
+    const Value chain = load.operand(0);
+    if (!is_access_chain(chain) || chain.operand_count() != 2 || chain.type().storage_class() != StorageClass::Input)
+      return {};
+    const Type vector = chain.operand(0).type().pointee();
+    const std::uint64_t index = chain.operand(1).bits().value_or(~0ULL);
+    if (!vector.is_vector() || index >= vector.components() || !vector.is_plain_data()) return {};
+    Builder& builder = builder_for(load);
+    return builder.extract(builder.load(chain.operand(0)), static_cast<Word>(index));
+  }
+
+  void visit_store(Instruction store) {
+    const Value pointer = store.operand(0);
+    const Value value = store.operand(1);
+    const bool is_ordered = is_ordered_access(store);
+    if (!is_ordered && is_invocation_private(pointer) &&
+        (value.is(Op::Undef) || memory_.content(pointer, block_, *tree_) == value)) {
+      store.erase();
+      progress_ = true;
+      return;
+    }
+    memory_.note_write(store);
+    // These two may not go wherever a loaded value may.
+    if (!is_ordered && !is_only_for_its_store(value) && !value.is(Op::SampledImage))
+      memory_.remember(pointer, value, block_);
+  }
+
+  Builder& builder_for(Instruction instruction) {
+    rewriter_.builder.stand_before(instruction);
+    rewriter_.builder.flags = instruction.flags() & ~(flag::no_signed_wrap | flag::no_unsigned_wrap);
+    // A struct's members each have a precision of their own.
+    if (instruction.has_flag(flag::relaxed_precision) && instruction.type().without_arrays().is(Op::TypeStruct))
+      rewriter_.builder.flags &= ~flag::relaxed_precision;
+    return rewriter_.builder;
+  }
+
+  Value rewrite(Instruction instruction) {
+    builder_for(instruction);
+    switch (instruction.op()) {
+      case Op::CopyObject: {
+        const Value source = instruction.operand(0);
+        // Few instructions may take an OpSampledImage itself.
+        if (source.is(Op::SampledImage)) return {};
+        const bool adds_mark = instruction.flags() & ~source.flags() & flag::non_uniform;
+        return source.type() == instruction.type() && (!adds_mark || source.is_constant()) ? source : Value();
+      }
+      case Op::CompositeConstruct:
+      case Op::CompositeInsert:
+        return instruction.type().is_vector() ? simplify_vector(rewriter_, instruction)
+                                              : simplify_composite(rewriter_, instruction);
+      case Op::VectorShuffle:
+      case Op::VectorExtractDynamic:
+      case Op::VectorInsertDynamic: return simplify_vector(rewriter_, instruction);
+      case Op::CompositeExtract:
+      case Op::CopyLogical:
+      case Op::AccessChain:
+      case Op::InBoundsAccessChain: return simplify_composite(rewriter_, instruction);
+      default:
+        if (const Value result = apply_algebraic_rules(rewriter_, instruction)) return result;
+        if (const Value result = simplify_conversion(rewriter_, instruction)) return result;
+        return simplify_arithmetic(rewriter_, instruction);
+    }
+  }
+
+  Value visit_value(Instruction instruction) {
+    const Op op = instruction.op();
+    if (!is_pure(op)) return is_convergent(op) && !may_read(op) ? number_subgroup_operation(instruction) : Value();
+    if (const Value folded = fold(instruction)) return folded;
+    if (rewrites_left_ != 0) {
+      if (const Value rewritten = rewrite(instruction)) {
+        --rewrites_left_;
+        return rewritten;
+      }
+    }
+    return number(instruction, op == Op::SampledImage || op == Op::Image);
+  }
+
+  Value number(Instruction instruction, bool within_block) {
+    Id& entry = values_.entry_for(instruction);
+    const Value earlier(&module_, entry);
+    if (earlier && earlier != instruction &&
+        (within_block ? earlier.block() == block_ : tree_->dominates(earlier.block(), block_)) &&
+        !(is_convergent(earlier.op()) && has_reconverged_since(earlier.block())))
+      return earlier;
+    entry = instruction.id();
+    return {};
+  }
+
+  // Neighbours that left a loop in different iterations, or took different ways into a switch's case, run together
+  // again only after it.
+  bool has_reconverged_since(Block earlier) {
+    const Block header = earlier.is_loop_header() ? earlier : nesting(block_.function()).breakable(earlier);
+    return header && block_.index() >= header.merge().index();
+  }
+
+  // The same invocations run both only within a block, with no call, demote or the like between them.
+  Value number_subgroup_operation(Instruction instruction) {
+    Id& entry = values_.entry_for(instruction);
+    if (entry != instruction.id() && std::ranges::count(subgroup_results_, entry) != 0) return module_[entry];
+    entry = instruction.id();
+    if (subgroup_results_.size() == max_subgroup_results) subgroup_results_.clear();
+    subgroup_results_.push_back(entry);
+    return {};
+  }
+
+  static constexpr std::size_t max_subgroup_results = 32;
+
+  Module& module_;
+  Rewriter rewriter_;
+  ValueTable values_;
+  KnownMemory memory_;
+  IdMap<BranchFact> branch_facts_;
+  SmallVector<Id, max_subgroup_results> subgroup_results_;
+  const BlockOrder* order_ = nullptr;
+  const Dominance* tree_ = nullptr;
+  Block block_;
+  std::size_t rewrites_left_ = 0;
+  std::size_t scans_left_ = 0;
+  bool progress_ = false;
+  bool swapped_arms_ = false;
+};
+
+}  // namespace
+
+bool opt_simplify(Module& module) {
+  Simplifier simplifier(module);
+  return for_each_function(module, Preserves::control_flow,
+                           [&](Function function) { return simplifier.run(function); });
+}
+
+}  // namespace hone::passes
