@@ -3,6 +3,7 @@
 #include "base/float_environment.hpp"
 #include "frontend/reader/spirv_reader.hpp"
 #include "hone/core.hpp"
+#include "passes/pass_runner.hpp"
 #include "passes/pipelines.hpp"
 
 namespace hone {
@@ -81,7 +82,8 @@ Result ParsedShader::optimize(const Options& options) const {
   return run(state_->spirv, options, [&] { return state_->module ? *state_->module : read_module(state_->spirv); });
 }
 
-std::vector<std::string_view> pass_names() { return passes::pass_names(); }
+std::vector<std::string_view> pass_names() { return passes::pass_names(false); }
+std::vector<std::string_view> step_names() { return passes::pass_names(true); }
 std::vector<std::string_view> lowering_names() { return passes::lowering_names(); }
 std::string_view version() { return HONE_VERSION; }
 

@@ -2,8 +2,11 @@
 
 #include <utility>
 
+#include "backend/declaration_order.hpp"
+#include "backend/section.hpp"
+#include "backend/spelling.hpp"
 #include "ir/analysis/structure.hpp"
-#include "ir/memory.hpp"
+#include "ir/debug_info.hpp"
 
 namespace hone::backend {
 namespace {
@@ -12,62 +15,36 @@ using namespace ir;
 
 constexpr Word max_id_bound = 0x3fffff;
 
-class Section {
- public:
-  void begin(Op op) {
-    start_ = words.size();
-    words.push_back(static_cast<Word>(op));
-  }
-  void end() {
-    const std::size_t length = words.size() - start_;
-    if (length > 0xffff) throw UnsupportedModule("an instruction has grown past SPIR-V's 65535 words");
-    words[start_] |= static_cast<Word>(length) << 16;
-  }
-  void add(Word word) { words.push_back(word); }
-  void add(std::span<const Word> more) { words.insert(words.end(), more.begin(), more.end()); }
-  void instruction(Op op, std::initializer_list<Word> operands, std::span<const Word> more = {}) {
-    begin(op);
-    add({operands.begin(), operands.size()});
-    add(more);
-    end();
-  }
-
-  std::vector<Word> words;
-
- private:
-  std::size_t start_ = 0;
-};
-
 // A debug instruction is dropped with the thing that it describes.
 bool describes_nothing(Instruction debug) {
-  bool result =
-      debug.is(Op::DebugDeclare) && !debug.operand(3).is(Op::Variable) && !debug.operand(3).is(Op::FunctionParameter);
-  // The older sets cannot declare a part of a variable, but only give its values.
-  constexpr std::uint32_t first_index = 5;
-  result |= debug.is(Op::DebugDeclare) && debug.operand_count() > first_index &&
-            !debug.operand(0).string(0).starts_with("NonSemantic.");
+  bool result = false;
+  if (debug.is(Op::DebugDeclare)) {
+    const DebugVariable declaration(debug);
+    result = !declaration.subject().is(Op::Variable) && !declaration.subject().is(Op::FunctionParameter);
+    // The older sets cannot declare a part of a variable, but only give its values.
+    result |= declaration.has_indices() && !Extended(debug).is_non_semantic();
+  }
   debug.for_each_operand([&](Instruction operand) { result |= operand.is_erased(); });
   return result;
 }
 
 class Writer {
  public:
-  explicit Writer(Module& module) : module_(module), entries_(module) {}
+  explicit Writer(Module& module) : module_(module), order_(module), entries_(module) {}
 
-  std::vector<Word> write() {
-    const std::vector<Function> functions = module_.functions();
+  std::vector<Word> write(std::span<const TypedFunction> functions) {
     code_.words.reserve(module_.bound() * 2);
     declarations_.words.reserve(512);
     for (const Id id : module_.globals)
-      if (is_extended(module_[id].op())) list(module_[id]);
+      if (module_[id].is(Op::ExtInst)) note_if_it_follows_code(module_[id]);
     Section preamble = write_entry_points();
     for (const Id id : module_.source_notes) write_plain(module_[id], sources_[module_[id].is(Op::ModuleProcessed)]);
     for (const Id id : module_.globals)
       if (const Instruction global(&module_, id); stands_alone(global) && !entries_[global].follows_code)
         declare(global);
-    for (const Function function : functions) {
-      write_function(function);
-      entries_[function].state = State::written;
+    for (const auto& [function, signature] : functions) {
+      write_function(function, signature);
+      entries_[function].is_written = true;
       write_what_follows_code();
     }
     // Annotations may bring in further constants, which may be annotated in turn.
@@ -89,146 +66,74 @@ class Writer {
   }
 
  private:
-  enum class State : std::uint8_t { unseen, open, written };
   struct Entry {
     Word id = 0;
-    State state = State::unseen;
-    bool is_announced = false;  // by OpTypeForwardPointer
-    bool is_listed = false;     // an extended instruction with a fixed place among the globals
+    bool is_written = false;
     bool follows_code = false;
   };
 
   // A non-semantic instruction may not refer ahead, so one that names a function comes after it.
-  void list(Instruction extended) {
-    bool follows_code = false;
+  void note_if_it_follows_code(Instruction extended) {
+    bool names_code = false;
     extended.for_each_operand(
-        [&](Instruction operand) { follows_code |= operand.is(Op::Function) || entries_.get(operand).follows_code; });
-    follows_code = follows_code && extended.is(Op::ExtInst) && !is_debug_info(extended);
-    entries_[extended] = {.is_listed = true, .follows_code = follows_code};
-    if (follows_code) after_code_.push_back(extended);
+        [&](Instruction operand) { names_code |= operand.is(Op::Function) || entries_.get(operand).follows_code; });
+    if (!names_code || is_debug_info(extended)) return;
+    entries_[extended].follows_code = true;
+    after_code_.push_back(extended);
   }
 
   void write_what_follows_code() {
     for (; next_after_code_ < after_code_.size(); ++next_after_code_) {
       const Instruction global = after_code_[next_after_code_];
       bool must_wait = false;
-      global.for_each_operand([&](Instruction operand) {
-        must_wait |= operand.is(Op::Function) && entries_.get(operand).state != State::written;
-      });
+      global.for_each_operand(
+          [&](Instruction operand) { must_wait |= operand.is(Op::Function) && !entries_.get(operand).is_written; });
       if (must_wait) return;
-      if (entries_[global].state == State::unseen) write_code(global);
-      entries_[global].state = State::written;
+      if (!std::exchange(entries_[global].is_written, true)) write_code(global);
     }
   }
 
   Word number(Instruction instruction) {
     Word& id = entries_[instruction].id;
     if (id != 0) return id;
-    if (instruction.record().annotations || instruction.flags()) annotated_.push_back(instruction);
+    if (instruction.is_annotated() || instruction.flags()) annotated_.push_back(instruction);
     return id = next_id_++;
-  }
-
-  static bool is_declaration(Instruction instruction) {
-    return !instruction.record().parent && !instruction.is(Op::Function) && !instruction.is(Op::FunctionParameter);
   }
 
   // The id of an operand, whose declaration is written first if it is the first use.
   Word use(Instruction operand) {
     const Entry entry = entries_.get(operand);
-    if (entry.state == State::written) return entry.id;
+    if (entry.is_written) return entry.id;
     if (is_declaration(operand)) declare(operand);
     return number(operand);
   }
 
-  // Writes a declaration after all that it depends on.
   void declare(Instruction root) {
-    stack_.push_back(root);
-    while (!stack_.empty()) {
-      const Instruction top = stack_.back();
-      const State state = entries_[top].state;
-      if (state == State::unseen) {
-        open(top);
-        continue;
-      }
-      stack_.pop_back();
-      if (state == State::written) continue;
-      write_declaration(top);
-      entries_[top].state = State::written;
-      if (opcode_info(top.op()).declares_type && --open_types_ == 0) {
-        stack_.insert(stack_.end(), announced_.begin(), announced_.end());
-        announced_.clear();
-      }
+    for (const auto& [declaration, is_forward] : order_.steps_for(root)) {
+      if (is_forward)
+        declarations_.instruction(Op::TypeForwardPointer,
+                                  {number(declaration), static_cast<Word>(Type(declaration).storage_class())});
+      else
+        write_declaration(declaration);
     }
-  }
-
-  void open(Instruction declaration) {
-    if (declaration.is_erased()) throw InvalidModule("something that was erased is still used");
-    entries_[declaration].state = State::open;
-    const bool is_type = opcode_info(declaration.op()).declares_type;
-    open_types_ += is_type;
-    // The validator allows bitcasts of pointers to storage-only types only if they are declared ahead.
-    if (declaration.has_flag(flag::forward_pointer) && declaration.is(Op::TypePointer) &&
-        !Type(declaration).pointee().is_plain_data())
-      announce(Type(declaration));
-    if (is_extended(declaration.op())) forget_erased_operands(declaration);
-    if (declaration.is_variable()) spell_null_initializer(declaration);
-    const std::size_t first = stack_.size();
-    if (declaration.type() && entries_.get(declaration.type()).state == State::unseen)
-      stack_.push_back(declaration.type());
-    const auto need = [&](Instruction operand) {
-      const Entry entry = entries_.get(operand);
-      if (entry.state == State::written || !is_declaration(operand)) return;
-      if (entry.is_listed && entries_.get(declaration).is_listed) return;
-      if (is_type && operand.has_flag(flag::forward_pointer)) return announce(Type(operand));
-      if (entry.state == State::unseen) stack_.push_back(operand);
-    };
-    declaration.for_each_operand(need);
-    for (const Instruction annotation : declaration.annotations()) annotation.for_each_operand(need);
-    std::reverse(stack_.begin() + static_cast<std::ptrdiff_t>(first), stack_.end());
-  }
-
-  void announce(Type pointer) {
-    if (std::exchange(entries_[pointer].is_announced, true)) return;
-    declarations_.instruction(Op::TypeForwardPointer, {number(pointer), pointer.literal(0)});
-    if (entries_[pointer].state == State::unseen) announced_.push_back(pointer);
-  }
-
-  // The IR spells out a scalar or vector of zeros, but Workgroup memory takes only OpConstantNull.
-  void spell_null_initializer(Value variable) {
-    const std::uint32_t position = initializer_position(variable);
-    if (variable.type().storage_class() != StorageClass::Workgroup || variable.operand_count() <= position) return;
-    if (variable.operand(position).splat_bits() == 0)
-      variable.set_operand(position, module_.intern(Op::ConstantNull, variable.operand(position).type().id(), {}));
-  }
-
-  // Debug information may describe variables and functions that were optimized away.
-  void forget_erased_operands(Instruction extended) {
-    extended.map_operands([&](Instruction operand) {
-      if (!operand.is_erased() || !is_debug_info(extended)) return operand;
-      const std::array none{extended.operand(0).id(), static_cast<Word>(DebugOp::InfoNone)};
-      return module_.intern(Op::ExtInst, extended.type().id(), none, 2);
-    });
   }
 
   // The opcode for forward references needs one, and there may be none left.
   [[nodiscard]] Op opcode_of(Instruction declaration) const {
     if (!declaration.is(Op::ExtInstWithForwardRefsKHR)) return declaration.op();
     bool refers_ahead = false;
-    declaration.for_each_operand(
-        [&](Instruction operand) { refers_ahead |= entries_.get(operand).state != State::written; });
+    declaration.for_each_operand([&](Instruction operand) { refers_ahead |= !entries_.get(operand).is_written; });
     return refers_ahead ? declaration.op() : Op::ExtInst;
   }
 
   void write_declaration(Instruction declaration) {
+    if (entries_.get(declaration).is_written) return;
     Section& section = declaration.is(Op::String)          ? strings_
                        : declaration.is(Op::ExtInstImport) ? imports_
                                                            : declarations_;
     if (&section == &declarations_) {
-      const SourceLocation location = module_.locations[declaration.record().location];
-      if (location.file && entries_.get(module_[location.file]).state == State::unseen) {
-        write_declaration(module_[location.file]);
-        entries_[module_[location.file]].state = State::written;
-      }
+      const SourceLocation location = module_.locations[declaration.location()];
+      if (location.file) write_declaration(module_[location.file]);
       write_line(section, location, global_line_);
     }
     section.begin(opcode_of(declaration));
@@ -237,6 +142,7 @@ class Writer {
     for (std::uint32_t i = 0; i < declaration.operand_count(); ++i)
       section.add(declaration.is_literal(i) ? declaration.literal(i) : number(declaration.operand(i)));
     section.end();
+    entries_[declaration].is_written = true;
   }
 
   void add_operands(Instruction instruction, Section& section) {
@@ -286,10 +192,10 @@ class Writer {
           Op::Decorate, {id, static_cast<Word>(Decoration::FPFastMathMode), flag::unpack_fast_math(target.flags())});
 
     newest_first_.clear();
-    for (const Instruction annotation : target.annotations()) newest_first_.push_back(annotation);
+    for (const Annotation annotation : target.annotations()) newest_first_.push_back(annotation);
     for (; !newest_first_.empty(); newest_first_.pop_back()) {
-      const Instruction annotation = newest_first_.back();
-      Section& section = annotation.is(Op::Name) || annotation.is(Op::MemberName) ? names_ : decorations_;
+      const Annotation annotation = newest_first_.back();
+      Section& section = annotation.is_name() ? names_ : decorations_;
       section.begin(annotation.op());
       section.add(id);
       add_operands(annotation, section);
@@ -320,14 +226,14 @@ class Writer {
     if (wanted)
       add_operands(marker, code_);
     else
-      code_.add(std::array{use(marker.operand(0)), static_cast<Word>(ending)});
+      code_.add(std::array{use(Extended(marker).set()), static_cast<Word>(ending)});
     code_.end();
     current = wanted;
   }
 
   void write_location(Instruction instruction, SourceLocation& current) {
     if (instruction.previous().is(Op::SelectionMerge) || instruction.previous().is(Op::LoopMerge)) return;
-    const SourceLocation wanted = module_.locations[instruction.record().location];
+    const SourceLocation wanted = module_.locations[instruction.location()];
     if (!instruction.is(Op::Phi) && !instruction.is_variable()) {
       write_marker(wanted.debug_scope, current.debug_scope, DebugOp::NoScope);
       write_marker(wanted.debug_line, current.debug_line, DebugOp::NoLine);
@@ -335,13 +241,11 @@ class Writer {
     write_line(code_, wanted, current);
   }
 
-  void write_function(Function function) {
-    Words signature{function.type().id()};
-    function.for_each_operand([&](Value parameter) { signature.push_back(parameter.type().id()); });
-    const Word function_type = use(module_.intern(Op::TypeFunction, 0, signature));
+  void write_function(Function function, Type signature) {
+    const Word function_type = use(signature);
     SourceLocation current;
-    write_line(code_, module_.locations[function.record().location], current);
-    code_.instruction(Op::Function, {use(function.type()), number(function), function.literal(0), function_type});
+    write_line(code_, module_.locations[function.location()], current);
+    code_.instruction(Op::Function, {use(function.type()), number(function), function.control(), function_type});
     function.for_each_operand(
         [&](Value parameter) { code_.instruction(Op::FunctionParameter, {use(parameter.type()), number(parameter)}); });
     const bool has_locations = module_.locations.size() > 1;
@@ -360,7 +264,7 @@ class Writer {
   void write_code(Instruction instruction) {
     Op op = instruction.op();
     // Interning may have made one type of two.
-    if (op == Op::CopyLogical && instruction.type() == instruction.operand(0).type()) op = Op::CopyObject;
+    if (op == Op::CopyLogical && instruction.type() == Unary(instruction).source().type()) op = Op::CopyObject;
     code_.begin(is_glsl(op) || is_debug(op) ? Op::ExtInst : op);
     if (instruction.type()) code_.add(use(instruction.type()));
     if (instruction.type() || opcode_info(op).has_result) code_.add(number(instruction));
@@ -368,12 +272,12 @@ class Writer {
       if (!glsl_set_) imports_.instruction(Op::ExtInstImport, {glsl_set_ = next_id_++}, encode_string("GLSL.std.450"));
       code_.add(std::array{glsl_set_, static_cast<Word>(op) - first_glsl_opcode});
     }
-    if (op == Op::Switch) {
-      for (std::uint32_t i = 0; i < instruction.operand_count(); ++i) {
-        if (i >= 2 && i % 2 == 0)
-          add_operands(instruction.operand(i), code_);
-        else
-          code_.add(use(instruction.operand(i)));
+    if (const auto branch = instruction.as<Switch>()) {
+      code_.add(use(branch.selector()));
+      code_.add(use(branch.default_target()));
+      for (const auto [constant, target] : branch.cases()) {
+        add_operands(constant, code_);
+        code_.add(use(target));
       }
     } else {
       add_operands(instruction, code_);
@@ -382,16 +286,15 @@ class Writer {
   }
 
   Module& module_;
+  DeclarationOrder order_;
   IdMap<Entry> entries_;
   Word next_id_ = 1;
   Word glsl_set_ = 0;
-  std::vector<Instruction> stack_;
-  std::vector<Instruction> announced_;  // pointers to define once no type is half written
-  std::uint32_t open_types_ = 0;
+
   std::vector<Instruction> after_code_;
   std::size_t next_after_code_ = 0;
   std::vector<Instruction> annotated_;
-  std::vector<Instruction> newest_first_;
+  std::vector<Annotation> newest_first_;
   SourceLocation global_line_;
 
   Section imports_;
@@ -405,6 +308,9 @@ class Writer {
 
 }  // namespace
 
-std::vector<Word> write_spirv(Module& module) { return Writer(module).write(); }
+std::vector<Word> write_spirv(Module& module) {
+  const std::vector<TypedFunction> functions = spell_for_spirv(module);
+  return Writer(module).write(functions);
+}
 
 }  // namespace hone::backend

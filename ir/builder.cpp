@@ -4,19 +4,6 @@
 #include "ir/fold/fold.hpp"
 
 namespace hone::ir {
-namespace {
-
-Words ids_of(std::span<const Value> values) {
-  Words ids;
-  for (const Value value : values) ids.push_back(value.id());
-  return ids;
-}
-
-void append_alignment(Words& operands, Word alignment) {
-  if (alignment) operands.append(std::array{static_cast<Word>(spv::MemoryAccessMask::Aligned), alignment});
-}
-
-}  // namespace
 
 Cursor Cursor::after_phis(Block block) {
   Instruction next = block.first();
@@ -38,6 +25,8 @@ Cursor Cursor::before_exit(Block block) {
 void move_to(Instruction instruction, Cursor cursor) {
   if (cursor.next() == instruction) return;
   Module& module = instruction.module();
+  if (instruction.block() && instruction.block() != cursor.block() && has_trait(instruction.op(), trait::convergent))
+    throw InvalidModule(std::string("Op") + name_of(instruction.op()) + " is convergent, and may not leave its block");
   if (instruction.block()) module.unlink(instruction.id());
   module.link(instruction.id(), cursor.block().id(), cursor.next().id());
 }
@@ -47,11 +36,23 @@ Instruction Builder::insert(Instruction detached) {
   return detached;
 }
 
-Instruction Builder::emit(Op op, Type type, std::span<const Word> operands, LiteralMask literals) {
-  const Instruction instruction = module.create(op, type.id(), operands, literals);
-  instruction.record().location = location;
-  if (flags && type && !type.is(Op::TypeVoid))
-    instruction.set_flags(type.scalar().is_bool() ? flags & ~flag::relaxed_precision : flags);
+Flags Builder::inherited_flags(Instruction original) {
+  Flags inherited = flag::fast_math_mode;
+  if (is_pure(original.op())) inherited |= flag::no_contraction;
+  // A struct's members each have a precision of their own.
+  if (!original.type().without_arrays().is(Op::TypeStruct)) inherited |= flag::relaxed_precision;
+  return original.flags() & inherited;
+}
+
+Flags Builder::flags_for(Instruction made) const {
+  if (!made.type() || made.type().is(Op::TypeVoid)) return 0;
+  return made.type().scalar().is_bool() ? flags & ~flag::relaxed_precision : flags;
+}
+
+Instruction Builder::emit(Op op, Type type, const Operands& operands) {
+  const Instruction instruction = module.create(op, type, operands);
+  instruction.set_location(location);
+  if (flags) instruction.set_flags(flags_for(instruction));
   return insert(instruction);
 }
 
@@ -61,25 +62,27 @@ void Builder::erase(Instruction instruction) {
 }
 
 void Builder::replace(Instruction instruction, Value value) {
+  // Nothing may go among the phis, so there replace_with() finds the place.
+  if (!cursor.next().is(Op::Phi)) value = stand_in_for(instruction, value);
   if (cursor.next() == instruction) cursor = Cursor::after(instruction);
   instruction.replace_with(value);
 }
 
-Value Builder::keep_non_uniform(Value original, Value value) {
+Value Builder::stand_in_for(Value original, Value value) {
   if (!original.has_flag(flag::non_uniform) || value.has_flag(flag::non_uniform) || value.is_constant()) return value;
   // A copy of a pointer is no memory object declaration, which calls and ray queries want.
   if (value.is_variable()) return value;
   const bool is_pointer_parameter = value.is(Op::FunctionParameter) && value.type().is_pointer();
   const Value marked = is_pointer_parameter     ? value
                        : is_access_chain(value) ? insert(module.clone(value))
-                                                : emit(Op::CopyObject, value.type(), std::array{value.id()});
+                                                : emit(Op::CopyObject, value.type(), {value});
   marked.set_flags(marked.is(Op::CopyObject) ? Flags{flag::non_uniform} : marked.flags() | flag::non_uniform);
   return marked;
 }
 
 Value Builder::compute(Op op, Type type, std::span<const Value> operands) {
   if (const Value folded = fold(op, type, operands, flags)) return folded;
-  return emit(op, type, ids_of(operands));
+  return emit(op, type, Operands::of(operands));
 }
 
 Value Builder::compare(Op op, Value a, Value b) {
@@ -105,25 +108,19 @@ Value Builder::bitcast(Type type, Value value) {
 Value Builder::extract(Value composite, std::span<const Word> path) {
   for (; !path.empty(); path = path.subspan(1)) {
     Value element = module.constant_element(composite, path[0]);
-    if (composite.is(Op::CompositeConstruct) && composite.operand_count() == composite.type().length() &&
-        !composite.has_flag(flag::non_uniform))
-      element = composite.operand(path[0]);
+    if (const auto parts = composite.as<Construct>();
+        parts && parts.has_a_part_for_each_element() && !parts.has_flag(flag::non_uniform))
+      element = parts.part(path[0]);
     if (!element) break;
     composite = element;
   }
   if (path.empty()) return composite;
-  Type type = composite.type();
-  for (const Word index : path) type = type.element(index);
-  Words operands{composite.id()};
-  operands.append(path);
-  return emit(Op::CompositeExtract, type, operands, literals_from(1));
+  return emit(Op::CompositeExtract, composite.type().at(path), Operands{composite}.add_literals(path));
 }
 
 Value Builder::insert_element(Value composite, Value element, std::span<const Word> path) {
   if (path.empty()) return element;
-  Words operands{element.id(), composite.id()};
-  operands.append(path);
-  return emit(Op::CompositeInsert, composite.type(), operands, literals_from(2));
+  return emit(Op::CompositeInsert, composite.type(), Operands{element, composite}.add_literals(path));
 }
 
 Value Builder::construct(Type type, std::span<const Value> parts) {
@@ -131,17 +128,14 @@ Value Builder::construct(Type type, std::span<const Value> parts) {
 }
 
 Value Builder::shuffle(Value a, Value b, std::span<const Word> components) {
-  Words operands{a.id(), b.id()};
-  operands.append(components);
   const Type type = module.vector_type(a.type().scalar(), static_cast<Word>(components.size()));
-  return emit(Op::VectorShuffle, type, operands, literals_from(2));
+  return emit(Op::VectorShuffle, type, Operands{a, b}.add_literals(components));
 }
 
-Value Builder::local_variable(Type type, Value initializer) {
-  Words operands{static_cast<Word>(StorageClass::Function)};
-  if (initializer) operands.push_back(initializer.id());
-  const Value variable =
-      module.create(Op::Variable, module.pointer_type(StorageClass::Function, type).id(), operands, 1);
+Variable Builder::local_variable(Type type, Value initializer) {
+  Operands operands{Literal(StorageClass::Function)};
+  if (initializer) operands.add(initializer);
+  const Variable variable(module.create(Op::Variable, module.pointer_type(StorageClass::Function, type), operands));
   const Type innermost = type.without_arrays();
   if (innermost.is_pointer() && innermost.storage_class() == StorageClass::PhysicalStorageBuffer)
     variable.decorate(Decoration::AliasedPointer);
@@ -152,51 +146,50 @@ Value Builder::local_variable(Type type, Value initializer) {
 Value Builder::access_chain(Value base, std::span<const Value> indices) {
   if (indices.empty()) return base;
   Type type = base.type().pointee();
-  Words operands{base.id()};
-  for (const Value index : indices) {
-    type = type.element(static_cast<Word>(index.bits().value_or(0)));
-    operands.push_back(index.id());
-  }
-  const Value chain = emit(Op::AccessChain, module.pointer_type(base.type().storage_class(), type), operands);
+  for (const Value index : indices) type = type.indexed_by(index);
+  const Type pointer = module.pointer_type(base.type().storage_class(), type);
+  const Value chain = emit(Op::AccessChain, pointer, Operands{base}.add_ids(indices));
   chain.set_flags(base.flags() & flag::non_uniform);
   return chain;
 }
 
-Value Builder::load(Value pointer, Word alignment) {
-  Words operands{pointer.id()};
-  append_alignment(operands, alignment);
-  return emit(Op::Load, pointer.type().pointee(), operands, literals_from(1));
+Value Builder::load(Value pointer, const MemoryOperands& memory) {
+  Operands operands{pointer};
+  memory.append_to(operands, true);
+  return emit(Op::Load, pointer.type().pointee(), operands);
 }
 
-Instruction Builder::store(Value pointer, Value value, Word alignment) {
-  Words operands{pointer.id(), value.id()};
-  append_alignment(operands, alignment);
-  return emit(Op::Store, {}, operands, literals_from(2));
+Instruction Builder::store(Value pointer, Value value, const MemoryOperands& memory) {
+  Operands operands{pointer, value};
+  memory.append_to(operands, false);
+  return emit(Op::Store, {}, operands);
 }
 
-Value Builder::phi(Block block, Type type, std::span<const Value> entries) {
-  const Value result = module.create(Op::Phi, type.id(), ids_of(entries));
+Phi Builder::phi(Block block, Type type, std::initializer_list<Phi::Entry> entries) {
+  Operands operands;
+  for (const auto& [value, from] : entries) operands.add(value).add(from);
+  const Phi result(module.create(Op::Phi, type, operands));
   move_to(result, Cursor::before_block(block));
   return result;
 }
 
-Instruction Builder::branch(Block target) { return emit(Op::Branch, {}, std::array{target.id()}); }
+Instruction Builder::branch(Block target) { return emit(Op::Branch, {}, {target}); }
 
 Instruction Builder::branch_if(Value condition, Block if_true, Block if_false) {
-  return emit(Op::BranchConditional, {}, std::array{condition.id(), if_true.id(), if_false.id()}, literals_from(3));
+  return emit(Op::BranchConditional, {}, {condition, if_true, if_false});
 }
 
 Instruction Builder::selection_merge(Block merge) {
-  return emit(Op::SelectionMerge, {}, std::array<Word, 2>{merge.id(), 0}, literals_from(1));
+  return emit(Op::SelectionMerge, {}, {merge, Literal(spv::SelectionControlMask::MaskNone)});
 }
 
 Instruction Builder::loop_merge(Block merge, Block continue_target) {
-  return emit(Op::LoopMerge, {}, std::array<Word, 3>{merge.id(), continue_target.id(), 0}, literals_from(2));
+  return emit(Op::LoopMerge, {}, {merge, continue_target, Literal(spv::LoopControlMask::MaskNone)});
 }
 
 void Builder::breakable_region(Block body, Block merge) {
   selection_merge(merge);
-  emit(Op::Switch, {}, std::array{module.uint_constant(0).id(), body.id()});
+  emit(Op::Switch, {}, {module.uint_constant(0), body});
 }
 
 }  // namespace hone::ir

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "ir/module.hpp"
+#include "ir/views.hpp"
 
 namespace hone::ir {
 
@@ -35,7 +35,8 @@ class Cursor {
   Instruction next_;
 };
 
-// Takes an instruction from where it is, if anywhere, to `cursor`.
+// Takes an instruction from where it is, if anywhere, to `cursor`. Throws InvalidModule for a convergent one that would
+// leave its block.
 void move_to(Instruction instruction, Cursor cursor);
 
 // Successive instructions appear in the order made. Constant operands are folded as it goes, so a result may be a
@@ -43,22 +44,36 @@ void move_to(Instruction instruction, Cursor cursor);
 class Builder {
  public:
   explicit Builder(Module& target, Cursor at = {}) : module(target), cursor(at) {}
-  // Inserts before `instruction`, with its source location.
+  // As after stand_before().
   explicit Builder(Instruction instruction) : module(instruction.module()) { stand_before(instruction); }
+  // As after stand_for().
+  static Builder replacing(Instruction original) {
+    Builder builder(original.module());
+    builder.stand_for(original);
+    return builder;
+  }
 
+  // Inserts before `instruction`, with its source location.
   void stand_before(Instruction instruction) {
     cursor = Cursor::before(instruction);
-    location = instruction.record().location;
+    location = instruction.location();
+  }
+  // The same, for code that takes its place: each new value gets its precision and its rules for floats, as far as
+  // they apply.
+  void stand_for(Instruction original) {
+    stand_before(original);
+    flags = original.flags() ? inherited_flags(original) : Flags{};
   }
   Instruction insert(Instruction detached);
   // Inserts exactly this instruction, without folding.
-  Instruction emit(Op op, Type type, std::span<const Word> operands, LiteralMask literals = 0);
-  // These two keep the cursor valid.
+  Instruction emit(Op op, Type type = {}, const Operands& operands = {});
+  // These two keep the cursor valid. `value` must be available at the cursor.
   void erase(Instruction instruction);
   void replace(Instruction instruction, Value value);
 
-  // `value`, or a copy of it that is NonUniform if `original` is: the mark must not get lost with the original.
-  Value keep_non_uniform(Value original, Value value);
+  // What the users of `original` may take in its place: `value`, or a copy that is NonUniform if only `original` is.
+  // Replacing calls this by itself.
+  Value stand_in_for(Value original, Value value);
 
   // Any operation whose operands are all ids.
   Value compute(Op op, Type type, std::span<const Value> operands);
@@ -84,14 +99,14 @@ class Builder {
   Value shuffle(Value a, Value b, std::span<const Word> components);
 
   // A Function variable, placed in the entry block.
-  Value local_variable(Type type, Value initializer = {});
+  Variable local_variable(Type type, Value initializer = {});
   Value access_chain(Value base, std::span<const Value> indices);
-  // `alignment` is needed for physical pointers only.
-  Value load(Value pointer, Word alignment = 0);
-  Instruction store(Value pointer, Value value, Word alignment = 0);
+  // A physical pointer needs an alignment among the operands.
+  Value load(Value pointer, const MemoryOperands& memory = {});
+  Instruction store(Value pointer, Value value, const MemoryOperands& memory = {});
 
-  // Placed at the start of `block`. `entries` alternates values and predecessors.
-  Value phi(Block block, Type type, std::span<const Value> entries);
+  // Placed at the start of `block`.
+  Phi phi(Block block, Type type, std::initializer_list<Phi::Entry> entries = {});
   Instruction branch(Block target);
   Instruction branch_if(Value condition, Block if_true, Block if_false);
   Instruction selection_merge(Block merge);
@@ -101,8 +116,12 @@ class Builder {
 
   Module& module;
   Cursor cursor;
-  std::uint32_t location = 0;
-  Flags flags = 0;  // given to each new value
+  LocationId location = 0;
+  Flags flags = 0;  // given to each new value that they apply to
+
+ private:
+  static Flags inherited_flags(Instruction original);
+  [[nodiscard]] Flags flags_for(Instruction made) const;
 };
 
 }  // namespace hone::ir

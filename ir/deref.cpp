@@ -16,14 +16,13 @@ bool same_index(Value a, Value b) { return a == b || (a.bits() && a.bits() == b.
 }  // namespace
 
 Deref::Deref(Value pointer) : root_(pointer), pointer_(pointer) {
-  SmallVector<Value, 4> chains;
-  for (; is_access_chain(root_); root_ = root_.operand(0)) {
-    chains.push_back(root_);
+  SmallVector<AccessChain, 4> chains;
+  for (; is_access_chain(root_); root_ = chains.back().base()) {
+    chains.push_back(AccessChain(root_));
     flags_ |= root_.flags() & flag::non_uniform;
   }
   for (; !chains.empty(); chains.pop_back())
-    for (std::uint32_t i = 1; i < chains.back().operand_count(); ++i)
-      steps_.push_back(step_from(type(), chains.back().operand(i)));
+    for (const Value index : chains.back().indices()) steps_.push_back(step_from(type(), index));
 }
 
 bool Deref::has_wildcard() const {
@@ -74,7 +73,7 @@ Value Deref::pointer(Builder& builder) const {
   Values indices;
   for (const DerefStep& step : steps_) indices.push_back(step.index);
   const Value chain = builder.access_chain(root_, indices);
-  chain.set_flags(chain.flags() | flags_);
+  chain.add_flags(flags_);
   return chain;
 }
 

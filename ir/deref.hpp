@@ -5,20 +5,17 @@
 
 namespace hone::ir {
 
-inline bool is_access_chain(Instruction pointer) {
-  return pointer.is(Op::AccessChain) || pointer.is(Op::InBoundsAccessChain);
-}
+inline bool is_access_chain(Instruction pointer) { return AccessChain::matches(pointer.op()); }
 
-// Any kind of access chain, also one that is untyped or starts with an element.
-inline bool takes_indices(Op op) {
-  return (op >= Op::AccessChain && op <= Op::PtrAccessChain) || op == Op::UntypedAccessChainKHR ||
-         op == Op::UntypedInBoundsAccessChainKHR || op == Op::UntypedPtrAccessChainKHR ||
-         op == Op::UntypedInBoundsPtrAccessChainKHR;
+// A driver follows such a pointer to the member that it names, for its matrix layout and whether it is coherent. So
+// a physical one may not go through a new phi or variable.
+inline bool is_derived_pointer(Value value) {
+  return has_trait(value.op(), trait::indexes) || (value.is(Op::CopyObject) && value.type().is_pointer());
 }
 
 // What the access chains that lead to `pointer` start from: a variable, a parameter or some other pointer.
 inline Value root_of(Value pointer) {
-  while (is_access_chain(pointer)) pointer = pointer.operand(0);
+  while (is_access_chain(pointer)) pointer = AccessChain(pointer).base();
   return pointer;
 }
 

@@ -7,7 +7,9 @@
 #include <span>
 #include <spirv/unified1/spirv.hpp11>
 #include <string>
+#include <string_view>
 
+#include "ir/flags.hpp"
 #include "ir/opcode_traits.hpp"
 #include "ir/small_vector.hpp"
 #include "spirv/binary.hpp"
@@ -33,33 +35,21 @@ using spv::Capability;
 using spv::Decoration;
 using spv::StorageClass;
 
+class Annotation;
 class Block;
 class Function;
 class Module;
+class Operands;
 class Type;
-struct Record;
+struct Use;
 
-// Decorations that are common on values. They are part of a value's identity.
-using Flags = std::uint16_t;
-namespace flag {
-enum : Flags {
-  no_contraction = 1 << 0,
-  relaxed_precision = 1 << 1,
-  non_uniform = 1 << 2,
-  no_signed_wrap = 1 << 3,
-  no_unsigned_wrap = 1 << 4,
-  fast_math = 1 << 5,        // has an FPFastMathMode
-  decorated = 1 << 6,        // nothing else may stand in for it, as when it has a decoration that is not a flag
-  forward_pointer = 1 << 7,  // a pointer type that other types may name before its definition
-};
-// The bits of the FPFastMathMode are kept above the flags.
-constexpr Flags pack_fast_math(Word mode) { return fast_math | ((mode & 0x1f) | (mode >> 11 & 0xe0)) << 8; }
-constexpr Word unpack_fast_math(Flags flags) { return (flags >> 8 & 0x1f) | (flags >> 8 & 0xe0) << 11; }
-}  // namespace flag
+// Which entry of Module::locations says where an instruction came from. 0 is nowhere.
+using LocationId = std::uint32_t;
 
-// Bit i says that operand i is a literal and not an id. Bit 31 stands for all later operands too.
-using LiteralMask = std::uint32_t;
-constexpr LiteralMask literals_from(unsigned first) { return ~0U << first; }
+// One past the module's largest id.
+inline Id id_bound(const Module& module);
+// A string as SPIR-V's literal words.
+Words encode_string(std::string_view text);
 
 // A linked list of instructions. The current one may be erased or replaced while iterating.
 template <class Handle, bool reverse = false>
@@ -91,64 +81,92 @@ class Instruction {
   bool operator==(const Instruction& other) const { return id_ == other.id_; }
   [[nodiscard]] Id id() const { return id_; }
   [[nodiscard]] Module& module() const;
-  [[nodiscard]] Record& record() const;
 
   [[nodiscard]] Op op() const;
   [[nodiscard]] bool is(Op op) const { return this->op() == op; }
+  // This instruction as one of ir/views.hpp; null if its opcode is another.
+  template <class View>
+  [[nodiscard]] View as() const {
+    return View::matches(op()) ? View(*this) : View();
+  }
   [[nodiscard]] bool is_erased() const { return is(Op::Nop); }
   [[nodiscard]] Type type() const;
-  [[nodiscard]] Flags flags() const;
-  [[nodiscard]] bool has_flag(Flags any) const { return flags() & any; }
-  void set_flags(Flags flags) const;
   void set_type(Type type) const;
+  [[nodiscard]] LocationId location() const;
+  void set_location(LocationId location) const;
   // What stands for this value now, after any replacements.
   [[nodiscard]] Instruction current() const;
 
+  [[nodiscard]] Flags flags() const;
+  [[nodiscard]] bool has_flag(Flags any) const { return flags() & any; }
+  void set_flags(Flags flags) const;
+  void add_flags(Flags more) const { set_flags(flags() | more); }
+  // It stays as and where it is: nothing may stand in for it, and it is not folded. All that is decorated is pinned.
+  [[nodiscard]] bool is_pinned() const;
+  void pin() const;
+
+  // By position, for code that does not know the opcode. Other code uses a view.
   [[nodiscard]] std::uint32_t operand_count() const;
   [[nodiscard]] bool is_literal(std::uint32_t index) const;
+  // The position of the first literal; operand_count() if there is none.
+  [[nodiscard]] std::uint32_t first_literal() const;
   [[nodiscard]] Instruction operand(std::uint32_t index) const;
   [[nodiscard]] Word literal(std::uint32_t index) const;
-  [[nodiscard]] std::string string(std::uint32_t first) const;
-  // A copy of the operands from `first` on, ids and literals alike.
-  [[nodiscard]] Words words(std::uint32_t first = 0) const;
+  [[nodiscard]] std::string string(std::uint32_t first = 0) const;
+  // A copy of the operands from `first` on.
+  [[nodiscard]] Operands operands(std::uint32_t first = 0) const;
   // Calls visit(Instruction) for each operand that is an id.
   template <class Visit>
   void for_each_operand(Visit visit) const;
+  // The same with visit(Use), which may change the operand.
+  template <class Visit>
+  void for_each_use(Visit visit) const;
   // Replaces each id operand by map(Instruction).
   template <class Map>
   void map_operands(Map map) const;
   void set_operand(std::uint32_t index, Instruction value) const;
   void set_literal(std::uint32_t index, Word value) const;
-  void set_operands(std::span<const Word> operands) const;
-  // In amortized constant time.
-  void add_phi_entry(Instruction value, Block predecessor) const;
-  // Becomes another instruction in place, keeping its type, flags and uses.
-  void rewrite(Op op, std::span<const Word> operands, LiteralMask literals = 0) const;
+  void set_operands(const Operands& operands) const;
+  // Keeps the first `count`.
+  void truncate_operands(std::uint32_t count) const;
+  // These two make it another instruction in place, which keeps its type, flags and uses.
+  void rewrite(Op op, const Operands& operands) const;
+  void change_opcode(Op op) const;
 
   // Null for what is declared at module scope.
   [[nodiscard]] Block block() const;
+  // Whether it is a block, or in one.
+  [[nodiscard]] bool is_in_function() const;
   [[nodiscard]] Instruction next() const;
   [[nodiscard]] Instruction previous() const;
   void erase() const;
-  // Sends every use to `value`, in constant time, and erases this.
+  // Sends every use to `value`, in constant time, and erases this. `value` must be available here. If only this is
+  // NonUniform, the uses get a copy of `value` that is too.
   void replace_with(Instruction value) const;
 
-  // Names and decorations. Their operands leave out the target. Copies share the list, so it is never edited.
-  [[nodiscard]] Siblings<Instruction> annotations() const;
+  // Names and decorations, newest first. Copies of an instruction share them.
+  [[nodiscard]] Siblings<Annotation> annotations() const;
+  [[nodiscard]] bool is_annotated() const;
+  // Whether it has a decoration that is not a flag.
+  [[nodiscard]] bool is_decorated() const;
   [[nodiscard]] bool has_decoration(Decoration decoration) const;
   [[nodiscard]] std::optional<Word> decoration(Decoration decoration) const;
   [[nodiscard]] bool has_member_decoration(Decoration decoration) const;
   [[nodiscard]] std::optional<Word> member_decoration(Word member, Decoration decoration) const;
   [[nodiscard]] std::string name() const;
-  void annotate(Op op, std::span<const Word> operands, LiteralMask literals = literals_from(0)) const;
+  // `operands` leave out the target.
+  void annotate(Op op, const Operands& operands) const;
   void decorate(Decoration decoration, std::optional<Word> value = {}) const;
-  // Keeps the annotations for which keep(Instruction) holds.
+  void decorate_member(Word member, Decoration decoration, std::optional<Word> value = {}) const;
+  // Takes the flags, names and decorations of `original` in place of its own.
+  void copy_annotations(Instruction original) const;
+  // Keeps the annotations for which keep(Annotation) holds.
   template <class Keep>
   void filter_annotations(Keep keep) const;
 
   // Fixed at compile time: specialization constants and undefined values are not.
-  [[nodiscard]] bool is_constant() const;
-  [[nodiscard]] bool is_spec_constant() const;
+  [[nodiscard]] bool is_constant() const { return has_trait(op(), trait::constant); }
+  [[nodiscard]] bool is_spec_constant() const { return has_trait(op(), trait::spec_constant); }
   [[nodiscard]] bool is_variable() const { return is(Op::Variable) || is(Op::UntypedVariableKHR); }
   // The zero-extended bits of a scalar constant.
   [[nodiscard]] std::optional<std::uint64_t> bits() const;
@@ -157,8 +175,19 @@ class Instruction {
 
  protected:
   [[nodiscard]] Instruction handle(Id id) const { return {module_, id}; }
+  // For an instruction whose operands from `index` on are all ids.
+  void remove_id(std::uint32_t index) const;
+  // In amortized constant time, for an instruction whose operands are all ids.
+  void append_id(Instruction value) const;
 
  private:
+  friend class Block;
+  friend class Function;
+  friend class Module;
+  friend class Type;
+  struct Record;
+
+  [[nodiscard]] Record& record() const;
   void set_annotations(std::span<const Id> newest_first) const;
 
   Module* module_ = nullptr;
@@ -190,11 +219,19 @@ class Type : public Instruction {
   // Members, elements, columns or components; 0 where that is not known at compile time.
   [[nodiscard]] std::uint32_t length() const;
   [[nodiscard]] Type element(std::uint32_t index = 0) const { return Type(operand(is(Op::TypeStruct) ? index : 0)); }
+  // The part that an access chain's index selects, and that a path of literal indices does.
+  [[nodiscard]] Type indexed_by(Value index) const { return element(static_cast<Word>(index.bits().value_or(0))); }
+  [[nodiscard]] Type at(std::span<const Word> path) const;
+  // The constant, of either kind, that gives an array or a long vector its length.
+  [[nodiscard]] Value length_constant() const { return operand(1); }
   // The element type of an array, of arrays; any other type itself.
   [[nodiscard]] Type without_arrays() const;
   [[nodiscard]] StorageClass storage_class() const { return static_cast<StorageClass>(literal(0)); }
   // Null for an untyped pointer.
   [[nodiscard]] Type pointee() const { return Type(is(Op::TypePointer) ? operand(1) : handle(0)); }
+  // Whether other types may name this pointer type before its definition.
+  [[nodiscard]] bool is_forward_pointer() const;
+  void make_forward_pointer() const;
   // Scalars at the leaves, saturating; a type of unknown length counts as huge.
   [[nodiscard]] std::uint32_t scalar_count() const;
   // Whether phis and undefined values of this type are valid: not for images, samplers, logical pointers or
@@ -202,6 +239,17 @@ class Type : public Instruction {
   [[nodiscard]] bool is_plain_data() const;
   // Plain data that a Function variable may hold: from SPIR-V 1.5 on, nothing with offsets or strides.
   [[nodiscard]] bool suits_a_local() const;
+
+ private:
+  struct Summary {
+    std::uint32_t scalars : 30 = 0;  // 0 until it is computed
+    bool is_plain : 1 = false;
+    bool has_layout : 1 = false;  // offsets or strides, in a version that minds
+  };
+  friend class Module;
+
+  [[nodiscard]] Summary summary() const;
+  [[nodiscard]] Summary summarize() const;
 };
 
 // Phis, then other instructions, then a merge instruction if it is a header, then a terminator.
@@ -225,6 +273,7 @@ class Block : public Instruction {
   // Calls visit(Block) for each edge of the terminator, so twice for a block named twice.
   template <class Visit>
   void for_each_successor(Visit visit) const;
+  // Calls visit(Phi); see ir/views.hpp.
   template <class Visit>
   void for_each_phi(Visit visit) const;
 };
@@ -237,13 +286,31 @@ class Function : public Instruction {
 
   [[nodiscard]] Block entry() const;
   [[nodiscard]] Siblings<Block> blocks() const { return Siblings<Block>(entry()); }
+  // The block that was added last, which tells whether any were.
+  [[nodiscard]] Block newest_block() const;
+  [[nodiscard]] Word control() const { return literal(0); }
+  [[nodiscard]] bool asks(spv::FunctionControlMask hint) const { return control() & static_cast<Word>(hint); }
+  void set_control(spv::FunctionControlMask hints) const { set_literal(0, static_cast<Word>(hints)); }
   [[nodiscard]] std::uint32_t parameter_count() const { return operand_count() - 1; }
   [[nodiscard]] Value parameter(std::uint32_t index) const { return operand(index + 1); }
+  void set_parameter(std::uint32_t index, Value parameter) const { set_operand(index + 1, parameter); }
+  void remove_parameter(std::uint32_t index) const { remove_id(index + 1); }
   // Calls visit(Instruction) for each instruction, in no particular block order.
   template <class Visit>
   void for_each_instruction(Visit visit) const;
   // Debug instructions do not count, so that they never change a decision.
   [[nodiscard]] std::uint32_t size() const;
+};
+
+// One operand of one instruction.
+struct Use {
+  Instruction user;
+  std::uint32_t position = 0;
+
+  [[nodiscard]] Value value() const { return user.operand(position); }
+  void set(Value value) const { user.set_operand(position, value); }
+  // Where the value must be available: the user's block, or the predecessor that a phi takes it from.
+  [[nodiscard]] Block place() const { return user.is(Op::Phi) ? Block(user.operand(position + 1)) : user.block(); }
 };
 
 }  // namespace hone::ir

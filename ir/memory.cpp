@@ -1,7 +1,5 @@
 #include "ir/memory.hpp"
 
-#include <bit>
-
 namespace hone::ir {
 namespace {
 
@@ -9,7 +7,7 @@ using spv::BuiltIn;
 
 // The first literal operand, which for a load, a store or an image instruction is its mask of further operands.
 Word operand_mask(Instruction access) {
-  const auto position = static_cast<std::uint32_t>(std::countr_zero(access.record().literals));
+  const std::uint32_t position = access.first_literal();
   return position < access.operand_count() ? access.literal(position) : 0;
 }
 
@@ -44,10 +42,12 @@ bool is_buffer(StorageClass storage) {
 
 bool chains_may_overlap(Value a, Value b, Value root) {
   if (a == root || b == root) return true;
-  if (a.operand(0) != root || b.operand(0) != root) return paths_may_overlap(Deref(a), Deref(b));
+  const AccessChain left(a);
+  const AccessChain right(b);
+  if (left.base() != root || right.base() != root) return paths_may_overlap(Deref(a), Deref(b));
   // Nearly every chain starts at its root, and is much quicker to compare as it is.
-  for (std::uint32_t i = 1; i < std::min(a.operand_count(), b.operand_count()); ++i)
-    if (are_different_constants(a.operand(i), b.operand(i))) return false;
+  for (std::uint32_t i = 0; i < std::min(left.index_count(), right.index_count()); ++i)
+    if (are_different_constants(left.index(i), right.index(i))) return false;
   return true;
 }
 
@@ -70,11 +70,12 @@ bool is_safe_address(Value pointer) {
   return path.root().is(Op::Variable);
 }
 
-// Whether the literal indices from operand `first` on are in range on every device and for every specialization.
-bool is_known_part(Instruction access, std::uint32_t first) {
-  Type type = access.operand(first - 1).type();
-  for (std::uint32_t i = first; i < access.operand_count(); type = type.element(access.literal(i++)))
-    if (access.literal(i) >= type.length()) return false;
+// Whether the indices are in range on every device and for every specialization.
+template <class ExtractOrInsert>
+bool names_known_part(ExtractOrInsert access) {
+  Type type = access.composite().type();
+  for (std::uint32_t step = 0; step < access.depth(); type = type.element(access.index(step++)))
+    if (access.index(step) >= type.length()) return false;
   return true;
 }
 
@@ -108,8 +109,8 @@ bool is_marked_ordered(Instruction declared) {
 }
 
 bool is_ordered_access(Instruction access) {
-  if (operand_mask(access) & ~memory_access_hints) return true;
-  const Value pointer = access.operand(0);
+  if (operand_mask(access) & ~MemoryOperands::hints) return true;
+  const Value pointer = Use{access, 0}.value();  // cooperative loads have it there too
   Module& module = access.module();
   if (pointer.type().storage_class() == StorageClass::Input) return !is_read_only(pointer);
   if (!module.has_ordered_memory || is_read_only(pointer)) return false;
@@ -126,12 +127,12 @@ bool is_ordered_sample(Instruction sample) {
   constexpr Word ordered = static_cast<Word>(spv::ImageOperandsMask::NonPrivateTexel) |
                            static_cast<Word>(spv::ImageOperandsMask::VolatileTexel);
   return sample.module().memory_model == spv::MemoryModel::Vulkan && is_pure(sample.op()) &&
-         std::string_view(name_of(sample.op())).starts_with("Image") && (operand_mask(sample) & ordered);
+         class_of(sample.op()) == spirv::OpcodeClass::image && (operand_mask(sample) & ordered);
 }
 
 bool may_be_awaited(Instruction load) {
   if (!load.is(Op::Load) || load.module().memory_model == spv::MemoryModel::Vulkan) return false;
-  const StorageClass storage = load.operand(0).type().storage_class();
+  const StorageClass storage = Load(load).pointer().type().storage_class();
   return storage == StorageClass::Workgroup || storage == StorageClass::TaskPayloadWorkgroupEXT;
 }
 
@@ -165,10 +166,10 @@ bool may_alias(Value a, Value b) {
 bool has_side_effects(Instruction instruction) {
   const Op op = instruction.op();
   if (may_write(op)) return true;
-  if (!may_read(op)) return instruction.has_flag(flag::decorated) && is_ordered_sample(instruction);
+  if (!may_read(op)) return instruction.is_pinned() && is_ordered_sample(instruction);
   if (op == Op::Load) {
     // A loop may be waiting on a coherent load, but nothing can wait on an input.
-    return instruction.operand(0).type().storage_class() != StorageClass::Input && is_ordered_access(instruction);
+    return Load(instruction).pointer().type().storage_class() != StorageClass::Input && is_ordered_access(instruction);
   }
   if (op == Op::ImageRead || op == Op::ImageSparseRead) {
     constexpr auto ordered = static_cast<Word>(spv::ImageOperandsMask::MakeTexelVisible) |
@@ -179,28 +180,27 @@ bool has_side_effects(Instruction instruction) {
 }
 
 bool can_speculate(Instruction instruction) {
-  if (instruction.has_flag(flag::decorated)) return false;
-  if (instruction.is(Op::CompositeExtract) && !is_known_part(instruction, 1)) return false;
-  if (instruction.is(Op::CompositeInsert) && !is_known_part(instruction, 2)) return false;
+  if (instruction.is_pinned()) return false;
+  if (instruction.is(Op::CompositeExtract) && !names_known_part(Extract(instruction))) return false;
+  if (instruction.is(Op::CompositeInsert) && !names_known_part(Insert(instruction))) return false;
   switch (instruction.op()) {
     case Op::UDiv:
     case Op::UMod:
     case Op::SDiv:
     case Op::SRem:
     case Op::SMod: {
-      const auto divisor = instruction.operand(1).splat_bits();
+      const auto divisor = Binary(instruction).right().splat_bits();
       const std::uint32_t width = instruction.type().width();
       return divisor && *divisor != 0 && width && *divisor != ~0ULL >> (64 - width);
     }
     case Op::AccessChain:
     case Op::InBoundsAccessChain: return is_safe_address(instruction);
-    case Op::Load: return is_safe_address(instruction.operand(0)) && !is_ordered_access(instruction);
+    case Op::Load: return is_safe_address(Load(instruction).pointer()) && !is_ordered_access(instruction);
     default:
       // Operations on cooperative matrices need the whole subgroup, and overflow is undefined where it is ruled out.
       return has_trait(instruction.op(), trait::speculatable) && instruction.type().is_plain_data() &&
              !instruction.type().is(Op::TypeCooperativeMatrixKHR) &&
-             !instruction.type().is(Op::TypeCooperativeMatrixNV) &&
-             !instruction.has_flag(flag::no_signed_wrap | flag::no_unsigned_wrap);
+             !instruction.type().is(Op::TypeCooperativeMatrixNV) && !instruction.has_flag(flag::no_wrap);
   }
 }
 

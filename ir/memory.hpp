@@ -5,13 +5,6 @@
 
 namespace hone::ir {
 
-// The memory operands that do not change what an access means.
-constexpr Word memory_access_hints =
-    static_cast<Word>(spv::MemoryAccessMask::Aligned) | static_cast<Word>(spv::MemoryAccessMask::Nontemporal);
-
-// Which operand of a variable is its initializer, if it has that many.
-inline std::uint32_t initializer_position(Value variable) { return variable.is(Op::Variable) ? 1 : 2; }
-
 // A conversion with a rounding mode may have no other use than its store.
 inline bool is_only_for_its_store(Value value) { return value.has_decoration(Decoration::FPRoundingMode); }
 

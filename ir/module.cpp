@@ -21,7 +21,8 @@ void Module::expect_input(std::size_t words) {
 }
 
 std::uint32_t Module::make_room(std::size_t operands) {
-  if (records_.size() * sizeof(Record) + (pool_.size() + operands) * sizeof(Word) > max_bytes_) [[unlikely]]
+  if (operands > Record::max_operands ||
+      records_.size() * sizeof(Record) + (pool_.size() + operands) * sizeof(Word) > max_bytes_) [[unlikely]]
     throw UnsupportedModule("optimizing it takes more than " + std::to_string(max_bytes_ >> 20) + " MiB");
   return static_cast<std::uint32_t>(pool_.size());
 }
@@ -33,27 +34,31 @@ Id Module::follow_forwarding(Id id) {
   return target;
 }
 
-Instruction Module::create(Op op, Id type, std::span<const Word> operands, LiteralMask literals) {
+Instruction Module::create(Op op, Type type, const Operands& operands) {
   records_.push_back({.op = op,
-                      .type = type,
+                      .type = type.id(),
                       .operands = make_room(operands.size()),
                       .count = static_cast<std::uint32_t>(operands.size()),
-                      .literals = literals});
+                      .literals = operands.literals_});
   forwarding_.push_back(0);
-  for (const Word word : operands) pool_.push_back(word);
+  for (const Word word : operands.words()) pool_.push_back(word);
   return {this, bound() - 1};
 }
 
 Instruction Module::clone(Instruction original) {
   const Record source = original.record();
-  const Instruction copy = create(source.op, source.type, {}, source.literals);
+  records_.push_back({.op = source.op,
+                      .flags = source.flags,
+                      .type = source.type,
+                      .operands = make_room(source.count),
+                      .count = source.count,
+                      .marks = source.marks & ~std::uint32_t{Record::has_spare_operands},
+                      .literals = source.literals,
+                      .annotations = source.annotations,
+                      .location = source.location});
+  forwarding_.push_back(0);
   for (std::uint32_t i = 0; i < source.count; ++i) pool_.push_back(pool_[source.operands + i]);
-  Record& target = copy.record();
-  target.count = source.count;
-  target.flags = source.flags;
-  target.annotations = source.annotations;
-  target.location = source.location;
-  return copy;
+  return {this, bound() - 1};
 }
 
 void Module::link(Id child, Id parent, Id before) {
@@ -82,6 +87,20 @@ Block Module::add_block(Function function) {
   return block;
 }
 
+Function Module::add_function(Type result, std::span<const Type> parameters) {
+  Operands operands{Literal(spv::FunctionControlMask::MaskNone)};
+  for (const Type type : parameters) operands.add(create(Op::FunctionParameter, type));
+  const Function function(create(Op::Function, result, operands));
+  function_ids.push_back(function.id());
+  return function;
+}
+
+Instruction Module::add_global(Op op, Type type, const Operands& operands) {
+  const Instruction global = create(op, type, operands);
+  globals.push_back(global.id());
+  return global;
+}
+
 bool Module::has_capability(Capability capability) const {
   return std::ranges::find(capabilities, capability) != capabilities.end();
 }
@@ -98,6 +117,10 @@ bool Module::is_entry_point(Function function) const {
   return std::ranges::find(entry_points, function.id(), &EntryPoint::function) != entry_points.end();
 }
 
+bool Module::has_stage(spv::ExecutionModel stage) const {
+  return std::ranges::find(entry_points, stage, &EntryPoint::model) != entry_points.end();
+}
+
 std::vector<Function> Module::functions() {
   std::erase_if(function_ids, [&](Id id) { return records_[id].op != Op::Function; });
   std::vector<Function> result;
@@ -108,25 +131,7 @@ std::vector<Function> Module::functions() {
 
 bool stands_alone(Instruction global) {
   if (global.is_erased() || opcode_info(global.op()).declares_type) return false;
-  return !(global.is_constant() || global.is_spec_constant()) || global.has_flag(flag::decorated);
-}
-
-bool is_debug_info_set(std::string_view name) {
-  return name.starts_with("NonSemantic.Shader.DebugInfo.") || name == "OpenCL.DebugInfo.100" || name == "DebugInfo";
-}
-
-bool is_debug_info(Instruction instruction) {
-  return is_extended(instruction.op()) && is_debug_info_set(instruction.operand(0).string(0));
-}
-
-CompileError error_at(Instruction instruction, const std::string& message) {
-  Module& module = instruction.module();
-  const SourceLocation location = module.locations[instruction.record().location];
-  if (location.file) return CompileError(message, module[location.file].string(0), location.line);
-  if (!location.debug_line) return CompileError(message);
-  const Instruction line = module[location.debug_line];
-  const Instruction file = line.operand(2).operand(2);
-  return CompileError(message, file.string(0), static_cast<Word>(line.operand(3).bits().value_or(0)));
+  return !(global.is_constant() || global.is_spec_constant()) || global.is_decorated();
 }
 
 }  // namespace hone::ir

@@ -6,38 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "ir/annotation.hpp"
 #include "ir/error.hpp"
-#include "ir/instruction.hpp"
+#include "ir/id_map.hpp"
+#include "ir/operands.hpp"
+#include "ir/record.hpp"
 
 namespace hone::ir {
 
-struct Record {
-  Op op = Op::Nop;
-  Flags flags = 0;
-  Id type = 0;
-  std::uint32_t operands = 0;  // offset into the pool
-  std::uint32_t count = 0;
-  LiteralMask literals = 0;
-  Id parent = 0;
-  Id previous = 0;
-  Id next = 0;
-  union {
-    Id first_child = 0;         // of a function or block
-    Id dynamic_chain;           // of a variable; see ir/analysis/variable_uses.hpp
-    std::uint32_t room_end;     // of a phi: how far its operands may grow where they are
-    std::uint32_t decorations;  // of an annotation: a bit for each decoration below 32, in it or later in its list
-  };
-  union {
-    Id last_child = 0;
-    Id partial_store;
-    std::uint32_t member_decorations;
-  };
-  Id annotations = 0;
-  std::uint32_t location = 0;
-  std::uint32_t index = 0;  // of a block in its order, a function among the analyses, a variable once indexed
-};
-
-// Where an instruction came from. Entry 0 is nowhere.
+// Where an instruction came from.
 struct SourceLocation {
   Id file = 0;  // OpString
   Word line = 0;
@@ -60,6 +37,7 @@ struct FloatRules {
   bool fold_denormals = true;
   bool has_precise = false;       // something is NoContraction
   bool tests_finiteness = false;  // the module has OpIsNan or OpIsInf
+  bool has_fast_math_default = false;
 
   // Whether an operation must give the very bits that it would as written. glslang marks no extended instruction,
   // so any of those may be precise once something else is.
@@ -68,6 +46,19 @@ struct FloatRules {
   }
 };
 
+// What passes have spent of the budgets that span many runs.
+struct Spent {
+  std::uint64_t unrolled_instructions = 0;
+  std::uint64_t phi_entries = 0;
+};
+
+// The last uses seen of a variable that keep it in memory; see ir/analysis/variable_uses.hpp.
+struct VariableWitnesses {
+  Id dynamic_chain = 0;
+  Id partial_store = 0;
+};
+
+class BlockOrder;
 struct FunctionAnalyses;
 
 class Module {
@@ -81,19 +72,26 @@ class Module {
   // Reserves memory for an input of this size, and sets the limit past which growing throws UnsupportedModule.
   void expect_input(std::size_t words);
 
-  // A new instruction, in no block. `operands` must not point into the module.
-  Instruction create(Op op, Id type = 0, std::span<const Word> operands = {}, LiteralMask literals = 0);
+  // A new instruction, in no block.
+  Instruction create(Op op, Type type = {}, const Operands& operands = {});
   // A copy in no block, with the same operands, flags, annotations and location.
   Instruction clone(Instruction original);
   // Puts an unlinked child into a block or function: before `before`, or last if that is 0.
   void link(Id child, Id parent, Id before = 0);
   void unlink(Id child);
   Block add_block(Function function);
+  // A function without blocks.
+  Function add_function(Type result, std::span<const Type> parameters);
+  // Lists a new instruction among the globals, after all that are there.
+  Instruction add_global(Op op, Type type, const Operands& operands);
 
   // The one type or constant with this content. An array or pointer type's stride is part of it.
-  Instruction intern(Op op, Id type, std::span<const Word> operands, LiteralMask literals = 0, Word stride = 0);
+  Instruction intern(Op op, Type type, const Operands& operands = {}, Word stride = 0);
   // The same for an existing instruction: gives an earlier equal one, or enters and gives this one.
   Instruction intern(Instruction candidate);
+
+  // To be called when a type's members or length have changed.
+  void forget_type_summaries() { type_summaries_.clear(); }
 
   Type void_type();
   Type bool_type();
@@ -122,6 +120,7 @@ class Module {
   [[nodiscard]] bool has_extension(std::string_view name) const;
   [[nodiscard]] bool version_at_least(Word minor) const { return version >= (0x10000 | minor << 8); }
   [[nodiscard]] bool is_entry_point(Function function) const;
+  [[nodiscard]] bool has_stage(spv::ExecutionModel stage) const;
   // A device may round at a relaxed phi, and another shader with the same invariant output may have unrolled it.
   [[nodiscard]] Flags flags_for_phi(Flags wanted) const {
     return has_invariant ? wanted & ~flag::relaxed_precision : wanted;
@@ -145,15 +144,26 @@ class Module {
   std::vector<SourceLocation> locations;
   std::vector<Word> frozen_spec_ids;
   FloatRules float_rules;
-  // For budgets that span many runs of a pass.
   std::uint64_t input_size = 0;  // in instructions
-  std::uint64_t unrolled_size = 0;
-  std::uint64_t phi_entries = 0;
+  Spent spent;
+  IdMap<VariableWitnesses> variable_witnesses;
   bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
   bool has_invariant = false;
 
  private:
+  friend class Block;
+  friend class BlockOrder;
   friend class Instruction;
+  friend class Type;
+  using Record = Instruction::Record;
+
+  // A list is never edited, so that copies of an instruction can share it.
+  struct AnnotationList {
+    Id newest = 0;
+    // A bit for each decoration below 32, so that a struct's thousands of offsets are not searched at each access.
+    std::uint32_t decorations = 0;
+    std::uint32_t member_decorations = 0;
+  };
 
   struct InternSlot {
     Word hash = 0;
@@ -164,7 +174,8 @@ class Module {
     AnalysisCache() = default;
     AnalysisCache(const AnalysisCache&) {}
     AnalysisCache& operator=(const AnalysisCache&) = delete;
-    std::vector<std::shared_ptr<FunctionAnalyses>> of_function;
+    IdMap<std::uint32_t> slots;  // from 1
+    std::vector<std::shared_ptr<FunctionAnalyses>> in_slot;
   };
 
   Id resolve(Id id) { return forwarding_[id] == 0 ? id : follow_forwarding(id); }
@@ -179,53 +190,19 @@ class Module {
   std::vector<InternSlot> interned_;
   std::size_t interned_count_ = 0;
   std::size_t max_bytes_;
+  std::vector<AnnotationList> annotation_lists_{1};
+  IdMap<std::uint32_t> block_positions_;
+  IdMap<Type::Summary> type_summaries_;
   AnalysisCache analyses_;
-  std::uint32_t analysed_functions_ = 0;
 };
 
-// Numbers of the debug information instructions that Hone understands, the same in
-// NonSemantic.Shader.DebugInfo.100, OpenCL.DebugInfo.100 and DebugInfo.
-enum class DebugOp : Word {
-  InfoNone = 0,
-  Scope = 23,
-  NoScope = 24,
-  InlinedAt = 25,
-  Declare = 28,
-  Value = 29,
-  Source = 35,
-  FunctionDefinition = 101,
-  Line = 103,
-  NoLine = 104,
-};
-bool is_debug_info_set(std::string_view name);
-// Whether this is an extended instruction of one of those sets.
-bool is_debug_info(Instruction instruction);
-// An error about `instruction`, with its source line if the module says.
-CompileError error_at(Instruction instruction, const std::string& message);
+// Whether its result or an operand is made of floats.
+bool touches_floats(Instruction instruction);
 
 // Whether a module-scope declaration is written although nothing uses it.
 bool stands_alone(Instruction global);
 // Whether this is a type or constant for which an equal one may stand in.
 bool is_shareable(Instruction declared);
-
-// A string as SPIR-V's literal words.
-Words encode_string(std::string_view text);
-
-// A dense side table. Ids made after it read as T{} and make it grow when written.
-template <class T>
-class IdMap {
- public:
-  explicit IdMap(const Module& module) : entries_(module.bound()) {}
-  [[nodiscard]] T get(Instruction key) const { return key.id() < entries_.size() ? entries_[key.id()] : T{}; }
-  T& operator[](Instruction key) {
-    if (key.id() >= entries_.size()) [[unlikely]]
-      entries_.resize(key.id() + key.id() / 4 + 1);
-    return entries_[key.id()];
-  }
-
- private:
-  std::vector<T> entries_;
-};
 
 }  // namespace hone::ir
 

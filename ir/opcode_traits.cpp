@@ -4,14 +4,17 @@
 
 namespace hone::ir {
 
-constexpr std::array<std::uint16_t, opcode_count> opcode_traits = [] {
+constexpr std::array<Traits, opcode_count> opcode_traits = [] {
   using enum Op;
   using namespace trait;
-  std::array<std::uint16_t, opcode_count> table{};
-  const auto set = [&table](std::uint16_t traits, std::initializer_list<Op> ops) {
+  std::array<Traits, opcode_count> table{};
+  const auto set = [&table](Traits traits, std::initializer_list<Op> ops) {
     for (const Op op : ops) table[static_cast<std::uint16_t>(op)] = traits | known;
   };
-  constexpr std::uint16_t alu = pure | speculatable | componentwise;
+  const auto add = [&table](Traits traits, std::initializer_list<Op> ops) {
+    for (const Op op : ops) table[static_cast<std::uint16_t>(op)] |= traits;
+  };
+  constexpr Traits alu = pure | speculatable | componentwise;
 
   // clang-format off
   set(alu | commutative, {IAdd, FAdd, IMul, FMul, LogicalEqual, LogicalNotEqual, LogicalOr, LogicalAnd, IEqual,
@@ -79,7 +82,49 @@ constexpr std::array<std::uint16_t, opcode_count> opcode_traits = [] {
   set(terminator, {Branch, BranchConditional, Switch, Unreachable});
   set(terminator | reads | writes, {Return, ReturnValue, Kill, TerminateInvocation, IgnoreIntersectionKHR,
       TerminateRayKHR, EmitMeshTasksEXT, AbortKHR});
+  
+  add(constant, {ConstantTrue, ConstantFalse, Constant, ConstantComposite, ConstantSampler, ConstantNull,
+      ConstantCompositeReplicateEXT});
+  add(spec_constant, {SpecConstantTrue, SpecConstantFalse, SpecConstant, SpecConstantComposite, SpecConstantOp,
+      SpecConstantCompositeReplicateEXT});
+  add(indexes, {AccessChain, InBoundsAccessChain});
+  add(indexes | starts_with_element, {PtrAccessChain, InBoundsPtrAccessChain});
+  add(indexes | untyped_chain, {UntypedAccessChainKHR, UntypedInBoundsAccessChainKHR});
+  add(indexes | untyped_chain | starts_with_element, {UntypedPtrAccessChainKHR, UntypedInBoundsPtrAccessChainKHR});
+  add(never_takes_pointers, {VectorExtractDynamic, VectorInsertDynamic, VectorShuffle, CompositeConstruct,
+      CompositeExtract, CompositeInsert, LoopMerge, SelectionMerge, Branch, BranchConditional, Switch});
+  add(rearranges, {VectorShuffle, CompositeConstruct, CompositeExtract, CompositeInsert, CopyObject, Bitcast,
+      AccessChain, InBoundsAccessChain});
+  add(costly, {UDiv, SDiv, FDiv, UMod, SRem, SMod, FRem, FMod, MatrixTimesScalar, VectorTimesMatrix, MatrixTimesVector,
+      MatrixTimesMatrix, OuterProduct, GlslSin, GlslCos, GlslTan, GlslAsin, GlslAcos, GlslAtan, GlslSinh, GlslCosh,
+      GlslTanh, GlslAsinh, GlslAcosh, GlslAtanh, GlslAtan2, GlslPow, GlslExp, GlslLog, GlslExp2, GlslLog2, GlslSqrt,
+      GlslInverseSqrt, GlslDeterminant, GlslMatrixInverse, GlslLength, GlslDistance, GlslCross, GlslNormalize,
+      GlslFaceForward, GlslReflect, GlslRefract});
+  add(compares_integers | takes_either_signedness, {IEqual, INotEqual, UGreaterThan, SGreaterThan, UGreaterThanEqual,
+      SGreaterThanEqual, ULessThan, SLessThan, ULessThanEqual, SLessThanEqual});
+  add(compares_floats, {FOrdEqual, FUnordEqual, FOrdNotEqual, FUnordNotEqual, FOrdLessThan, FUnordLessThan,
+      FOrdGreaterThan, FUnordGreaterThan, FOrdLessThanEqual, FUnordLessThanEqual, FOrdGreaterThanEqual,
+      FUnordGreaterThanEqual});
+  add(ignores_signedness | takes_either_signedness, {SNegate, IAdd, ISub, IMul, ShiftRightLogical, ShiftRightArithmetic,
+      ShiftLeftLogical, BitwiseOr, BitwiseXor, BitwiseAnd, Not});
+  add(takes_either_signedness, {ConvertSToF, ConvertUToF, UConvert, SConvert});
+  add(integer_dot, {SDot, UDot, SUDot});
+  add(integer_dot | saturates, {SDotAccSat, UDotAccSat, SUDotAccSat});
+  add(sparse, {ImageSparseSampleImplicitLod, ImageSparseSampleExplicitLod, ImageSparseSampleDrefImplicitLod,
+      ImageSparseSampleDrefExplicitLod, ImageSparseFetch, ImageSparseGather, ImageSparseDrefGather, ImageSparseRead});
+  add(cooperative_memory, {CooperativeMatrixLoadKHR, CooperativeMatrixStoreKHR, CooperativeMatrixLoadNV,
+      CooperativeMatrixStoreNV, CooperativeMatrixLoadTensorNV, CooperativeMatrixStoreTensorNV,
+      CooperativeMatrixPerElementOpNV});
+  add(cooperative_memory | cooperative_vector, {CooperativeVectorLoadNV, CooperativeVectorStoreNV,
+      CooperativeVectorMatrixMulNV, CooperativeVectorMatrixMulAddNV, CooperativeVectorOuterProductAccumulateNV,
+      CooperativeVectorReduceSumAccumulateNV});
+  add(tensor, {TensorReadARM, TensorWriteARM, TensorQuerySizeARM, TensorLayoutSetDimensionNV, TensorLayoutSetStrideNV,
+      TensorLayoutSliceNV, TensorLayoutSetClampValueNV, TensorLayoutSetBlockSizeNV, TensorViewSetDimensionNV,
+      TensorViewSetStrideNV, TensorViewSetClipNV});
   // clang-format on
+  for (Traits& traits : table)
+    if (traits & componentwise) traits |= never_takes_pointers;
+  table[static_cast<std::uint16_t>(Select)] &= ~never_takes_pointers;
   return table;
 }();
 

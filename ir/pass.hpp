@@ -21,8 +21,8 @@ bool for_each_function(Module& module, Preserves preserves, Callback callback) {
   return progress;
 }
 
-// callback(Builder&, Instruction) -> bool, with the builder before the instruction. Definitions come before their
-// uses, but for phis. What the callback creates is not visited. If it adds blocks, no analysis is preserved.
+// callback(Builder&, Instruction) -> bool, with the builder standing for the instruction. Definitions come before
+// their uses, but for phis. What the callback creates is not visited. If it adds blocks, no analysis is preserved.
 template <class Callback>
 bool for_each_instruction(Module& module, Preserves preserves, Callback callback) {
   Builder builder(module);
@@ -31,15 +31,14 @@ bool for_each_instruction(Module& module, Preserves preserves, Callback callback
     instructions.clear();
     for (const Block block : block_order(function).blocks())
       for (const Instruction instruction : block.instructions()) instructions.push_back(instruction);
-    const Id last_block = function.record().last_child;
+    const Block newest = function.newest_block();
     bool progress = false;
     for (const Instruction instruction : instructions) {
       if (instruction.is_erased()) continue;
-      builder.stand_before(instruction);
-      builder.flags = 0;
+      builder.stand_for(instruction);
       progress |= callback(builder, instruction);
     }
-    if (function.record().last_child != last_block) invalidate(function);
+    if (function.newest_block() != newest) invalidate(function);
     return progress;
   });
 }
@@ -64,7 +63,7 @@ struct Lowered {
 
 // Sends the uses of `original` that are older than `first_new` to `replacement`. The original goes unless newer
 // instructions use it.
-void replace_older_uses(Instruction original, Value replacement, Id first_new);
+void replace_older_uses(Builder& builder, Instruction original, Value replacement, Id first_new);
 
 // lower(Builder&, Instruction) -> Lowered, for each instruction that passes filter(Instruction). The builder stands
 // after the instruction, so the replacement may consume it, and may insert control flow.
@@ -80,16 +79,11 @@ bool lower_instructions(Module& module, Filter filter, Lower lower) {
       builder.cursor = Cursor::after(original);
     const Id first_new = module.bound();
     const Lowered lowered = lower(builder, original);
-    if (lowered.kind == Lowered::Kind::replaced) replace_older_uses(original, lowered.replacement, first_new);
+    if (lowered.kind == Lowered::Kind::replaced) replace_older_uses(builder, original, lowered.replacement, first_new);
     if (lowered.kind == Lowered::Kind::removed) original.erase();
     return lowered.kind != Lowered::Kind::nothing;
   });
 }
-
-// Numbers the variables of these storage classes from 0: the module's, then those of `function` if there is one.
-// Gives them in that order; variable_index() is valid until they are numbered again.
-std::vector<Value> index_variables(Module& module, std::initializer_list<StorageClass> classes, Function function = {});
-inline std::uint32_t variable_index(Value variable) { return variable.record().index; }
 
 // How often each value is an operand in `function`, added to `counts`. Debug uses do not count.
 // Gives the size of the function.

@@ -80,7 +80,7 @@ std::string to_string(Module& module) {
   // By id, since types and constants that passes made are in no list.
   for (Id id = 1; id < module.bound(); ++id) {
     const Instruction global(&module, id);
-    if (global.record().parent || !opcode_info(global.op()).has_result || global.is(Op::Function) ||
+    if (global.is_in_function() || !opcode_info(global.op()).has_result || global.is(Op::Function) ||
         global.is(Op::FunctionParameter) || operand_text(global)[0] != '%')
       continue;
     text += to_string(global) + "\n";

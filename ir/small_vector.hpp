@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <type_traits>
-#include <vector>
 
 #include "ir/error.hpp"
 
@@ -22,19 +22,24 @@ class SmallVector {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  SmallVector() = default;
+  SmallVector() {}  // not defaulted, which would have `= {}` fill the storage with zeros
   SmallVector(std::initializer_list<T> items) { append({items.begin(), items.size()}); }
   explicit SmallVector(std::span<const T> items) { append(items); }
+  SmallVector(const SmallVector& other) { append(other); }
+  SmallVector& operator=(const SmallVector& other) {
+    if (this == &other) return *this;
+    clear();
+    append(other);
+    return *this;
+  }
+  ~SmallVector() { release(); }
 
   void push_back(T item) {
-    if (heap_.empty() && size_ < N) {
-      inline_[size_++] = item;
-      return;
-    }
-    if (heap_.empty()) heap_.assign(inline_, inline_ + N);
-    heap_.resize(size_++);
-    heap_.push_back(item);
+    if (size_ == capacity_) [[unlikely]]
+      grow();
+    std::construct_at(data_ + size_++, item);
   }
+  // `items` must not be this vector's own.
   void append(std::span<const T> items) {
     for (const T& item : items) push_back(item);
   }
@@ -43,8 +48,8 @@ class SmallVector {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  T* data() { return heap_.empty() ? inline_ : heap_.data(); }
-  [[nodiscard]] const T* data() const { return heap_.empty() ? inline_ : heap_.data(); }
+  T* data() { return data_; }
+  [[nodiscard]] const T* data() const { return data_; }
   T* begin() { return data(); }
   T* end() { return data() + size_; }
   [[nodiscard]] const T* begin() const { return data(); }
@@ -61,9 +66,21 @@ class SmallVector {
     return index;
   }
 
-  T inline_[N] = {};
+  [[gnu::noinline]] void grow() {
+    T* const grown = std::allocator<T>().allocate(2 * capacity_);
+    std::uninitialized_copy_n(data_, size_, grown);
+    release();
+    data_ = grown;
+    capacity_ *= 2;
+  }
+  void release() {
+    if (capacity_ != N) std::allocator<T>().deallocate(data_, capacity_);
+  }
+
+  alignas(T) std::byte storage_[N * sizeof(T)];
+  T* data_ = reinterpret_cast<T*>(storage_);
   std::size_t size_ = 0;
-  std::vector<T> heap_;
+  std::size_t capacity_ = N;
 };
 
 }  // namespace hone::ir

@@ -6,11 +6,6 @@ namespace {
 
 constexpr std::uint32_t huge_count = 1U << 29;
 
-// A type's summary is computed once and kept in its record: types form a graph that is exponential as a tree.
-constexpr std::uint32_t plain_bit = 1U << 31;
-constexpr std::uint32_t layout_bit = 1U << 30;  // has offsets or strides, in a version that minds
-constexpr std::uint32_t count_bits = layout_bit - 1;
-
 bool is_plain_leaf(Type type) {
   const Module& module = type.module();
   switch (type.op()) {
@@ -25,42 +20,47 @@ bool is_plain_leaf(Type type) {
   }
 }
 
-std::uint32_t summary(Type type) {
-  if (type.record().index) return type.record().index;
+}  // namespace
+
+// Kept once computed: types form a graph that is exponential as a tree.
+Type::Summary Type::summarize() const {
   std::uint64_t count = 0;
-  bool plain = true;
-  bool has_layout = type.is_aggregate() && type.module().version_at_least(5) &&
-                    (type.has_decoration(Decoration::ArrayStride) || type.has_member_decoration(Decoration::Offset));
+  Summary result{.is_plain = true,
+                 .has_layout = is_aggregate() && module().version_at_least(5) &&
+                               (has_decoration(Decoration::ArrayStride) || has_member_decoration(Decoration::Offset))};
   const auto add = [&](Type part, std::uint64_t times) {
-    const std::uint32_t inner = summary(part);
-    count = std::min<std::uint64_t>(count + times * (inner & count_bits), huge_count);
-    plain &= (inner & plain_bit) != 0;
-    has_layout |= (inner & layout_bit) != 0;
+    const Summary inner = part.summary();
+    count = std::min<std::uint64_t>(count + times * inner.scalars, huge_count);
+    result.is_plain &= inner.is_plain;
+    result.has_layout |= inner.has_layout;
   };
-  switch (type.op()) {
-    case Op::TypeStruct: type.for_each_operand([&](Instruction member) { add(Type(member), 1); }); break;
+  switch (op()) {
+    case Op::TypeStruct: for_each_operand([&](Instruction member) { add(Type(member), 1); }); break;
     case Op::TypeVector:
     case Op::TypeMatrix:
-    case Op::TypeArray: add(type.element(), type.length() ? type.length() : huge_count); break;
+    case Op::TypeArray: add(element(), length() ? length() : huge_count); break;
     case Op::TypeCooperativeMatrixKHR:
     case Op::TypeCooperativeMatrixNV:
-    case Op::TypeVectorIdEXT: add(type.element(), 1); break;
-    default: plain = is_plain_leaf(type);
+    case Op::TypeVectorIdEXT: add(element(), 1); break;
+    default: result.is_plain = is_plain_leaf(*this);
   }
-  const auto result = static_cast<std::uint32_t>(std::max<std::uint64_t>(count, 1)) | (plain ? plain_bit : 0) |
-                      (has_layout ? layout_bit : 0);
-  // Specialization may still give a length to what is huge for now, but that errs on the safe side.
-  return type.record().index = result;
+  result.scalars = static_cast<std::uint32_t>(std::max<std::uint64_t>(count, 1));
+  return module().type_summaries_[*this] = result;
 }
 
-}  // namespace
+Type Type::at(std::span<const Word> path) const {
+  Type type = *this;
+  for (const Word index : path) type = type.element(index);
+  return type;
+}
 
 std::uint32_t Type::length() const {
   switch (op()) {
     case Op::TypeVector:
     case Op::TypeMatrix: return literal(1);
     case Op::TypeStruct: return operand_count();
-    case Op::TypeArray: return static_cast<std::uint32_t>(std::min<std::uint64_t>(operand(1).bits().value_or(0), ~0U));
+    case Op::TypeArray:
+      return static_cast<std::uint32_t>(std::min<std::uint64_t>(length_constant().bits().value_or(0), ~0U));
     default: return 0;
   }
 }
@@ -70,10 +70,6 @@ Type Type::without_arrays() const {
   while (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) type = type.element();
   return type;
 }
-
-std::uint32_t Type::scalar_count() const { return summary(*this) & count_bits; }
-bool Type::is_plain_data() const { return summary(*this) & plain_bit; }
-bool Type::suits_a_local() const { return is_plain_data() && !(summary(*this) & layout_bit); }
 
 Module::InternSlot& Module::find_intern_slot(Op op, Id type, std::span<const Word> operands, Word stride) {
   if (interned_count_ * 2 > interned_.size()) {
@@ -104,10 +100,10 @@ Module::InternSlot& Module::find_intern_slot(Op op, Id type, std::span<const Wor
   }
 }
 
-Instruction Module::intern(Op op, Id type, std::span<const Word> operands, LiteralMask literals, Word stride) {
-  InternSlot& slot = find_intern_slot(op, type, operands, stride);
+Instruction Module::intern(Op op, Type type, const Operands& operands, Word stride) {
+  InternSlot& slot = find_intern_slot(op, type.id(), operands.words(), stride);
   if (!slot.id) {
-    const Instruction created = create(op, type, operands, literals);
+    const Instruction created = create(op, type, operands);
     if (stride) created.decorate(Decoration::ArrayStride, stride);
     slot.id = created.id();
   }
@@ -115,62 +111,70 @@ Instruction Module::intern(Op op, Id type, std::span<const Word> operands, Liter
 }
 
 Instruction Module::intern(Instruction candidate) {
-  const Words operands = candidate.words();
+  const Operands operands = candidate.operands();
   candidate.set_operands(operands);
   candidate.set_type(candidate.type());
-  InternSlot& slot = find_intern_slot(candidate.op(), candidate.type().id(), operands,
+  InternSlot& slot = find_intern_slot(candidate.op(), candidate.type().id(), operands.words(),
                                       candidate.decoration(Decoration::ArrayStride).value_or(0));
   if (!slot.id) slot.id = candidate.id();
   return {this, slot.id};
 }
 
+bool touches_floats(Instruction instruction) {
+  const auto is_of_floats = [](Type type) {
+    while (type.is_vector() || type.is(Op::TypeMatrix) || type.is(Op::TypeVectorIdEXT) ||
+           type.is(Op::TypeCooperativeMatrixKHR) || type.is(Op::TypeCooperativeMatrixNV))
+      type = type.element();
+    return type.is(Op::TypeFloat);
+  };
+  bool result = is_of_floats(instruction.type());
+  instruction.for_each_operand([&](Value operand) { result |= is_of_floats(operand.type()); });
+  return result;
+}
+
 bool is_shareable(Instruction declared) {
   if (!declared.is_constant() && (!opcode_info(declared.op()).declares_type || declared.is(Op::TypeStruct)))
     return false;
-  for (const Instruction annotation : declared.annotations()) {
-    const bool is_stride =
-        annotation.is(Op::Decorate) && annotation.literal(0) == static_cast<Word>(Decoration::ArrayStride);
-    if (!annotation.is(Op::Name) && !is_stride) return false;
-  }
+  for (const Annotation annotation : declared.annotations())
+    if (!annotation.is_name() && !annotation.says(Decoration::ArrayStride)) return false;
   return true;
 }
 
-Type Module::void_type() { return Type(intern(Op::TypeVoid, 0, {})); }
-Type Module::bool_type() { return Type(intern(Op::TypeBool, 0, {})); }
+Type Module::void_type() { return Type(intern(Op::TypeVoid, {})); }
+Type Module::bool_type() { return Type(intern(Op::TypeBool, {})); }
 
 Type Module::int_type(Word width, bool is_signed) {
-  return Type(intern(Op::TypeInt, 0, std::array<Word, 2>{width, is_signed}, literals_from(0)));
+  return Type(intern(Op::TypeInt, {}, {Literal(width), Literal(is_signed)}));
 }
 
-Type Module::float_type(Word width) { return Type(intern(Op::TypeFloat, 0, std::array{width}, literals_from(0))); }
+Type Module::float_type(Word width) { return Type(intern(Op::TypeFloat, {}, {Literal(width)})); }
 
 Type Module::vector_type(Type scalar, Word components) {
-  if (components == 1) return scalar;
-  return Type(intern(Op::TypeVector, 0, std::array{scalar.id(), components}, literals_from(1)));
+  return components == 1 ? scalar : Type(intern(Op::TypeVector, {}, {scalar, Literal(components)}));
 }
 
 Type Module::array_type(Type element, Value length, Word stride) {
-  return Type(intern(Op::TypeArray, 0, std::array{element.id(), length.id()}, 0, stride));
+  return Type(intern(Op::TypeArray, {}, {element, length}, stride));
 }
 
 Type Module::pointer_type(StorageClass storage, Type pointee, Word stride) {
-  return Type(intern(Op::TypePointer, 0, std::array{static_cast<Word>(storage), pointee.id()}, 1, stride));
+  return Type(intern(Op::TypePointer, {}, {Literal(storage), pointee}, stride));
 }
 
 Type Module::create_struct(std::span<const Type> members) {
-  Words ids;
-  for (const Type member : members) ids.push_back(member.id());
-  return Type(create(Op::TypeStruct, 0, ids));
+  Operands operands;
+  for (const Type member : members) operands.add(member);
+  return Type(create(Op::TypeStruct, {}, operands));
 }
 
 Value Module::constant(Type type, std::uint64_t bits) {
   if (type.is_vector()) {
-    const Id component = constant(type.scalar(), bits).id();
-    Words components;
-    for (Word i = 0; i < type.components(); ++i) components.push_back(component);
-    return intern(Op::ConstantComposite, type.id(), components);
+    const Value component = constant(type.scalar(), bits);
+    Operands components;
+    for (Word i = 0; i < type.components(); ++i) components.add(component);
+    return intern(Op::ConstantComposite, type, components);
   }
-  if (type.is_bool()) return intern(bits & 1 ? Op::ConstantTrue : Op::ConstantFalse, type.id(), {});
+  if (type.is_bool()) return intern(bits & 1 ? Op::ConstantTrue : Op::ConstantFalse, type);
   const Word width = type.width();
   if (width == 0) throw InvalidModule("a number is used where its type is not a scalar or vector");
   std::array words{static_cast<Word>(bits), static_cast<Word>(bits >> 32)};
@@ -180,22 +184,20 @@ Value Module::constant(Type type, std::uint64_t bits) {
     words[0] =
         type.is_signed() ? static_cast<Word>(static_cast<std::int32_t>(high) >> (32 - width)) : high >> (32 - width);
   }
-  return intern(Op::Constant, type.id(), std::span(words).first(width > 32 ? 2 : 1), literals_from(0));
+  return intern(Op::Constant, type, Operands().add_literals(std::span(words).first(width > 32 ? 2 : 1)));
 }
 
 Value Module::composite_constant(Type type, std::span<const Value> elements) {
-  Words ids;
-  for (const Value element : elements) ids.push_back(element.id());
-  return intern(Op::ConstantComposite, type.id(), ids);
+  return intern(Op::ConstantComposite, type, Operands::of(elements));
 }
 
 Value Module::null_constant(Type type) {
   const Type scalar = type.scalar();
   if (scalar.is_bool() || scalar.is_int() || scalar.is_float()) return constant(type, 0);
-  return intern(Op::ConstantNull, type.id(), {});
+  return intern(Op::ConstantNull, type);
 }
 
-Value Module::undef(Type type) { return intern(Op::Undef, type.id(), {}); }
+Value Module::undef(Type type) { return intern(Op::Undef, type); }
 
 Value Module::constant_element(Value composite, Word index) {
   const Type type = composite.type();

@@ -3,48 +3,33 @@
 #include <chrono>
 
 #include "ir/printer.hpp"
-#include "ir/verify/structure.hpp"
 
 namespace hone::passes {
 namespace {
 
-template <bool (*pass)(ir::Module&)>
-bool plain(ir::Module& module, const Options&) {
-  return pass(module);
+// Hands a pass what its signature asks for.
+template <auto pass>
+bool call(ir::Module& module, const Options& options, Result& result) {
+  using Signature = decltype(pass);
+  if constexpr (std::is_invocable_v<Signature, ir::Module&>)
+    return pass(module);
+  else if constexpr (std::is_invocable_v<Signature, ir::Module&, Goal>)
+    return pass(module, options.level == OptimizationLevel::size ? Goal::size : Goal::speed);
+  else if constexpr (std::is_invocable_v<Signature, ir::Module&, const Options&>)
+    return pass(module, options);
+  else
+    return pass(module, options, result);
 }
 
-template <bool (*pass)(ir::Module&, Goal)>
-bool with_goal(ir::Module& module, const Options& options) {
-  return pass(module, options.level == OptimizationLevel::size ? Goal::size : Goal::speed);
-}
-
-constexpr std::array passes{
-    Pass{"lower_var_copies", plain<lower_var_copies>},
-    Pass{"lower_local_copies", plain<lower_local_copies>},
-    Pass{"lower_private_to_local", plain<lower_private_to_local>},
-    Pass{"lower_returns", plain<lower_returns>},
-    Pass{"lower_vars_to_ssa", plain<lower_vars_to_ssa>},
-    Pass{"opt_inline", with_goal<opt_inline>},
-    Pass{"opt_split_aggregates", plain<opt_split_aggregates>},
-    Pass{"opt_constant_data", plain<opt_constant_data>},
-    Pass{"opt_constant_folding", plain<opt_constant_folding>},
-    Pass{"opt_simplify", plain<opt_simplify>},
-    Pass{"opt_dead_code", plain<opt_dead_code>},
-    Pass{"opt_dead_control_flow", plain<opt_dead_control_flow>},
-    Pass{"opt_dead_globals",
-         [](ir::Module& module, const Options& options) {
-           return opt_dead_globals(module, options.strip_unused_interface);
-         }},
-    Pass{"opt_if_to_select", with_goal<opt_if_to_select>},
-    Pass{"opt_loop_unroll", with_goal<opt_loop_unroll>},
-    Pass{"opt_loop_invariants", plain<opt_loop_invariants>},
-    Pass{"opt_conditional_constants", plain<opt_conditional_constants>},
-    Pass{"opt_dead_stores", plain<opt_dead_stores>},
-    Pass{"opt_dead_components", plain<opt_dead_components>},
-    Pass{"opt_parameters", plain<opt_parameters>},
-    Pass{"opt_capabilities", plain<opt_capabilities>},
-    Pass{"opt_compact_branches", plain<opt_compact_branches>},
+struct Pass {
+  std::string_view name;
+  bool (*run)(ir::Module&, const Options&, Result&);
+  bool is_required;
 };
+
+#define HONE_OPTIONAL_PASS(name) Pass{#name, call<name>, false},
+#define HONE_REQUIRED_PASS(name) Pass{#name, call<name>, true},
+constexpr std::array pass_table{HONE_PASSES(HONE_OPTIONAL_PASS, HONE_REQUIRED_PASS)};
 
 bool lists(const std::vector<std::string>& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
@@ -52,44 +37,61 @@ bool lists(const std::vector<std::string>& names, std::string_view name) {
 
 }  // namespace
 
-std::span<const Pass> all_passes() { return passes; }
+std::vector<std::string_view> pass_names(bool with_required) {
+  std::vector<std::string_view> names;
+  for (const Pass& pass : pass_table)
+    if (with_required || !pass.is_required) names.push_back(pass.name);
+  return names;
+}
 
-const Pass& find_pass(std::string_view name) {
-  const auto* const found = std::ranges::find(passes, name, &Pass::name);
-  if (found == passes.end()) throw ir::CompileError("there is no pass named '" + std::string(name) + "'");
-  return *found;
+PassId find_pass(std::string_view name, bool with_required) {
+  const auto found = std::ranges::find(pass_table, name, &Pass::name);
+  if (found == pass_table.end()) throw ir::CompileError("there is no pass named '" + std::string(name) + "'");
+  if (found->is_required && !with_required)
+    throw ir::CompileError("'" + std::string(name) + "' runs when it is needed, and cannot be chosen or disabled");
+  return static_cast<PassId>(found - pass_table.begin());
 }
 
 PassRunner::PassRunner(ir::Module& module, const Options& options, Result& result)
-    : module_(module), options_(options), result_(result), idle_since_(passes.size()) {}
+    : module_(module), options_(options), result_(result) {
+  if (options.verify_each_pass) verifier_.emplace(module);
+}
 
-bool PassRunner::operator()(std::string_view name) {
-  const Pass& pass = find_pass(name);
-  std::uint32_t& idle_since = idle_since_[&pass - passes.data()];
-  if (idle_since == changes_ || lists(options_.disabled_passes, name) || passes_run_ == options_.pass_limit)
-    return false;
-  ++passes_run_;
-  const bool progress = require(name, [&] { return pass.run(module_, options_); });
-  if (!progress) idle_since = changes_;
+bool PassRunner::run(PassId id) {
+  const Pass& pass = pass_table[static_cast<std::size_t>(id)];
+  std::uint32_t& idle_since = idle_since_[static_cast<std::size_t>(id)];
+  if (!pass.is_required) {
+    if (idle_since == changes_ || lists(options_.disabled_passes, pass.name) ||
+        optional_passes_run_ == options_.pass_limit)
+      return false;
+    ++optional_passes_run_;
+  }
+  bool progress = false;
+  try {
+    progress = run_and_inspect(id);
+  } catch (const ir::InvalidModule& error) {
+    throw ir::InvalidModule(std::string(pass.name) + ": " + error.what());
+  }
+  if (progress)
+    ++changes_;
+  else
+    idle_since = changes_;
   return progress;
 }
 
-bool PassRunner::require(std::string_view name, const std::function<bool()>& step) {
+bool PassRunner::run_and_inspect(PassId id) {
   using Clock = std::chrono::steady_clock;
+  const Pass& pass = pass_table[static_cast<std::size_t>(id)];
   const Clock::time_point start = options_.record_passes ? Clock::now() : Clock::time_point();
-  bool progress = false;
-  try {
-    progress = step();
-    if (options_.record_passes)
-      result_.passes.push_back(
-          {std::string(name), std::chrono::duration<double>(Clock::now() - start).count(), progress});
-    if (lists(options_.print_after, name) || lists(options_.print_after, "all"))
-      result_.printed_ir += "; after " + std::string(name) + "\n" + ir::to_string(module_) + "\n";
-    if (options_.verify_each_pass) ir::verify(module_);
-  } catch (const ir::InvalidModule& error) {
-    throw ir::InvalidModule(std::string(name) + ": " + error.what());
+  const bool progress = pass.run(module_, options_, result_);
+  if (options_.record_passes) {
+    const std::chrono::duration<double> elapsed = Clock::now() - start;
+    result_.passes.push_back({std::string(pass.name), elapsed.count(), progress, pass.is_required});
   }
-  changes_ += progress;
+  if (lists(options_.print_after, pass.name) || lists(options_.print_after, "all"))
+    result_.printed_ir += "; after " + std::string(pass.name) + "\n" + ir::to_string(module_) + "\n";
+  if (verifier_ && id == PassId::legalize) verifier_->expect_legal_images();
+  if (verifier_) verifier_->check();
   return progress;
 }
 

@@ -1,38 +1,46 @@
-// Runs passes by name, and does around each what the options ask: skip, time, verify, print.
+// Runs passes, and does around each what the options ask: skip, time, verify, print.
 #pragma once
 
-#include <functional>
-#include <vector>
+#include <array>
 
+#include "ir/verify/verifier.hpp"
 #include "passes/passes.hpp"
 
 namespace hone::passes {
 
-struct Pass {
-  std::string_view name;
-  bool (*run)(ir::Module&, const Options&);
-};
+#define HONE_PASS_ID(name) name,
+enum class PassId : std::uint8_t { HONE_PASSES(HONE_PASS_ID, HONE_PASS_ID) count };
+#undef HONE_PASS_ID
 
-std::span<const Pass> all_passes();
-// Throws ir::CompileError for an unknown name.
-const Pass& find_pass(std::string_view name);
+// The optional passes, or all.
+std::vector<std::string_view> pass_names(bool with_required);
+// Throws ir::CompileError for a name that is not in that list.
+PassId find_pass(std::string_view name, bool with_required);
 
 class PassRunner {
  public:
   PassRunner(ir::Module& module, const Options& options, Result& result);
 
-  // Gives whether the pass made progress. It is skipped if nothing has changed since it last made none.
-  bool operator()(std::string_view name);
-  // For the steps that no option can turn off.
-  bool require(std::string_view name, const std::function<bool()>& step);
+  // Gives whether the pass made progress. An optional one is skipped if nothing has changed since it last made none.
+  bool run(PassId id);
+
+  // The same for each by name, as in `runner.opt_simplify()`.
+#define HONE_PASS_METHOD(name) \
+  bool name() { return run(PassId::name); }
+  HONE_PASSES(HONE_PASS_METHOD, HONE_PASS_METHOD)
+#undef HONE_PASS_METHOD
 
  private:
+  bool run_and_inspect(PassId id);
+
   ir::Module& module_;
   const Options& options_;
   Result& result_;
-  std::uint32_t passes_run_ = 0;
+  std::optional<ir::Verifier> verifier_;
+  std::uint32_t optional_passes_run_ = 0;
   std::uint32_t changes_ = 1;
-  std::vector<std::uint32_t> idle_since_;  // for each pass, the value of changes_ when it last made no progress
+  // For each pass, the value of changes_ when it last made no progress.
+  std::array<std::uint32_t, static_cast<std::size_t>(PassId::count)> idle_since_{};
 };
 
 }  // namespace hone::passes

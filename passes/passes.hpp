@@ -1,4 +1,4 @@
-// Every pass. Each gives whether it made progress; docs/passes.md says what they do.
+// Every step that Hone can run on a module. Each gives whether it made progress; docs/passes.md says what they do.
 #pragma once
 
 #include "hone/core.hpp"
@@ -8,6 +8,7 @@ namespace hone::passes {
 
 enum class Goal : std::uint8_t { speed, size };
 
+// A pass takes the module, and then nothing, a Goal, the options, or the options and the result.
 bool lower_var_copies(ir::Module& module);
 bool lower_local_copies(ir::Module& module);
 bool lower_private_to_local(ir::Module& module);
@@ -25,19 +26,52 @@ bool opt_dead_code(ir::Module& module);
 bool opt_dead_components(ir::Module& module);
 bool opt_dead_stores(ir::Module& module);
 bool opt_dead_control_flow(ir::Module& module);
-bool opt_dead_globals(ir::Module& module, bool strips_interface);
+bool opt_dead_globals(ir::Module& module, const Options& options);
 bool opt_if_to_select(ir::Module& module, Goal goal);
 bool opt_loop_unroll(ir::Module& module, Goal goal);
 bool opt_loop_invariants(ir::Module& module);
 bool opt_compact_branches(ir::Module& module);
 bool opt_capabilities(ir::Module& module);
 
-// These run when the options ask for them, or for validity, and cannot be disabled.
-void select_entry_point(ir::Module& module, const EntryPoint& wanted);
-void specialize(ir::Module& module, std::span<const Specialization> values, bool freeze_all);
-void strip_debug(ir::Module& module);
-void strip_unused_interface(ir::Module& module);
-// Gives whether it left code that may be dead.
+bool strip_debug(ir::Module& module);
+bool select_entry_point(ir::Module& module, const Options& options);
+bool specialize(ir::Module& module, const Options& options);
+// Throws ir::CompileError for what has no 32-bit equivalent.
+bool lower_int64(ir::Module& module, const Options& options, Result& result);
+bool strip_unused_interface(ir::Module& module);
 bool legalize(ir::Module& module);
+
+// The one table of passes. A required one runs when the options ask for it, or for validity, and cannot be disabled.
+// clang-format off
+#define HONE_PASSES(OPTIONAL, REQUIRED) \
+  OPTIONAL(lower_var_copies)            \
+  OPTIONAL(lower_local_copies)          \
+  OPTIONAL(lower_private_to_local)      \
+  OPTIONAL(lower_returns)               \
+  OPTIONAL(lower_vars_to_ssa)           \
+  OPTIONAL(opt_inline)                  \
+  OPTIONAL(opt_split_aggregates)        \
+  OPTIONAL(opt_constant_data)           \
+  OPTIONAL(opt_constant_folding)        \
+  OPTIONAL(opt_simplify)                \
+  OPTIONAL(opt_dead_code)               \
+  OPTIONAL(opt_dead_control_flow)       \
+  OPTIONAL(opt_dead_globals)            \
+  OPTIONAL(opt_if_to_select)            \
+  OPTIONAL(opt_loop_unroll)             \
+  OPTIONAL(opt_loop_invariants)         \
+  OPTIONAL(opt_conditional_constants)   \
+  OPTIONAL(opt_dead_stores)             \
+  OPTIONAL(opt_dead_components)         \
+  OPTIONAL(opt_parameters)              \
+  OPTIONAL(opt_capabilities)            \
+  OPTIONAL(opt_compact_branches)        \
+  REQUIRED(strip_debug)                 \
+  REQUIRED(select_entry_point)          \
+  REQUIRED(specialize)                  \
+  REQUIRED(lower_int64)                 \
+  REQUIRED(strip_unused_interface)      \
+  REQUIRED(legalize)
+// clang-format on
 
 }  // namespace hone::passes

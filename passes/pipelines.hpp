@@ -6,10 +6,9 @@
 
 namespace hone::passes {
 
-std::vector<std::string_view> pass_names();
 std::vector<std::string_view> lowering_names();
 
-// Throws ir::CompileError for a name that is not in those lists.
+// Throws ir::CompileError for the name of a pass or lowering that there is not.
 void check_options(const Options& options);
 
 // Does all that the options ask of the module. Notes, pass records and printed IR go to `result`.

@@ -16,6 +16,9 @@ NEWER_OPCODES = {
     "DepthAttachmentReadEXT": 4161,
     "StencilAttachmentReadEXT": 4162,
     "TypeTensorARM": 4163,
+    "TensorReadARM": 4164,
+    "TensorWriteARM": 4165,
+    "TensorQuerySizeARM": 4166,
     "TypeUntypedPointerKHR": 4417,
     "UntypedVariableKHR": 4418,
     "UntypedAccessChainKHR": 4419,
@@ -38,9 +41,19 @@ NEWER_OPCODES = {
     "AbortKHR": 5121,
     "MemberDecorateIdEXT": 5127,
     "ConstantSizeOfEXT": 5129,
+    "ConstantDataKHR": 5147,
+    "SpecConstantDataKHR": 5148,
     "PoisonKHR": 5158,
     "FreezeKHR": 5159,
     "TypeVectorIdEXT": 5288,
+    "CooperativeVectorMatrixMulNV": 5289,
+    "CooperativeVectorOuterProductAccumulateNV": 5290,
+    "CooperativeVectorReduceSumAccumulateNV": 5291,
+    "CooperativeVectorMatrixMulAddNV": 5292,
+    "CooperativeVectorLoadNV": 5302,
+    "CooperativeVectorStoreNV": 5303,
+    "CooperativeMatrixLoadTensorNV": 5367,
+    "CooperativeMatrixStoreTensorNV": 5368,
     "CooperativeMatrixPerElementOpNV": 5369,
     "TypeTensorLayoutNV": 5370,
     "TypeTensorViewNV": 5371,
@@ -76,6 +89,7 @@ SPECIAL_KINDS = {
     "LiteralContextDependentNumber": "number",
     "LiteralSpecConstantOpInteger": "spec_opcode",
 }
+CLASSES = {"Image": "image", "Atomic": "atomic", "Non-Uniform": "subgroup"}
 QUANTIFIERS = {None: "one", "?": "optional", "*": "any"}
 
 
@@ -86,6 +100,17 @@ class Tables:
         self.kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
         self.enums = [name for name, kind in self.kinds.items() if kind["category"].endswith("Enum")]
         self.operands: list[str] = []
+        self.capabilities: list[str] = []
+        self.capability_numbers = {
+            name: enumerant["value"]
+            for enumerant in self.kinds["Capability"]["enumerants"]
+            for name in [enumerant["enumerant"], *enumerant.get("aliases", [])]
+        }
+
+    def add_capabilities(self, entry: Json) -> str:
+        first = len(self.capabilities)
+        self.capabilities += [str(self.capability_numbers[name]) for name in entry.get("capabilities", [])]
+        return f"{{{first}, {len(self.capabilities) - first}}}"
 
     def operand_row(self, operand: Json, enumerant: str) -> str:
         name = operand["kind"]
@@ -114,7 +139,16 @@ class Tables:
         operands = instruction.get("operands", [])
         flags = [any(o["kind"] == kind for o in operands) for kind in ("IdResultType", "IdResult")]
         flags.append(name.startswith("Type") and flags[1])
-        return f'{{"{name}", {self.add_operands(operands)}, {", ".join(str(flag).lower() for flag in flags)}}}'
+        version = instruction.get("version", "None" if "extensions" in instruction else "1.0")
+        fields = [
+            f'"{name}"',
+            self.add_operands(operands),
+            self.add_capabilities(instruction),
+            *(str(flag).lower() for flag in flags),
+            f"OpcodeClass::{CLASSES.get(instruction.get('class', ''), 'other')}",
+            "in_no_version" if version == "None" else version.removeprefix("1."),
+        ]
+        return f"{{{', '.join(fields)}}}"
 
     def enum_rows(self) -> tuple[list[str], list[str]]:
         enums: list[str] = []
@@ -126,10 +160,10 @@ class Tables:
             if name in NEWER_ENUMERANTS:
                 by_value.setdefault(NEWER_ENUMERANTS[name]["value"], NEWER_ENUMERANTS[name])
             enums.append(f'{{"{name}", {{{len(enumerants)}, {len(by_value)}}}}}')
-            enumerants += [
-                f'{{{value}u, "{e["enumerant"]}", {self.add_operands(e.get("parameters", []), e["enumerant"])}}}'
-                for value, e in sorted(by_value.items())
-            ]
+            for value, entry in sorted(by_value.items()):
+                parameters = self.add_operands(entry.get("parameters", []), entry["enumerant"])
+                implied = self.add_capabilities(entry if name == "Capability" else {})
+                enumerants.append(f'{{{value}u, "{entry["enumerant"]}", {parameters}, {implied}}}')
         return enums, enumerants
 
 
@@ -171,10 +205,10 @@ def main(grammars: Path, output: Path) -> None:
     first_debug = max(numbers.values()) + 1
     for number, name in enumerate(DEBUG_OPCODES, first_debug):
         numbers[name] = number
-        described[number] = (name, {"operands": result})
+        described[number] = (name, {"operands": result, "version": "None"})
     count = max(numbers.values()) + 1
 
-    rows = ['{"", {0, 0}, false, false, false}'] + [tables.opcode_row(*entry) for entry in described.values()]
+    rows = ['{""}'] + [tables.opcode_row(*entry) for entry in described.values()]
     row_of = {number: row for row, number in enumerate(described, 1)}
     enums, enumerants = tables.enum_rows()
 
@@ -184,10 +218,12 @@ def main(grammars: Path, output: Path) -> None:
         + "".join(f"  {name} = {number},\n" for name, number in numbers.items())
         + f"}};\nconstexpr std::uint32_t first_glsl_opcode = {first_glsl};\n"
         + f"constexpr std::uint32_t first_debug_opcode = {first_debug};\n"
+        + f"constexpr std::uint8_t capability_enum = {tables.enums.index('Capability')};\n"
         + f"constexpr std::uint32_t opcode_count = {count};\n}}\n"
     )
     (output / "grammar_tables.inc").write_text(
         array("OperandSpec", "operand_table", tables.operands)
+        + array("std::uint32_t", "capability_table", tables.capabilities)
         + array("OpcodeInfo", "opcode_table", rows)
         + array("std::uint16_t", "opcode_rows", [str(row_of.get(number, 0)) for number in range(count)])
         + array("EnumInfo", "enum_table", enums)

@@ -21,6 +21,10 @@ const OpcodeInfo& opcode_info(Op op) {
 
 std::span<const OperandSpec> operand_specs(TableRange range) { return {operand_table + range.first, range.count}; }
 
+std::span<const std::uint32_t> capability_list(TableRange range) {
+  return {capability_table + range.first, range.count};
+}
+
 const char* enum_name(std::uint8_t enum_index) { return enum_table[enum_index].name; }
 
 const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value) {

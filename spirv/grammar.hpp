@@ -37,22 +37,32 @@ struct TableRange {
   std::uint16_t count;
 };
 
+// The grammar's own classes of instructions, as far as Hone asks about them.
+enum class OpcodeClass : std::uint8_t { other, image, atomic, subgroup };
+
+constexpr std::uint8_t in_no_version = 0xff;
+
 struct OpcodeInfo {
-  const char* name;     // empty for an opcode outside the grammar
-  TableRange operands;  // without result type and result
+  const char* name;         // empty for an opcode outside the grammar
+  TableRange operands;      // without result type and result
+  TableRange capabilities;  // any one of which allows it
   bool has_type;
   bool has_result;
   bool declares_type;
+  OpcodeClass opcode_class;
+  std::uint8_t since_minor;  // the first SPIR-V 1.N that has it without an extension
 };
 
 struct Enumerant {
   std::uint32_t value;
   const char* name;
   TableRange parameters;
+  TableRange implied;  // of a capability
 };
 
 const OpcodeInfo& opcode_info(Op op);
 std::span<const OperandSpec> operand_specs(TableRange range);
+std::span<const std::uint32_t> capability_list(TableRange range);
 const char* enum_name(std::uint8_t enum_index);
 // Null for a value outside the grammar.
 const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value);
@@ -60,6 +70,8 @@ const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value);
 std::uint32_t debug_literal_mask(bool is_opencl, std::uint32_t instruction);
 
 inline const char* name_of(Op op) { return opcode_info(op).name; }
+inline OpcodeClass class_of(Op op) { return opcode_info(op).opcode_class; }
+inline bool declares_type(Op op) { return opcode_info(op).declares_type; }
 constexpr bool is_extended(Op op) { return op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR; }
 constexpr bool is_debug(Op op) { return static_cast<std::uint32_t>(op) >= first_debug_opcode; }
 constexpr bool is_glsl(Op op) { return static_cast<std::uint32_t>(op) >= first_glsl_opcode && !is_debug(op); }

@@ -15,7 +15,7 @@ void require(bool holds, const char* fault) {
 }
 
 bool names_type(Instruction operand) {
-  return opcode_info(operand.op()).declares_type || operand.has_flag(flag::forward_pointer);
+  return opcode_info(operand.op()).declares_type || Type(operand).is_forward_pointer();
 }
 
 void check_components(Type type) {
@@ -48,7 +48,7 @@ void check_constituents(Value composite) {
 void check_declaration(Instruction declared) {
   const Type type(declared);
   // Every cycle of types then passes through a struct, where recursions over pointers stop.
-  if (declared.has_flag(flag::forward_pointer))
+  if (type.is_forward_pointer())
     require(type.is_pointer() && (!type.pointee() || type.pointee().is(Op::TypeStruct)),
             "OpTypeForwardPointer declared it as a pointer to a struct");
   switch (declared.op()) {

@@ -23,7 +23,7 @@ Word IdTable::input_id(Id id) const {
 
 void OperandDecoder::start(std::span<const Word> words) {
   operands.clear();
-  literals = 0;
+
   rest_ = words;
 }
 
@@ -31,11 +31,7 @@ Word OperandDecoder::take(bool is_literal) {
   if (rest_.empty()) throw InvalidModule("an operand is missing");
   const Word word = rest_.front();
   rest_ = rest_.subspan(1);
-  if (operands.size() < 32)
-    literals |= LiteralMask{is_literal} << operands.size();
-  else if (is_literal != (literals >> 31 != 0))
-    throw UnsupportedModule("ids and literals are mixed past its 32nd operand");
-  operands.push_back(is_literal ? word : ids_[word].id());
+  operands.add({is_literal ? word : ids_[word].id(), is_literal});
   return word;
 }
 
@@ -45,17 +41,15 @@ void OperandDecoder::decode(Op op, std::span<const Word> words) {
   if (!rest_.empty()) throw InvalidModule("it has too many operands");
 }
 
-void OperandDecoder::decode_with_mask(std::span<const Word> words, LiteralMask mask) {
+void OperandDecoder::decode_with_mask(std::span<const Word> words, std::uint32_t literals) {
   start(words);
-  while (!rest_.empty()) take(mask >> std::min<std::size_t>(operands.size(), 31) & 1);
+  while (!rest_.empty()) take(literals >> std::min<std::size_t>(operands.size(), 31) & 1);
 }
 
 void OperandDecoder::decode_all(TableRange specs) {
   for (const OperandSpec spec : operand_specs(specs)) {
-    if (spec.kind == OperandKind::id && spec.quantifier == Quantifier::one && !rest_.empty() && operands.size() < 32)
-        [[likely]] {
-      const Id id = ids_[rest_.front()].id();
-      operands.push_back(id);
+    if (spec.kind == OperandKind::id && spec.quantifier == Quantifier::one && !rest_.empty()) [[likely]] {
+      operands.add(ids_[rest_.front()]);
       rest_ = rest_.subspan(1);
       continue;
     }

@@ -44,10 +44,10 @@ class OperandDecoder {
   // `words` follow the result id, or the opcode's word where there is no result.
   void decode(ir::Op op, std::span<const ir::Word> words);
   // For extended instructions, whose operands the core grammar does not describe.
-  void decode_with_mask(std::span<const ir::Word> words, ir::LiteralMask mask);
+  // Bit i of `literals` says that operand i is no id, and bit 31 stands for all later ones too.
+  void decode_with_mask(std::span<const ir::Word> words, std::uint32_t literals);
 
-  std::vector<ir::Word> operands;
-  ir::LiteralMask literals = 0;
+  ir::Operands operands;
 
  private:
   void start(std::span<const ir::Word> words);

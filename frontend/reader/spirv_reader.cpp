@@ -4,16 +4,18 @@
 
 #include "frontend/reader/declarations.hpp"
 #include "frontend/reader/operand_decoder.hpp"
-#include "ir/control_flow.hpp"
+#include "ir/debug_info.hpp"
 #include "ir/memory.hpp"
+#include "ir/unreachable_blocks.hpp"
 #include "ir/verify/structure.hpp"
+#include "spirv/instructions.hpp"
 
 namespace hone::frontend {
 namespace {
 
 using namespace ir;
 
-constexpr std::size_t header_words = 5;
+using spirv::header_words;
 
 enum class ExtendedSet : std::uint8_t { unknown, glsl, shader_debug, opencl_debug, early_debug, ids_only };
 
@@ -44,20 +46,21 @@ class Reader {
       throw UnsupportedModule("SPIR-V " + std::to_string(module_.version >> 16) + "." +
                               std::to_string(module_.version >> 8 & 0xff) + " is not a version that Hone knows");
     module_.expect_input(words_.size());
-    std::size_t at = header_words;
+    const spirv::Instructions instructions(words_);
+    // Framing comes first: a cut-off module is an error, even if it also has something unknown.
+    std::size_t at = instructions.end_offset();
     const auto place = [&] {
-      const char* name = (words_[at] & 0xffff) < first_glsl_opcode ? name_of(static_cast<Op>(words_[at] & 0xffff)) : "";
+      const spirv::RawInstruction instruction{words_.subspan(at, 1)};
+      const char* name = instruction.opcode() < first_glsl_opcode ? name_of(instruction.op()) : "";
       return (*name ? std::string("Op") + name : "the instruction") + " at word " + std::to_string(at) + ": ";
     };
     try {
-      // Framing comes first: a cut-off module is an error, even if it also has something unknown.
-      for (; at < words_.size(); at += words_[at] >> 16) {
-        const std::size_t length = words_[at] >> 16;
-        if (length == 0) throw InvalidModule("its word count is 0");
-        if (length > words_.size() - at) throw InvalidModule("the module ends inside it");
+      if (at != words_.size())
+        throw InvalidModule(words_[at] >> spv::WordCountShift ? "the module ends inside it" : "its word count is 0");
+      for (const spirv::RawInstruction instruction : instructions) {
+        at = instruction.offset;
+        read_instruction(instruction.opcode(), instruction.operands());
       }
-      for (at = header_words; at < words_.size(); at += words_[at] >> 16)
-        read_instruction(words_[at] & 0xffff, words_.subspan(at + 1, (words_[at] >> 16) - 1));
     } catch (const InvalidModule& error) {
       throw InvalidModule(place() + error.what());
     } catch (const UnsupportedModule& error) {
@@ -110,18 +113,18 @@ class Reader {
     if (!read_structure(op) && !read_preamble(op)) add(op);
   }
 
-  [[nodiscard]] std::span<const Word> operands() const { return decoder_.operands; }
+  [[nodiscard]] std::span<const Word> operands() const { return decoder_.operands.words(); }
 
   // Fills in the result's instruction, or makes one, from the decoded operands.
   Instruction define(Op op) {
     const Instruction instruction = result_ ? ids_[result_] : module_.create(op);
     if (result_ && !instruction.is_erased()) throw InvalidModule("id " + std::to_string(result_) + " is defined twice");
-    instruction.rewrite(op, operands(), decoder_.literals);
+    instruction.rewrite(op, decoder_.operands);
     instruction.set_type(type_);
     return instruction;
   }
 
-  std::uint32_t current_location() {
+  LocationId current_location() {
     if (location_changed_) {
       const bool is_known = location_.file || location_.debug_line || location_.debug_scope;
       location_index_ = is_known ? static_cast<std::uint32_t>(module_.locations.size()) : 0;
@@ -143,12 +146,13 @@ class Reader {
   }
 
   void append(Instruction instruction) {
-    instruction.record().location = current_location();
+    instruction.set_location(current_location());
     module_.float_rules.tests_finiteness |= instruction.is(Op::IsNan) || instruction.is(Op::IsInf);
     module_.input_size += !is_debug(instruction.op());
     if (instruction.is(Op::Phi)) instruction.set_flags(module_.flags_for_phi(instruction.flags()));
-    if (is_ordered_sample(instruction)) instruction.set_flags(instruction.flags() | flag::decorated);
-    if (is_access_chain(instruction)) set_depth(instruction, depths_.get(instruction.operand(0)) + 1, "access chains");
+    if (is_ordered_sample(instruction)) instruction.pin();
+    if (is_access_chain(instruction))
+      set_depth(instruction, depths_.get(AccessChain(instruction).base()) + 1, "access chains");
     Id before = 0;
     if (instruction.is(Op::Phi) || instruction.is_variable()) {
       // Debug instructions may come between these in SPIR-V, but not in the IR.
@@ -182,22 +186,22 @@ class Reader {
   void declare(Op op, bool may_refer_ahead) {
     std::uint32_t depth = 0;
     for (std::size_t i = 0; i < operands().size() && !may_refer_ahead; ++i) {
-      if (decoder_.literals >> std::min<std::size_t>(i, 31) & 1) continue;
+      if (decoder_.operands.is_literal(i)) continue;
       const Instruction operand = module_[operands()[i]];
-      if (operand.is_erased() && !operand.has_flag(flag::forward_pointer))
+      if (operand.is_erased() && !Type(operand).is_forward_pointer())
         throw InvalidModule("it uses id " + std::to_string(ids_.input_id(operand.id())) + " before its definition");
       depth = std::max<std::uint32_t>(depth, depths_.get(operand) + 1);
     }
     const Instruction declared = define(op);
     const bool is_type = opcode_info(op).declares_type;
     check_declaration(declared);
-    if ((is_type || declared.is_constant()) && !declared.has_flag(flag::forward_pointer))
+    if ((is_type || declared.is_constant()) && !Type(declared).is_forward_pointer())
       set_depth(declared, depth, "types");
-    if (declared.is_variable()) declared.record().location = current_location();
+    if (declared.is_variable()) declared.set_location(current_location());
     if (is_shareable(declared)) {
       const Instruction first = module_.intern(declared);
-      if (first != declared && !declared.has_flag(flag::forward_pointer)) return declared.replace_with(first);
-      declared.set_flags(declared.flags() & (flag::decorated | flag::forward_pointer));
+      if (first != declared && !Type(declared).is_forward_pointer()) return declared.replace_with(first);
+      declared.set_flags(0);
     }
     module_.globals.push_back(declared.id());
   }
@@ -209,16 +213,14 @@ class Reader {
         // The function type follows from the parameters.
         decoder_.operands.pop_back();
         function_ = Function(define(op));
-        function_.record().location = current_location();
+        function_.set_location(current_location());
         module_.function_ids.push_back(function_.id());
         return true;
       }
       case Op::FunctionParameter: {
         if (!function_ || function_.entry()) throw InvalidModule("it is not at the start of a function");
-        Words signature = function_.words();
-        if (signature.size() > 1024) throw UnsupportedModule("a function has more than 1024 parameters");
-        signature.push_back(define(op).id());
-        function_.set_operands(signature);
+        if (function_.parameter_count() >= 1024) throw UnsupportedModule("a function has more than 1024 parameters");
+        function_.set_operands(function_.operands().add(define(op)));
         return true;
       }
       case Op::Label:
@@ -247,7 +249,7 @@ class Reader {
   bool read_preamble(Op op) {
     switch (op) {
       case Op::Capability: module_.add_capability(static_cast<Capability>(operands()[0])); return true;
-      case Op::Extension: module_.extensions.push_back(define(op).string(0)); return true;
+      case Op::Extension: module_.extensions.push_back(define(op).string()); return true;
       case Op::ExtInstImport: import_set(define(op)); return true;
       case Op::MemoryModel:
         module_.addressing_model = static_cast<spv::AddressingModel>(operands()[0]);
@@ -266,7 +268,7 @@ class Reader {
       case Op::ModuleProcessed: module_.source_notes.push_back(define(op).id()); return true;
       case Op::DecorationGroup: groups_.push_back(define(op)); return true;
       case Op::TypeForwardPointer:
-        if (module_[operands()[0]].is_erased()) module_[operands()[0]].record().flags |= flag::forward_pointer;
+        if (module_[operands()[0]].is_erased()) Type(module_[operands()[0]]).make_forward_pointer();
         return true;
       case Op::Name:
       case Op::MemberName:
@@ -276,23 +278,26 @@ class Reader {
       case Op::MemberDecorate:
       case Op::MemberDecorateString:
       case Op::MemberDecorateIdEXT:
-        annotate(module_[operands()[0]], op, operands().subspan(1),
-                 static_cast<LiteralMask>(static_cast<std::int32_t>(decoder_.literals) >> 1));
+        annotate(module_[operands()[0]], op, Operands().add_all(decoder_.operands, 1));
         return true;
       default: return false;
     }
   }
 
   void note_float_mode(spv::ExecutionMode mode) {
+    using enum spv::ExecutionMode;
     constexpr auto fast_math_default = static_cast<spv::ExecutionMode>(6028);
+    constexpr std::array float_controls{DenormPreserve,  DenormFlushToZero, SignedZeroInfNanPreserve,
+                                        RoundingModeRTE, RoundingModeRTZ,   fast_math_default};
     FloatRules& rules = module_.float_rules;
-    if (mode == spv::ExecutionMode::DenormFlushToZero) rules.fold_denormals = false;
-    if (mode == spv::ExecutionMode::RoundingModeRTZ) rules.fold_inexact = false;
-    rules.exact |= mode == fast_math_default ||
-                   (mode >= spv::ExecutionMode::DenormPreserve && mode <= spv::ExecutionMode::RoundingModeRTZ);
+    if (mode == DenormFlushToZero) rules.fold_denormals = false;
+    if (mode == RoundingModeRTZ) rules.fold_inexact = false;
+    rules.has_fast_math_default |= mode == fast_math_default;
+    rules.exact |= std::ranges::count(float_controls, mode) != 0;
   }
 
-  void annotate(Instruction target, Op op, std::span<const Word> words, LiteralMask literals) {
+  void annotate(Instruction target, Op op, const Operands& annotation) {
+    const std::span<const Word> words = annotation.words();
     if (op == Op::Decorate || op == Op::MemberDecorate) {
       const auto decoration = static_cast<Decoration>(words[op == Op::MemberDecorate]);
       module_.has_ordered_memory |= decoration == Decoration::Volatile || decoration == Decoration::Coherent;
@@ -304,11 +309,11 @@ class Reader {
       module_.float_rules.has_precise |= decoration == Decoration::NoContraction;
       const Flags flags =
           decoration == Decoration::FPFastMathMode ? flag::pack_fast_math(words.back()) : flag_for(decoration);
-      if (op == Op::Decorate && flags) return target.set_flags(target.flags() | flags);
+      if (op == Op::Decorate && flags) return target.add_flags(flags);
     }
     // A group may repeat what its target already has.
     if (!groups_.empty() && op == Op::Decorate && target.has_decoration(static_cast<Decoration>(words[0]))) return;
-    target.annotate(op, words, literals);
+    target.annotate(op, annotation);
   }
 
   void apply_group(Op op, std::span<const Word> words) {
@@ -317,18 +322,18 @@ class Reader {
     const std::size_t step = op == Op::GroupMemberDecorate ? 2 : 1;
     for (std::size_t i = 1; i + step <= words.size(); i += step) {
       const Instruction target = ids_[words[i]];
-      if (step == 1) target.set_flags(target.flags() | group.flags());
+      if (step == 1) target.add_flags(group.flags());
       if (step == 2 && group.has_flag(flag::relaxed_precision))
-        target.annotate(Op::MemberDecorate, std::array{words[i + 1], static_cast<Word>(Decoration::RelaxedPrecision)});
-      for (const Instruction annotation : group.annotations()) {
-        if (annotation.is(Op::Name) || annotation.is(Op::MemberName)) continue;
+        target.decorate_member(words[i + 1], Decoration::RelaxedPrecision);
+      for (const Annotation annotation : group.annotations()) {
+        if (annotation.is_name()) continue;
         if (module_.bound() > 64 * words_.size()) throw UnsupportedModule("decoration groups expand too far");
-        Words copy;
-        if (step == 2) copy.push_back(words[i + 1]);
-        copy.append(annotation.words());
+        const Operands copy = annotation.operands();
         const Op member_op = annotation.is(Op::DecorateString) ? Op::MemberDecorateString : Op::MemberDecorate;
-        annotate(target, step == 1 ? annotation.op() : member_op, copy,
-                 step == 1 ? annotation.record().literals : literals_from(0));
+        if (step == 1)
+          annotate(target, annotation.op(), copy);
+        else
+          annotate(target, member_op, Operands{Literal(words[i + 1])}.add_literals(copy.words()));
       }
     }
   }
@@ -358,14 +363,14 @@ class Reader {
     if ((words.size() - 2) % step != 0) throw InvalidModule("a case has no target");
     for (std::size_t i = 2; i < words.size(); i += step) {
       const std::uint64_t high = step == 3 ? words[i + 1] : 0;
-      decoder_.operands.push_back(module_.constant(type, high << 32 | words[i]).id());
-      decoder_.operands.push_back(ids_[words[i + step - 1]].id());
+      decoder_.operands.add(module_.constant(type, high << 32 | words[i]));
+      decoder_.operands.add(ids_[words[i + step - 1]]);
     }
     append(define(Op::Switch));
   }
 
   void import_set(Instruction import) {
-    const std::string name = import.string(0);
+    const std::string name = import.string();
     ExtendedSet& set = sets_[import];
     if (name.starts_with("NonSemantic.") || name.starts_with("SPV_AMD_")) set = ExtendedSet::ids_only;
     if (is_debug_info_set(name))
@@ -379,7 +384,7 @@ class Reader {
     const ExtendedSet set = sets_.get(ids_[words[0]]);
     const Word number = words[1];
     if (set == ExtendedSet::unknown)
-      throw UnsupportedModule("Hone does not know the instruction set " + ids_[words[0]].string(0));
+      throw UnsupportedModule("Hone does not know the instruction set " + ids_[words[0]].string());
     if (set == ExtendedSet::glsl) {
       if (number == 0 || number >= first_debug_opcode - first_glsl_opcode)
         throw UnsupportedModule("GLSL.std.450 has no instruction " + std::to_string(number));
@@ -435,7 +440,7 @@ class Reader {
   Instruction last_leading_;  // the block's last phi or variable
   std::vector<Instruction> early_debug_;
   SourceLocation location_;
-  std::uint32_t location_index_ = 0;
+  LocationId location_index_ = 0;
   bool location_changed_ = false;
 };
 

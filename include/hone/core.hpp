@@ -53,7 +53,7 @@ struct Options {
 
   // For debugging Hone itself.
   bool verify_each_pass = false;
-  std::vector<std::string> print_after;  // pass names, or "all"
+  std::vector<std::string> print_after;  // from step_names(), or "all"
   bool record_passes = false;
   // Stops optimizing after this many passes. Lowering still runs.
   std::optional<std::uint32_t> pass_limit;
@@ -91,6 +91,7 @@ struct PassRecord {
   std::string name;
   double seconds = 0;
   bool made_progress = false;
+  bool is_required = false;  // it is not among pass_names(), and does not count toward Options::pass_limit
 };
 
 struct Result {
@@ -120,7 +121,10 @@ class ParsedShader {
   std::shared_ptr<const State> state_;
 };
 
+// The passes that can be chosen or disabled.
 [[nodiscard]] std::vector<std::string_view> pass_names();
+// Those, and the steps that run when they are needed, such as "specialize".
+[[nodiscard]] std::vector<std::string_view> step_names();
 [[nodiscard]] std::vector<std::string_view> lowering_names();
 [[nodiscard]] std::string_view version();
 

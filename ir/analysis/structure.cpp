@@ -13,16 +13,17 @@ BlockLists::BlockLists(std::size_t block_count, std::span<const std::pair<std::u
 
 BlockOrder::BlockOrder(Function function) {
   constexpr std::uint32_t unvisited = ~0U;
+  Module& module = function.module();
+  IdMap<std::uint32_t>& positions = module.block_positions_;
   std::size_t count = 0;
   for (const Block block : function.blocks()) {
-    block.record().index = unvisited;
+    positions[block] = unvisited;
     ++count;
   }
   blocks_.reserve(count);
 
   // Reverse postorder. Visiting the merge first and the continue target next puts them last.
   constexpr Id finished = 1U << 31;
-  Module& module = function.module();
   std::vector<Id> stack;
   stack.reserve(count + 4);
   const auto push = [&](Block block) {
@@ -39,16 +40,16 @@ BlockOrder::BlockOrder(Function function) {
       stack.pop_back();
       continue;
     }
-    block.record().index = 0;
+    positions[block] = 0;
     stack.back() |= finished;
     block.for_each_successor(push);
     if (const Instruction merge = block.merge_instruction()) {
-      if (merge.is(Op::LoopMerge)) push(Block(merge.operand(1)));
-      push(Block(merge.operand(0)));
+      if (const auto loop = merge.as<LoopMerge>()) push(loop.continue_target());
+      push(block.merge());
     }
   }
   std::ranges::reverse(blocks_);
-  for (std::uint32_t i = 0; i < blocks_.size(); ++i) blocks_[i].record().index = i;
+  for (std::uint32_t i = 0; i < blocks_.size(); ++i) positions[blocks_[i]] = i;
 
   reachable_.assign(size(), false);
   reachable_[0] = true;
@@ -156,12 +157,12 @@ Nesting::Nesting(const BlockOrder& order) : nodes_(order.size()) {
 }
 
 FunctionAnalyses& Module::analyses(Function function) {
-  std::vector<std::shared_ptr<FunctionAnalyses>>& cache = analyses_.of_function;
-  std::uint32_t& index = function.record().index;
-  if (index == 0) index = ++analysed_functions_;
-  if (cache.size() <= index) cache.resize(index + 1);
-  if (!cache[index]) cache[index] = std::make_shared<FunctionAnalyses>();
-  return *cache[index];
+  std::uint32_t& slot = analyses_.slots[function];
+  if (slot == 0) {
+    analyses_.in_slot.push_back(std::make_shared<FunctionAnalyses>());
+    slot = static_cast<std::uint32_t>(analyses_.in_slot.size());
+  }
+  return *analyses_.in_slot[slot - 1];
 }
 
 const BlockOrder& block_order(Function function) {
@@ -210,7 +211,7 @@ std::vector<Function> callees_first(Module& module) {
       states[function] = State::open;
       stack.emplace_back(function, true);
       function.for_each_instruction([&](Instruction call) {
-        if (call.is(Op::FunctionCall)) stack.emplace_back(Function(call.operand(0)), false);
+        if (call.is(Op::FunctionCall)) stack.emplace_back(Call(call).callee(), false);
       });
     }
   }

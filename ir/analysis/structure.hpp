@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "ir/module.hpp"
+#include "ir/views.hpp"
 
 namespace hone::ir {
 

@@ -1,13 +1,10 @@
 #include "ir/analysis/trip_count.hpp"
 
-#include "ir/control_flow.hpp"
+#include "ir/analysis/exits.hpp"
 #include "ir/fold/fold.hpp"
-#include "passes/opt/early_exits.hpp"
 
-namespace hone::passes {
+namespace hone::ir {
 namespace {
-
-using namespace ir;
 
 constexpr std::size_t max_values = 32;
 constexpr int max_tests = 4;
@@ -23,7 +20,7 @@ class Counters {
     if (!test) return {};
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       if (!nodes_[i].value.is(Op::Phi)) continue;
-      const std::optional<std::size_t> next = add(incoming(nodes_[i].value, latch_), 0);
+      const std::optional<std::size_t> next = add(Phi(nodes_[i].value).incoming(latch_), 0);
       if (!next) return {};
       nodes_[i].operands.push_back(*next);
     }
@@ -48,12 +45,12 @@ class Counters {
     if (nodes_.size() + depth >= max_values) return {};
     Node node{value, {}, {}};
     if (value.is_constant() || (value.is(Op::Phi) && value.block() == header_)) {
-      const std::optional<Lanes> start = lanes_of(value.is(Op::Phi) ? incoming(value, entry_) : value);
+      const std::optional<Lanes> start = lanes_of(value.is(Op::Phi) ? Phi(value).incoming(entry_) : value);
       if (!start) return {};
       node.lanes = *start;
     } else {
-      if (!is_pure(value.op()) || value.record().literals || value.operand_count() > 4 ||
-          value.has_flag(flag::decorated))
+      if (!is_pure(value.op()) || value.first_literal() < value.operand_count() || value.operand_count() > 4 ||
+          value.is_pinned())
         return {};
       for (std::uint32_t i = 0; i < value.operand_count(); ++i) {
         const std::optional<std::size_t> operand = add(value.operand(i), depth + 1);
@@ -108,21 +105,20 @@ std::optional<TripCount> find_trip_count(Block header, std::uint32_t max_count) 
     // Either the branch itself leaves, or it enters an arm that is one block ending in a break.
     const bool is_arm = exit.terminator().is(Op::Branch) && order.predecessors(exit).size() == 1;
     const Block test = is_arm ? order.predecessors(exit)[0] : exit;
-    const Instruction branch = test.terminator();
-    if (!branch.is(Op::BranchConditional) || !order.is_reachable(test) || !dominance(function).dominates(test, latch))
-      continue;
+    const auto branch = test.terminator().as<ConditionalBranch>();
+    if (!branch || !order.is_reachable(test) || !dominance(function).dominates(test, latch)) continue;
     if (test != header && (nest.construct(test) != header || test.is_loop_header() ||
                            (test.merge_instruction() && !merge_is_reached_plainly(test, order, nest))))
       continue;
     const Block leave = is_arm ? exit : merge;
-    const bool leaves_on = branch.operand(1) == leave;
-    const Block stay(branch.operand(leaves_on ? 2 : 1));
+    const bool leaves_on = branch.if_true() == leave;
+    const Block stay = branch.target(!leaves_on);
     if (stay == leave || ++tests > max_tests) break;
     Counters counters(header, order.predecessors(header).front(), latch);
-    if (const auto count = counters.count_until(branch.operand(0), leaves_on, max_count))
+    if (const auto count = counters.count_until(branch.condition(), leaves_on, max_count))
       return TripCount{test, stay, leave, *count};
   }
   return {};
 }
 
-}  // namespace hone::passes
+}  // namespace hone::ir

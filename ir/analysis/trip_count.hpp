@@ -4,17 +4,17 @@
 
 #include "ir/analysis/structure.hpp"
 
-namespace hone::passes {
+namespace hone::ir {
 
 // A test that every iteration runs, and that is known to leave the loop after `count` trips round the back edge.
 struct TripCount {
-  ir::Block test;
-  ir::Block stay;   // the successor of `test` until then
-  ir::Block leave;  // and then
+  Block test;
+  Block stay;   // the successor of `test` until then
+  Block leave;  // and then
   std::uint32_t count = 0;
 };
 
 // Runs the loop's counters on constants. `header` has two predecessors.
-std::optional<TripCount> find_trip_count(ir::Block header, std::uint32_t max_count);
+std::optional<TripCount> find_trip_count(Block header, std::uint32_t max_count);
 
-}  // namespace hone::passes
+}  // namespace hone::ir

@@ -1,79 +1,89 @@
-// Finds what is done with variables.
+// Finds variables, and what is done with them.
 #pragma once
 
 #include "ir/analysis/structure.hpp"
 #include "ir/memory.hpp"
 
-namespace hone::passes {
+namespace hone::ir {
+
+inline bool is_local(Value variable) { return static_cast<bool>(variable.block()); }
+
+// In the order of their declarations.
+std::vector<Variable> locals_of(Function function);
+std::vector<Variable> globals_of(Module& module, std::initializer_list<StorageClass> classes);
+
+// Some variables, numbered from 0 so that a pass can keep what it knows of them in an array.
+class VariableNumbering {
+ public:
+  // Forgets any earlier ones.
+  void assign(std::vector<Variable> variables) {
+    for (const Variable old : variables_) numbers_[old] = 0;
+    variables_ = std::move(variables);
+    for (std::uint32_t i = 0; i < variables_.size(); ++i) numbers_[variables_[i]] = i + 1;
+  }
+  [[nodiscard]] std::span<const Variable> variables() const { return variables_; }
+  [[nodiscard]] std::size_t size() const { return variables_.size(); }
+  [[nodiscard]] bool contains(Value value) const { return numbers_.get(value) != 0; }
+  std::uint32_t operator[](Value variable) const {
+    if (!contains(variable)) [[unlikely]]
+      throw InvalidModule("a variable is used outside its function");
+    return numbers_.get(variable) - 1;
+  }
+
+ private:
+  std::vector<Variable> variables_;
+  IdMap<std::uint32_t> numbers_;
+};
 
 // One use of a variable, or of an access chain that starts from it.
-struct VariableUse {
+struct VariableUse : Use {
   enum class Kind : std::uint8_t { load, store, chain, debug, other };
 
-  ir::Value variable;
-  ir::Instruction user;
-  std::uint32_t operand = 0;
+  Variable variable;
   Kind kind = Kind::other;
 
-  [[nodiscard]] ir::Value pointer() const { return user.operand(operand); }
+  [[nodiscard]] Value pointer() const { return value(); }
   [[nodiscard]] bool is_whole() const { return pointer() == variable; }
 };
 
-inline bool indexes_dynamically(ir::Instruction chain, ir::Value variable) {
-  if (!is_access_chain(chain) || chain.operand(0) != variable || chain.operand_count() < 2) return false;
-  const ir::Type type = variable.type().pointee();
-  return type.is(ir::Op::TypeArray) && (!chain.operand(1).is_constant() || type.length() == 0);
+inline bool indexes_dynamically(Instruction user, Value variable) {
+  const auto chain = user.as<AccessChain>();
+  if (!chain || chain.base() != variable || chain.index_count() == 0) return false;
+  const Type type = variable.type().pointee();
+  return type.is(Op::TypeArray) && (!chain.index(0).is_constant() || type.length() == 0);
 }
 
-// Most variables that outlive the first promotion never go. A variable's record keeps the last uses seen that prove
-// so, which spares the next scan for as long as they stand.
-inline bool is_indexed_dynamically(ir::Value variable) {
-  return indexes_dynamically(variable.module()[variable.record().dynamic_chain], variable);
+// Most variables that outlive the first promotion never go. The module keeps the last uses seen that prove so, which
+// spares the next scan for as long as they stand.
+inline bool is_indexed_dynamically(Value variable) {
+  Module& module = variable.module();
+  return indexes_dynamically(module[module.variable_witnesses.get(variable).dynamic_chain], variable);
 }
-inline bool is_stored_in_part(ir::Value variable) {
-  const ir::Instruction store = variable.module()[variable.record().partial_store];
-  return store.is(ir::Op::Store) && store.operand(0) != variable && root_of(store.operand(0)) == variable;
+inline bool is_stored_in_part(Value variable) {
+  Module& module = variable.module();
+  const auto store = module[module.variable_witnesses.get(variable).partial_store].as<Store>();
+  return store && store.pointer() != variable && root_of(store.pointer()) == variable;
 }
 
 // Rules out most instructions without a look at their operands.
-inline bool may_use_pointers(ir::Op op) {
-  using namespace ir;
-  if (has_trait(op, trait::componentwise)) return op == Op::Select;
-  return (op < Op::VectorExtractDynamic || op > Op::CompositeInsert) && (op < Op::LoopMerge || op > Op::Switch);
-}
+inline bool may_use_pointers(Op op) { return !has_trait(op, trait::never_takes_pointers); }
 
-// visit(const VariableUse&) for each use, in block order, of a variable that passes wanted(Value).
+VariableUse::Kind classify_use(Use use, Variable variable);
+
+// visit(const VariableUse&) for each use, in block order, of a typed variable that passes wanted(Value).
 // A load or store that must happen as written counts as `other`.
 template <class Wanted, class Visit>
-void for_each_variable_use(ir::Function function, Wanted wanted, Visit visit) {
-  using namespace ir;
-  using Kind = VariableUse::Kind;
+void for_each_variable_use(Function function, Wanted wanted, Visit visit) {
   for (const Block block : block_order(function).blocks()) {
     for (const Instruction user : block.instructions()) {
-      const Op op = user.op();
-      if (!may_use_pointers(op)) continue;
-      for (std::uint32_t i = 0; i < user.operand_count(); ++i) {
-        if (user.is_literal(i)) continue;
-        const Value root = root_of(user.operand(i));
-        if (!root.is(Op::Variable) || !wanted(root)) continue;
-        Kind kind = is_debug(op) ? Kind::debug : Kind::other;
-        if (i == 0 && is_access_chain(user)) {
-          kind = Kind::chain;
-          if (indexes_dynamically(user, root)) root.record().dynamic_chain = user.id();
-        }
-        if (i == 0 && (op == Op::Load || op == Op::Store) && !is_ordered_access(user))
-          kind = op == Op::Load ? Kind::load : Kind::store;
-        if (kind == Kind::store && user.operand(0) != root) root.record().partial_store = user.id();
-        visit(VariableUse{root, user, i, kind});
-      }
+      if (!may_use_pointers(user.op())) continue;
+      user.for_each_use([&](Use use) {
+        const Value root = root_of(use.value());
+        if (root.is(Op::Variable) && wanted(root))
+          visit(VariableUse{use, Variable(root), classify_use(use, Variable(root))});
+      });
     }
   }
 }
 
-inline bool is_local(ir::Value variable) { return static_cast<bool>(variable.block()); }
-inline ir::Value initializer_of(ir::Value variable) {
-  const std::uint32_t position = initializer_position(variable);
-  return variable.operand_count() > position ? variable.operand(position) : variable.module()[0];
-}
-
-}  // namespace hone::passes
+}  // namespace hone::ir

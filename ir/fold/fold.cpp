@@ -91,9 +91,10 @@ Value fold_shuffle(Type type, Value a, Value b, std::span<const Word> components
   const Word split = a.type().components();
   Values elements;
   for (const Word component : components) {
-    elements.push_back(component == ~0U ? module.null_constant(type.scalar())
-                                        : module.constant_element(component < split ? a : b,
-                                                                  component < split ? component : component - split));
+    elements.push_back(
+        component == Shuffle::undefined_lane
+            ? module.null_constant(type.scalar())
+            : module.constant_element(component < split ? a : b, component < split ? component : component - split));
     if (!elements.back()) return {};
   }
   return fold_construct(type, elements);
@@ -150,7 +151,8 @@ Value fold(Op op, Type type, std::span<const Value> operands, Flags flags) {
   return result ? constant_from(type, *result) : Value();
 }
 
-Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags) {
+Value fold_operands(Op op, Type type, const Operands& described, Flags flags) {
+  const std::span<const Word> operands = described.words();
   Module& module = type.module();
   if (operands.empty() || !type.is_plain_data()) return {};
   switch (op) {
@@ -165,18 +167,15 @@ Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags) 
     case Op::VectorShuffle:
       if (operands.size() < 3) return {};
       return fold_shuffle(type, module[operands[0]], module[operands[1]], operands.subspan(2));
-    case Op::SDot:
-    case Op::UDot:
-    case Op::SUDot:
-    case Op::SDotAccSat:
-    case Op::UDotAccSat:
-    case Op::SUDotAccSat:
-      // The packed format is a literal, and a scalar operand implies it.
-      operands = operands.first(std::min<std::size_t>(operands.size(), op >= Op::SDotAccSat ? 3 : 2));
-      [[fallthrough]];
     default: {
       Values values;
-      for (const Word id : operands) values.push_back(id < module.bound() ? module[id] : Value());
+      for (std::size_t i = 0; i < operands.size(); ++i) {
+        // A dot product's packed format is the one literal that says nothing new: a scalar operand implies it.
+        if (!described.is_literal(i))
+          values.push_back(module[operands[i]]);
+        else if (!has_trait(op, trait::integer_dot))
+          return {};
+      }
       return fold(op, type, values, flags);
     }
   }
@@ -190,14 +189,14 @@ bool has_counted_parts(Instruction instruction) {
 
 void become_constant(Value spec_constant, Value constant) {
   if (!spec_constant.has_decoration(Decoration::BuiltIn)) return spec_constant.replace_with(constant);
-  spec_constant.rewrite(constant.op(), constant.words(), constant.record().literals);
+  spec_constant.rewrite(constant.op(), constant.operands());
 }
 
 Value fold(Instruction instruction) {
-  if (!is_pure(instruction.op()) || instruction.has_flag(flag::decorated)) return {};
+  if (!is_pure(instruction.op()) || instruction.is_pinned()) return {};
   bool all_constant = true;
   instruction.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is(Op::Undef); });
-  return all_constant ? fold_words(instruction.op(), instruction.type(), instruction.words(), instruction.flags())
+  return all_constant ? fold_operands(instruction.op(), instruction.type(), instruction.operands(), instruction.flags())
                       : Value();
 }
 

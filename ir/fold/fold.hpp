@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "ir/module.hpp"
+#include "ir/views.hpp"
 
 namespace hone::ir {
 
@@ -33,7 +33,7 @@ Value fold(Op op, Type type, std::span<const Value> operands, Flags flags = 0);
 // The same for an existing instruction, shuffles, extracts and inserts included.
 Value fold(Instruction instruction);
 // The same for one that is described: `operands` as in an instruction with this opcode.
-Value fold_words(Op op, Type type, std::span<const Word> operands, Flags flags = 0);
+Value fold_operands(Op op, Type type, const Operands& operands, Flags flags = 0);
 
 // Whether each operand of a shuffle or construct has the components that its type's components() says, as one whose
 // length is an id (SPV_EXT_long_vector) has not.

@@ -54,7 +54,7 @@ class StructureChecker {
 
   void check_instruction(Instruction instruction, Block block) {
     const Op op = instruction.op();
-    if (op == Op::Phi) return check_phi(instruction, block);
+    if (op == Op::Phi) return check_phi(Phi(instruction), block);
     if (op == Op::SelectionMerge || op == Op::LoopMerge)
       return require(instruction.next() == block.terminator(), instruction, "a merge does not precede the terminator");
     require(!is_terminator(op) || !instruction.next(), instruction, "a terminator is inside a block");
@@ -63,8 +63,8 @@ class StructureChecker {
                   instruction.type().is_pointer() && instruction.type().storage_class() == StorageClass::Function,
               instruction, "a local variable is not at the start of its function");
     if (op == Op::FunctionCall)
-      require(instruction.operand(0).is(Op::Function) &&
-                  instruction.operand(0).operand_count() == instruction.operand_count(),
+      require(Call(instruction).callee().is(Op::Function) &&
+                  Call(instruction).callee().parameter_count() == Call(instruction).argument_count(),
               instruction, "a call does not match its function");
     if (op == Op::Return || op == Op::ReturnValue)
       require((op == Op::Return) == function_.type().is(Op::TypeVoid), instruction,
@@ -79,7 +79,8 @@ class StructureChecker {
               instruction, "an operand's definition does not dominate its use");
       // Some instructions of extensions take a type or a function.
       const bool is_value = operand.is(Op::Function) ? op == Op::FunctionCall && position == 1 : bool(operand.type());
-      require(op > Op::PtrDiff || op == Op::ExtInst || is_value, instruction, "an operand is not a value");
+      require(is_value || op == Op::ExtInst || opcode_info(op).since_minor == spirv::in_no_version, instruction,
+              "an operand is not a value");
     });
     seen_in_[instruction] = block.id();
   }
@@ -92,17 +93,16 @@ class StructureChecker {
     return home.function() == function_ && (!order_->is_reachable(place) || tree_->dominates(home, place));
   }
 
-  void check_phi(Value phi, Block block) {
+  void check_phi(Phi phi, Block block) {
     require(!phi.previous() || phi.previous().is(Op::Phi), phi, "a phi is not at the start of its block");
     const std::span<const Block> predecessors = order_->predecessors(block);
     require(!predecessors.empty() && phi.operand_count() == 2 * predecessors.size(), phi,
             "a phi does not have one entry for each predecessor");
     for (const Block predecessor : predecessors) seen_in_[predecessor] = phi.id();
-    for (std::uint32_t i = 0; i < phi.operand_count(); i += 2) {
-      const Block from(phi.operand(i + 1));
+    for (const auto [value, from] : phi.entries()) {
       require(std::exchange(seen_in_[from], 0) == phi.id(), phi, "a phi names a block that is not a predecessor");
-      require(is_usable(phi.operand(i), from), phi, "a phi's value does not dominate its predecessor");
-      require(phi.operand(i).type() == phi.type(), phi, "a phi's value has another type");
+      require(is_usable(value, from), phi, "a phi's value does not dominate its predecessor");
+      require(value.type() == phi.type(), phi, "a phi's value has another type");
     }
     seen_in_[phi] = block.id();
   }
@@ -114,45 +114,6 @@ class StructureChecker {
   const Dominance* tree_ = nullptr;
 };
 
-void check_types(Instruction instruction, Function function) {
-  const auto type_of = [&](std::uint32_t index) { return instruction.operand(index).type(); };
-  const auto matches_pointee = [&](Type type) {
-    return !type_of(0).is(Op::TypePointer) || type_of(0).pointee() == type;
-  };
-  const Type type = instruction.type();
-  bool holds = true;
-  switch (instruction.op()) {
-    case Op::Load: holds = type_of(0).is_pointer() && matches_pointee(type); break;
-    case Op::Store: holds = type_of(0).is_pointer() && matches_pointee(type_of(1)); break;
-    case Op::Select: holds = type_of(1) == type && type_of(2) == type; break;
-    case Op::BranchConditional: holds = type_of(0).is_bool(); break;
-    case Op::ReturnValue: holds = type_of(0) == function.type(); break;
-    case Op::CompositeInsert: holds = type_of(1) == type; break;
-    case Op::CompositeExtract: {
-      Type element = type_of(0);
-      for (const Word index : instruction.words(1)) element = element.element(index);
-      holds = element == type;
-      break;
-    }
-    case Op::FAdd:
-    case Op::FSub:
-    case Op::FMul:
-    case Op::UDiv:
-    case Op::UMod: holds = !type.width() || (type_of(0) == type && type_of(1) == type); break;
-    case Op::IAdd:
-    case Op::ISub:
-    case Op::IMul:
-    case Op::BitwiseAnd:
-    case Op::BitwiseOr:
-    case Op::BitwiseXor:
-      for (const std::uint32_t i : {0, 1})
-        holds &= type_of(i).width() == type.width() && type_of(i).components() == type.components();
-      break;
-    default: break;
-  }
-  require(holds, instruction, "an operand has the wrong type");
-}
-
 }  // namespace
 
 void verify_structure(Module& module) {
@@ -162,7 +123,7 @@ void verify_structure(Module& module) {
     const Instruction global(&module, id);
     require(!global.is_variable() || global.type().is_pointer(), global, "a variable is not a pointer");
     global.for_each_operand([&](Instruction operand) {
-      require(!operand.record().parent && (is_extended(global.op()) || !operand.is_erased()), global,
+      require(!operand.is_in_function() && (is_extended(global.op()) || !operand.is_erased()), global,
               "a global uses something that is not global");
     });
   }
@@ -193,25 +154,6 @@ std::optional<std::string> find_illegal_branch(Function function) {
     if (!allowed) return "a branch leaves or enters a construct illegally: " + to_string(block.terminator());
   }
   return {};
-}
-
-void verify(Module& module) {
-  for (const Function function : module.functions()) {
-    // A pass that claims to preserve an analysis must have left it as a fresh one would be.
-    const FunctionAnalyses kept = module.analyses(function);
-    invalidate(function);
-    const std::span<const Block> blocks = block_order(function).blocks();
-    if (!kept.order) continue;
-    require(std::ranges::equal(kept.order->blocks(), blocks), function, "the block order was kept but is stale");
-    for (const Block block : blocks)
-      require(std::ranges::equal(kept.order->predecessors(block), block_order(function).predecessors(block)), block,
-              "the predecessors were kept but are stale");
-  }
-  verify_structure(module);
-  for (const Function function : module.functions()) {
-    if (const auto fault = find_illegal_branch(function)) throw InvalidModule(*fault);
-    function.for_each_instruction([&](Instruction instruction) { check_types(instruction, function); });
-  }
 }
 
 }  // namespace hone::ir

@@ -1,4 +1,4 @@
-// Checks the IR's invariants. A fault throws InvalidModule, which quotes the instruction.
+// Checks the shape of the IR. A fault throws InvalidModule, which quotes the instruction.
 #pragma once
 
 #include "ir/module.hpp"
@@ -11,8 +11,5 @@ void verify_structure(Module& module);
 
 // Describes the first terminator that breaks the rules on leaving and entering constructs.
 std::optional<std::string> find_illegal_branch(Function function);
-
-// Both, from fresh analyses, and also the rules on operand types.
-void verify(Module& module);
 
 }  // namespace hone::ir

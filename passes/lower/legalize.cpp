@@ -1,8 +1,13 @@
-// Restores the rules of SPIR-V that the other passes are free to ignore.
+// Restores the rules of SPIR-V that the other passes are free to ignore. The commonest is that an image is loaded in
+// the block that uses it, which splitting a block or inlining a call can undo:
+//
+//   a: %image = Load %texture                 a: ...
+//      ...                             =>     b: %image = Load %texture
+//   b: ImageSampleImplicitLod %image             ImageSampleImplicitLod %image
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/fold/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -11,14 +16,18 @@ using namespace ir;
 
 // Folding can make an index -1, in code that may never run, and a signed constant index must not be negative.
 // The same bits without a sign mean the same.
-void drop_sign_of_negative_indices(Instruction chain) {
-  if (chain.type().storage_class() == StorageClass::PhysicalStorageBuffer) return;
+bool drop_sign_of_negative_indices(Instruction chain) {
+  if (chain.type().storage_class() == StorageClass::PhysicalStorageBuffer) return false;
+  bool progress = false;
   Module& module = chain.module();
   chain.map_operands([&](Value index) {
     if (!index.is(Op::Constant) || !index.type().is_signed()) return index;
     const Word width = index.type().width();
-    return *index.bits() >> (width - 1) % 64 ? module.constant(module.int_type(width, false), *index.bits()) : index;
+    if (sign_extend(*index.bits(), width) >= 0) return index;
+    progress = true;
+    return module.constant(module.int_type(width, false), *index.bits());
   });
+  return progress;
 }
 
 // An OpSampledImage belongs in the block that uses it, which splitting a block or inlining a call can undo.
@@ -33,38 +42,42 @@ bool copy_sampled_images(Instruction user) {
 }
 
 // Some values are allowed at run time, or in code that never runs, but not as constants. A copy is no constant.
-void hide_constant(Instruction user, std::uint32_t position) {
-  const Value constant = user.operand(position);
-  user.set_operand(position, Builder(user).emit(Op::CopyObject, constant.type(), std::array{constant.id()}));
+void hide_constant(Use use) { use.set(Builder(use.user).emit(Op::CopyObject, use.value().type(), {use.value()})); }
+
+bool hide_odd_size(CopyMemorySized copy) {
+  const Value size = copy.use_of_size().value();
+  const auto bytes = size.bits();
+  if (!bytes || (*bytes % 4 == 0 && sign_extend(*bytes, size.type().width()) > 0)) return false;
+  hide_constant(copy.use_of_size());
+  return true;
 }
 
-void hide_odd_size(Instruction copy) {
-  const Value size = copy.operand(2);
-  if (const auto bytes = size.bits(); bytes && (*bytes % 4 != 0 || sign_extend(*bytes, size.type().width()) <= 0))
-    hide_constant(copy, 2);
-}
-
-void hide_excess_counts(Instruction counts) {
-  Module& module = counts.module();
-  for (const Id id : module.execution_modes) {
-    const Instruction mode = module[id];
-    if (!mode.is(Op::ExecutionMode)) continue;
-    const auto kind = static_cast<spv::ExecutionMode>(mode.literal(1));
-    if (kind != spv::ExecutionMode::OutputVertices && kind != spv::ExecutionMode::OutputPrimitivesEXT) continue;
-    const std::uint32_t position = kind == spv::ExecutionMode::OutputVertices ? 0 : 1;
-    if (counts.operand(position).bits().value_or(0) > mode.literal(2)) hide_constant(counts, position);
+bool hide_excess_counts(SetMeshOutputs counts) {
+  bool progress = false;
+  for (const Id id : counts.module().execution_modes) {
+    const auto limit = counts.module()[id].as<ExecutionMode>();
+    const bool is_of_vertices = limit && limit.mode() == spv::ExecutionMode::OutputVertices;
+    if (!is_of_vertices && !(limit && limit.mode() == spv::ExecutionMode::OutputPrimitivesEXT)) continue;
+    const Use count = is_of_vertices ? counts.use_of_vertex_count() : counts.use_of_primitive_count();
+    if (count.value().bits().value_or(0) <= limit.number()) continue;
+    hide_constant(count);
+    progress = true;
   }
+  return progress;
 }
 
 // Only a phi may take an undefined variable pointer, and the null pointer is one of its values.
-void define_pointers(Instruction user) {
-  if (user.is(Op::Phi) || is_debug(user.op())) return;
+bool define_pointers(Instruction user) {
+  if (user.is(Op::Phi) || is_debug(user.op())) return false;
+  bool progress = false;
   user.map_operands([&](Value operand) {
     if (!operand.is(Op::Undef) || !operand.type().is_pointer()) return operand;
     const StorageClass storage = operand.type().storage_class();
-    const bool is_variable = storage == StorageClass::StorageBuffer || storage == StorageClass::Workgroup;
-    return is_variable ? user.module().null_constant(operand.type()) : operand;
+    if (storage != StorageClass::StorageBuffer && storage != StorageClass::Workgroup) return operand;
+    progress = true;
+    return user.module().null_constant(operand.type());
   });
+  return progress;
 }
 
 }  // namespace
@@ -75,19 +88,19 @@ bool legalize(Module& module) {
   const bool has_variable_pointers = module.has_capability(Capability::VariablePointers) ||
                                      module.has_capability(Capability::VariablePointersStorageBuffer);
   return for_each_function(module, Preserves::control_flow, [&](Function function) {
-    bool copied = false;
+    bool progress = false;
     function.for_each_instruction([&](Instruction instruction) {
-      if (has_variable_pointers) define_pointers(instruction);
-      if (takes_indices(instruction.op()))
-        drop_sign_of_negative_indices(instruction);
+      if (has_variable_pointers) progress |= define_pointers(instruction);
+      if (has_trait(instruction.op(), trait::indexes))
+        progress |= drop_sign_of_negative_indices(instruction);
       else if (instruction.is(Op::SetMeshOutputsEXT))
-        hide_excess_counts(instruction);
+        progress |= hide_excess_counts(SetMeshOutputs(instruction));
       else if (instruction.is(Op::CopyMemorySized))
-        hide_odd_size(instruction);
+        progress |= hide_odd_size(CopyMemorySized(instruction));
       else if (has_samplers && may_use_pointers(instruction.op()))
-        copied |= copy_sampled_images(instruction);
+        progress |= copy_sampled_images(instruction);
     });
-    return copied;
+    return progress;
   });
 }
 

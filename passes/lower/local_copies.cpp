@@ -1,4 +1,7 @@
 // Turns each OpCopyMemory to or from a local into a load and a store, which splitting and promotion understand.
+//
+//   CopyMemory %local %source    =>    %value = Load %source
+//                                      Store %local %value
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
@@ -12,11 +15,11 @@ namespace {
 // A larger variable stays in memory anyway.
 constexpr std::uint32_t max_scalars = 1024;
 
-bool is_local_copy(Instruction copy) {
-  if (!copy.is(Op::CopyMemory) || copy.operand_count() != 2) return false;
-  const Type type = copy.operand(1).type().pointee();
-  return (is_invocation_private(copy.operand(0)) || is_invocation_private(copy.operand(1))) && type &&
-         type == copy.operand(0).type().pointee() && type.is_plain_data() && type.scalar_count() <= max_scalars;
+bool is_local_copy(CopyMemory copy) {
+  const Type type = copy.source().type().pointee();
+  return !copy.has_memory_operands() &&
+         (is_invocation_private(copy.target()) || is_invocation_private(copy.source())) && type &&
+         type == copy.target().type().pointee() && type.is_plain_data() && type.scalar_count() <= max_scalars;
 }
 
 }  // namespace
@@ -24,10 +27,11 @@ bool is_local_copy(Instruction copy) {
 bool lower_local_copies(Module& module) {
   return for_each_function(module, Preserves::control_flow, [](Function function) {
     bool progress = false;
-    function.for_each_instruction([&](Instruction copy) {
-      if (!is_local_copy(copy)) return;
+    function.for_each_instruction([&](Instruction instruction) {
+      const auto copy = instruction.as<CopyMemory>();
+      if (!copy || !is_local_copy(copy)) return;
       Builder builder(copy);
-      builder.store(copy.operand(0), builder.load(copy.operand(1)));
+      builder.store(copy.target(), builder.load(copy.source()));
       copy.erase();
       progress = true;
     });

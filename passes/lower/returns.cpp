@@ -1,11 +1,20 @@
-// The body goes inside a switch with one case, and a return becomes a break. A return inside a loop or another switch
-// also sets a flag, which is tested after each construct that it has to leave.
+// Leaves each callee with one return, so that it can be inlined. The body goes inside a switch with one case, and a
+// return becomes a break. One inside a loop or another switch also sets a flag, which is tested after each construct
+// that it has to leave.
+//
+//   while (more()) {                  switch (0) { default:
+//     if (found) return a;      =>      while (more()) { if (found) { result = a; returned = true; break; } }
+//   }                                   if (returned) break;
+//   return b;                           result = b; break;
+//                                     }
+//                                     return result;
 #include "passes/lower/returns.hpp"
 
 #include <utility>
 
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
+#include "ir/value_spiller.hpp"
 #include "passes/passes.hpp"
 
 namespace hone::passes {
@@ -65,15 +74,15 @@ bool lower_to_single_return(Function function) {
   const Block body = split_block(builder);
   const Block end = module.add_block(function);
   const Value result = has_value ? builder.local_variable(function.type()) : Value();
-  if (result) result.set_flags(result.flags() | (function.flags() & flag::relaxed_precision));
+  if (result) result.add_flags(function.flags() & flag::relaxed_precision);
   const Value returned = tests.empty() ? Value() : builder.local_variable(module.bool_type());
   if (returned) builder.store(returned, module.bool_constant(false));
   builder.breakable_region(body, end);
   builder.cursor = Cursor::after_block(end);
   if (has_value)
-    builder.emit(Op::ReturnValue, {}, std::array{builder.load(result).id()});
+    builder.emit(Op::ReturnValue, {}, {builder.load(result)});
   else
-    builder.emit(Op::Return, {}, {});
+    builder.emit(Op::Return);
 
   const auto jump = [&](Block target) {
     if (target) add_undefined_incoming(target, builder.cursor.block());
@@ -81,7 +90,7 @@ bool lower_to_single_return(Function function) {
   };
   for (const auto& [exit, target] : returns) {
     builder.stand_before(exit);
-    if (has_value) builder.store(result, exit.operand(0));
+    if (has_value) builder.store(result, Return(exit).value());
     if (target) builder.store(returned, module.bool_constant(true));
     jump(target);
     exit.erase();
@@ -103,11 +112,9 @@ bool lower_to_single_return(Function function) {
 
 bool lower_returns(Module& module) {
   return for_each_function(module, Preserves::nothing, [&](Function function) {
-    if (module.is_entry_point(function) ||
-        (function.literal(0) & static_cast<Word>(spv::FunctionControlMask::DontInline)))
-      return false;
-    const Id last_block = function.record().last_child;
-    return lower_to_single_return(function) && function.record().last_child != last_block;
+    if (module.is_entry_point(function) || function.asks(spv::FunctionControlMask::DontInline)) return false;
+    const Block newest = function.newest_block();
+    return lower_to_single_return(function) && function.newest_block() != newest;
   });
 }
 

@@ -1,4 +1,8 @@
-// Narrows a module to one pipeline's use of it: one entry point, and known specialization constants.
+// Gives specialization constants their values, and folds the constants and types that depend on them. With 0 = 8:
+//
+//   %n = SpecConstant 4, SpecId 0
+//   %m = SpecConstantOp IMul %n 2     =>    TypeArray float 16
+//   TypeArray float %m
 #include <charconv>
 #include <cmath>
 
@@ -61,54 +65,37 @@ std::uint64_t default_bits(Value constant) {
 void freeze(Value constant, std::uint64_t bits) {
   const Value frozen = constant.module().constant(constant.type(), bits);
   if (constant.type().is_plain_data()) return constant.replace_with(frozen);
-  constant.set_operands(frozen.words());
-  constant.filter_annotations([](Instruction annotation) { return annotation.is(Op::Name); });
+  constant.set_operands(frozen.operands());
+  constant.filter_annotations([](Annotation annotation) { return annotation.is_name(); });
 }
 
 // Follows up on operands that have just become constants.
-void update_dependent(Instruction global) {
+bool update_dependent(Instruction global) {
   Module& module = global.module();
-  if (global.is(Op::SpecConstantOp)) {
-    const auto op = static_cast<Op>(global.literal(0));
-    if (const Value folded = fold_words(op, global.type(), global.words(1)); folded.is_constant())
-      become_constant(global, folded);
-    return;
+  if (const auto derived = global.as<SpecOperation>()) {
+    const Value folded = fold_operands(derived.operation(), global.type(), derived.arguments());
+    if (folded.is_constant()) become_constant(global, folded);
+    return folded.is_constant();
   }
+  const Op before = global.op();
   bool all_constant = true;
   global.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is(Op::Undef); });
-  if (global.is(Op::SpecConstantComposite) && all_constant) global.record().op = Op::ConstantComposite;
+  if (global.is(Op::SpecConstantComposite) && all_constant) global.change_opcode(Op::ConstantComposite);
   if (global.is(Op::SpecConstantCompositeReplicateEXT) && all_constant)
-    global.record().op = Op::ConstantCompositeReplicateEXT;
+    global.change_opcode(Op::ConstantCompositeReplicateEXT);
 
-  const bool is_type = opcode_info(global.op()).declares_type;
-  if (is_type) global.record().index = 0;
-  if ((is_type || global.is_constant()) && is_shareable(global) && !global.has_flag(flag::forward_pointer))
+  if (is_shareable(global) && !Type(global).is_forward_pointer())
     if (const Instruction first = module.intern(global); first != global) global.replace_with(first);
+  return global.op() != before;
 }
 
 }  // namespace
 
-void select_entry_point(Module& module, const hone::EntryPoint& wanted) {
-  IdMap<std::uint8_t> is_dropped(module);
-  for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = true;
-  std::erase_if(module.entry_points, [&](const ir::EntryPoint& entry) {
-    return entry.name != wanted.name || static_cast<Word>(entry.model) != wanted.execution_model;
-  });
-  for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = false;
-  if (module.entry_points.empty())
-    throw CompileError("the module has no entry point '" + wanted.name + "' with execution model " +
-                       std::to_string(wanted.execution_model));
-  // Reflection, such as clspv's, goes with the entry point that it describes.
-  for (const Id id : module.globals) {
-    const Instruction global(&module, id);
-    if (!is_extended(global.op()) || is_debug_info(global)) continue;
-    global.for_each_operand([&](Instruction operand) { is_dropped[global] |= is_dropped.get(operand); });
-    if (is_dropped[global]) global.erase();
-  }
-  opt_dead_globals(module, false);
-}
-
-void specialize(Module& module, std::span<const Specialization> values, bool freeze_all) {
+bool specialize(Module& module, const Options& options) {
+  const std::span<const Specialization> values = options.specializations;
+  const bool freeze_all = options.specialize_all;
+  bool progress = false;
+  module.forget_type_summaries();
   std::vector<std::uint8_t> is_known(values.size());
   for (const Id id : module.globals) {
     const Value global(&module, id);
@@ -117,7 +104,7 @@ void specialize(Module& module, std::span<const Specialization> values, bool fre
       if (spec_id && (freeze_all || std::ranges::count(values, *spec_id, &Specialization::id)))
         throw CompileError("specialization constant " + std::to_string(*spec_id) + " is an Op" + name_of(global.op()) +
                            ", which Hone cannot freeze");
-      update_dependent(global);
+      progress |= update_dependent(global);
       continue;
     }
     std::optional<std::uint64_t> bits = freeze_all ? std::optional(default_bits(global)) : std::nullopt;
@@ -128,10 +115,12 @@ void specialize(Module& module, std::span<const Specialization> values, bool fre
     }
     if (bits && spec_id) module.frozen_spec_ids.push_back(*spec_id);
     if (bits) freeze(global, *bits);
+    progress |= bits.has_value();
   }
   for (std::size_t i = 0; i < values.size() && !freeze_all; ++i)
     if (!is_known[i])
       throw CompileError("the module has no specialization constant with id " + std::to_string(values[i].id));
+  return progress;
 }
 
 }  // namespace hone::passes

@@ -1,5 +1,9 @@
 // Replaces each copy of memory by loads and stores of its leaves. A copy is an OpCopyMemory, or the store of an
 // aggregate that was loaded, perhaps through OpCopyLogical. Any other OpCopyLogical is rebuilt member by member.
+//
+//   struct { float x; int y[2]; } a, b;
+//   a = b;    =>    x = b.x; y0 = b.y[0]; y1 = b.y[1];
+//                   a.x = x; a.y[0] = y0; a.y[1] = y1;
 #include "passes/lower/var_copies.hpp"
 
 #include "ir/memory.hpp"
@@ -84,30 +88,29 @@ Value rebuild(Builder& builder, Type type, Value source) {
   return builder.construct(type, members);
 }
 
-bool lower_copy_memory(Builder& builder, Instruction copy, std::uint64_t& budget) {
-  const Value target = copy.operand(0);
-  const Value source = copy.operand(1);
-  if (!has_only_hints(copy) || !has_leaf_access(target) || !has_leaf_access(source) ||
-      !pay_to_split(source.type().pointee(), budget))
+bool lower_copy_memory(Builder& builder, CopyMemory copy, std::uint64_t& budget) {
+  const Value target = copy.target();
+  const Value source = copy.source();
+  if (!copy.target_operands().are_only_hints() || !copy.source_operands().are_only_hints() ||
+      !has_leaf_access(target) || !has_leaf_access(source) || !pay_to_split(source.type().pointee(), budget))
     return false;
   copy_leaves(builder, Deref(target), Deref(source));
   builder.erase(copy);
   return true;
 }
 
-bool lower_aggregate_store(Builder& builder, Instruction store, IdMap<std::uint32_t>& uses, std::uint64_t& budget) {
-  const Value stored = store.operand(1);
-  const Value load = stored.is(Op::CopyLogical) ? stored.operand(0) : stored;
-  if (!load.is(Op::Load) || !load.type().is_aggregate()) return false;
-  for (const Instruction access : {load, store})
-    if (!has_only_hints(access) || !has_leaf_access(access.operand(0))) return false;
+bool lower_aggregate_store(Builder& builder, Store store, IdMap<std::uint32_t>& uses, std::uint64_t& budget) {
+  const Value stored = store.value();
+  const auto load = (stored.is(Op::CopyLogical) ? Unary(stored).source() : stored).as<Load>();
+  if (!load || !load.type().is_aggregate()) return false;
+  for (const Access access : {Access(load), Access(store)})
+    if (!access.memory_operands().are_only_hints() || !has_leaf_access(access.pointer())) return false;
   if (!pay_to_split(load.type(), budget)) return false;
 
   // The leaves are read where the whole was, since the source may change before the store.
-  Builder reader(load);
-  reader.flags = load.flags() & flag::relaxed_precision;
-  const Deref target(store.operand(0));
-  const Deref source(load.operand(0));
+  Builder reader = Builder::replacing(load);
+  const Deref target(store.pointer());
+  const Deref source(load.pointer());
   store_leaves(builder, LeafLoader(reader, target, source).leaves);
   builder.erase(store);
   if (--uses[stored] != 0) return true;
@@ -117,16 +120,6 @@ bool lower_aggregate_store(Builder& builder, Instruction store, IdMap<std::uint3
 }
 
 }  // namespace
-
-bool has_only_hints(Instruction access) {
-  const std::uint32_t first = access.is(Op::Load) ? 1 : 2;
-  for (std::uint32_t i = first; i < access.operand_count(); ++i) {
-    const Word mask = access.literal(i);
-    if (mask & ~memory_access_hints) return false;
-    if (mask & static_cast<Word>(spv::MemoryAccessMask::Aligned)) ++i;
-  }
-  return true;
-}
 
 // All loads come before the first store, so source and target may overlap.
 void copy_leaves(Builder& builder, const Deref& target, const Deref& source) {
@@ -138,12 +131,14 @@ bool lower_var_copies(Module& module) {
   IdMap<std::uint32_t> uses(module);
   for (const Function function : module.functions()) count_uses(function, uses);
   const bool lowered = for_each_instruction(module, Preserves::control_flow, [&](Builder& builder, Instruction copy) {
-    if (copy.is(Op::CopyMemory)) return lower_copy_memory(builder, copy, budget);
-    return copy.is(Op::Store) && lower_aggregate_store(builder, copy, uses, budget);
+    if (copy.is(Op::CopyMemory)) return lower_copy_memory(builder, CopyMemory(copy), budget);
+    return copy.is(Op::Store) && lower_aggregate_store(builder, Store(copy), uses, budget);
   });
   const bool rebuilt = lower_instructions(
       module, [&](Instruction copy) { return copy.is(Op::CopyLogical) && pay_to_split(copy.type(), budget); },
-      [](Builder& builder, Instruction copy) -> Lowered { return rebuild(builder, copy.type(), copy.operand(0)); });
+      [](Builder& builder, Instruction copy) -> Lowered {
+        return rebuild(builder, copy.type(), Unary(copy).source());
+      });
   return lowered || rebuilt;
 }
 

@@ -1,10 +1,15 @@
 // Turns local variables into values: phis at the iterated dominance frontier of the stores (Cytron et al.), then one
 // walk of the dominator tree. An access to a part becomes an extract or an insert.
+//
+//   Store %x %a                  if (c) {}
+//   if (c) Store %x %b     =>    %value = Phi %b from the arm, %a from the header
+//   %value = Load %x
 #include <utility>
 
+#include "ir/analysis/variable_uses.hpp"
+#include "ir/debug_info.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -67,10 +72,13 @@ BlockLists dominance_frontiers(const BlockOrder& order, const Dominance& tree) {
 
 class Promoter {
  public:
-  explicit Promoter(Function function) : module_(function.module()), function_(function), builder_(module_) {}
+  Promoter(Function function, VariableNumbering& numbers)
+      : module_(function.module()), function_(function), builder_(module_), numbers_(numbers) {}
 
   bool run() {
-    for (const Value variable : index_variables(module_, {StorageClass::Function}, function_))
+    numbers_.assign(locals_of(function_));
+    locals_.reserve(numbers_.size());
+    for (const Variable variable : numbers_.variables())
       locals_.push_back({.variable = variable,
                          .is_promoted = variable.is(Op::Variable) && variable.type().pointee().is_plain_data() &&
                                         !is_indexed_dynamically(variable)});
@@ -94,7 +102,7 @@ class Promoter {
 
  private:
   struct Local {
-    Value variable;
+    Variable variable;
     bool is_promoted = false;
     bool crosses_blocks = false;  // is read in a block that has not written it whole
     Block first_block;
@@ -105,6 +113,10 @@ class Promoter {
     std::uint32_t last_declaration = 0;  // in declarations_
     Value value;
   };
+  struct NewPhi {
+    Phi phi;
+    std::uint32_t local = 0;
+  };
   template <class T>
   struct Link {
     T item;
@@ -112,8 +124,8 @@ class Promoter {
   };
 
   Local* promoted(Value variable) {
-    if (!variable.is(Op::Variable) || !is_local(variable)) return nullptr;
-    Local& local = locals_[variable_index(variable)];
+    if (!numbers_.contains(variable)) return nullptr;
+    Local& local = locals_[numbers_[variable]];
     return local.is_promoted ? &local : nullptr;
   }
 
@@ -124,7 +136,7 @@ class Promoter {
   }
 
   void note(const VariableUse& use) {
-    Local& local = locals_[variable_index(use.variable)];
+    Local& local = locals_[numbers_[use.variable]];
     if (use.kind == Kind::chain) return chains_.push_back(use.user);
     if (use.kind == Kind::debug) {
       if (use.user.is(Op::DebugDeclare) && use.is_whole()) push(declarations_, local.last_declaration, use.user);
@@ -149,7 +161,7 @@ class Promoter {
   }
 
   void place_phis() {
-    first_phi_ = module_.bound();
+    last_phi_in_.resize(order_->size());
     if (order_->size() == 1) return;
     const BlockLists frontiers = dominance_frontiers(*order_, *tree_);
     has_phi_for_.resize(order_->size());
@@ -175,8 +187,8 @@ class Promoter {
       for (const Block join : frontiers[block]) {
         if (is_scoped && (join == local.scope || !tree_->dominates(local.scope, join))) continue;
         if (std::exchange(has_phi_for_[join.index()], local.variable.id()) == local.variable.id()) continue;
-        module_.phi_entries += order_->predecessors(join).size();
-        if (module_.phi_entries > base_entries + entries_factor * module_.input_size) return false;
+        module_.spent.phi_entries += order_->predecessors(join).size();
+        if (module_.spent.phi_entries > base_entries + entries_factor * module_.input_size) return false;
         joins_.push_back(join);
         pending_.push_back(join);
       }
@@ -187,17 +199,24 @@ class Promoter {
   void add_phi(Value variable, Block block) {
     const Type type = variable.type().pointee();
     const Value undefined = module_.undef(type);
-    Values entries;
-    for (const Block predecessor : order_->predecessors(block))
-      entries.append(std::array<Value, 2>{undefined, predecessor});
-    const Value phi = builder_.phi(block, type, entries);
+    Operands entries;
+    for (const Block predecessor : order_->predecessors(block)) entries.add(undefined).add(predecessor);
+    const Phi phi = builder_.phi(block, type);
+    phi.set_operands(entries);
     phi.set_flags(module_.flags_for_phi(variable.flags() & flag::relaxed_precision));
-    phi.record().index = variable_index(variable);
+    push(new_phis_, last_phi_in_[block.index()], NewPhi{phi, numbers_[variable]});
+  }
+
+  // visit(Phi, Local&) for the phis that add_phi() made, in the block's order.
+  template <class Visit>
+  void for_each_new_phi(Block block, Visit visit) {
+    for (std::uint32_t at = last_phi_in_[block.index()]; at; at = new_phis_[at].previous)
+      visit(new_phis_[at].item.phi, locals_[new_phis_[at].item.local]);
   }
 
   Value value_of(const Local& local) {
     if (local.value) return local.value.current();
-    const Value initializer = initializer_of(local.variable);
+    const Value initializer = local.variable.initializer();
     return initializer ? initializer : module_.undef(local.variable.type().pointee());
   }
 
@@ -205,25 +224,22 @@ class Promoter {
   void assign(Local& local, Value value) {
     undo_.emplace_back(&local, std::exchange(local.value, value));
     for (std::uint32_t at = local.last_declaration; at; at = declarations_[at].previous) {
-      const Instruction report = builder_.insert(module_.clone(declarations_[at].item));
-      report.record().op = Op::DebugValue;
-      report.set_literal(1, static_cast<Word>(DebugOp::Value));
-      report.set_operand(3, value);
-      if (builder_.location) report.record().location = builder_.location;
+      const DebugVariable report(builder_.insert(module_.clone(declarations_[at].item)));
+      report.become_value(value);
+      if (builder_.location) report.set_location(builder_.location);
     }
   }
 
-  void rewrite_access(Instruction access, Local& local) {
-    builder_.stand_before(access);
-    const Path path(access.operand(0));
+  void rewrite_access(Access access, Local& local) {
+    builder_.stand_for(access);
+    const Path path(access.pointer());
     if (access.is(Op::Load)) {
-      builder_.flags = access.flags() & flag::relaxed_precision;
       Value value = builder_.extract(value_of(local), path.constants);
       if (path.dynamic) value = builder_.compute(Op::VectorExtractDynamic, access.type(), {value, path.dynamic});
-      return access.replace_with(builder_.keep_non_uniform(access, value));
+      return access.replace_with(value);
     }
     builder_.flags = local.variable.flags() & flag::relaxed_precision;
-    Value value = access.operand(1);
+    Value value = Store(access).value();
     if (path.dynamic) {
       const Value vector = builder_.extract(value_of(local), path.constants);
       value = builder_.compute(Op::VectorInsertDynamic, vector.type(), {vector, value, path.dynamic});
@@ -236,23 +252,20 @@ class Promoter {
   void rename_block(Block block) {
     builder_.cursor = Cursor::after_phis(block);
     builder_.location = 0;
+    for_each_new_phi(block, [&](Phi phi, Local& local) { assign(local, phi); });
     for (const Instruction instruction : block.instructions()) {
-      if (instruction.is(Op::Phi) && instruction.id() >= first_phi_) {
-        assign(locals_[instruction.record().index], instruction);
-      } else if (instruction.is(Op::Load) || instruction.is(Op::Store)) {
-        if (Local* local = promoted(root_of(instruction.operand(0)))) rewrite_access(instruction, *local);
-      } else if (instruction.is(Op::DebugDeclare) && promoted(root_of(instruction.operand(3)))) {
+      if (const auto access = instruction.as<Access>()) {
+        if (Local* local = promoted(root_of(access.pointer()))) rewrite_access(access, *local);
+      } else if (instruction.is(Op::DebugDeclare) && promoted(root_of(DebugVariable(instruction).subject()))) {
         dead_.push_back(instruction);
       }
     }
     block.for_each_successor([&](Block successor) {
-      Value phi = successor.first();
-      if (!phi.is(Op::Phi)) return;
+      if (!last_phi_in_[successor.index()]) return;
       const std::span<const Block> predecessors = order_->predecessors(successor);
       const auto entry = static_cast<std::uint32_t>(
           std::ranges::lower_bound(predecessors, block.index(), {}, &Block::index) - predecessors.begin());
-      for (; phi.is(Op::Phi) && phi.id() >= first_phi_; phi = phi.next())
-        phi.set_operand(2 * entry, value_of(locals_[phi.record().index]));
+      for_each_new_phi(successor, [&](Phi phi, Local& local) { phi.set_value(entry, value_of(local)); });
     });
   }
 
@@ -269,6 +282,7 @@ class Promoter {
   Module& module_;
   Function function_;
   Builder builder_;
+  VariableNumbering& numbers_;
   const BlockOrder* order_ = nullptr;
   const Dominance* tree_ = nullptr;
   std::vector<Local> locals_;
@@ -280,13 +294,16 @@ class Promoter {
   std::vector<Instruction> chains_;
   std::vector<Instruction> dead_;
   std::vector<std::pair<Local*, Value>> undo_;
-  Id first_phi_ = 0;
+  std::vector<Link<NewPhi>> new_phis_{1};
+  std::vector<std::uint32_t> last_phi_in_;  // for each block, in new_phis_
 };
 
 }  // namespace
 
 bool lower_vars_to_ssa(Module& module) {
-  return for_each_function(module, Preserves::control_flow, [](Function function) { return Promoter(function).run(); });
+  VariableNumbering numbers;
+  return for_each_function(module, Preserves::control_flow,
+                           [&](Function function) { return Promoter(function, numbers).run(); });
 }
 
 }  // namespace hone::passes

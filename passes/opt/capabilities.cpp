@@ -1,5 +1,9 @@
 // Drops the capabilities, and their extensions, whose types or instructions are gone. Only those whose every use is
 // known here are considered: one that a decoration or an operand can need always stays.
+//
+//   Capability Shader
+//   Capability Float64
+//   %unused = TypeFloat 64    =>    Capability Shader
 #include <bitset>
 #include <utility>
 
@@ -10,14 +14,15 @@ namespace {
 
 using namespace ir;
 
-enum Needs : std::uint8_t { opcodes = 0, int8 = 1, int16 = 2, int64 = 4, float8 = 8, float16 = 16, float64 = 32 };
+enum Widths : std::uint8_t { int8 = 1, int16 = 2, int64 = 4, float8 = 8, float16 = 16, float64 = 32 };
+constexpr std::uint8_t by_opcodes = 0;
 
 struct Removable {
   Capability capability;
-  std::uint8_t types = opcodes;
-  Op first = Op::Nop;  // a range of opcodes
-  Op last = Op::Nop;
+  std::uint8_t types = by_opcodes;  // those that need it; otherwise the opcodes do for which the grammar names it
   const char* extension = nullptr;
+  Capability implied = Capability::Shader;  // which may still be needed
+  std::optional<Capability> refines = {};   // it is needed wherever this one is
 };
 
 constexpr const char* storage16 = "SPV_KHR_16bit_storage";
@@ -31,28 +36,27 @@ constexpr Removable removables[] = {
     {Capability::Int64Atomics, int64},
     {Capability::Float16, float16},
     {Capability::Float64, float64},
-    {Capability::StorageBuffer16BitAccess, int16 | float16, {}, {}, storage16},
-    {Capability::UniformAndStorageBuffer16BitAccess, int16 | float16, {}, {}, storage16},
-    {Capability::StoragePushConstant16, int16 | float16, {}, {}, storage16},
-    {Capability::StorageInputOutput16, int16 | float16, {}, {}, storage16},
-    {Capability::StorageBuffer8BitAccess, int8 | float8, {}, {}, storage8},
-    {Capability::UniformAndStorageBuffer8BitAccess, int8 | float8, {}, {}, storage8},
-    {Capability::StoragePushConstant8, int8 | float8, {}, {}, storage8},
-    {Capability::ImageQuery, opcodes, Op::ImageQueryFormat, Op::ImageQuerySamples},
-    {Capability::DerivativeControl, opcodes, Op::DPdxFine, Op::FwidthCoarse},
-    {Capability::SparseResidency, opcodes, Op::ImageSparseSampleImplicitLod, Op::ImageSparseRead},
-    {Capability::GroupNonUniformVote, opcodes, Op::GroupNonUniformAll, Op::GroupNonUniformAllEqual},
-    {Capability::GroupNonUniformShuffle, opcodes, Op::GroupNonUniformShuffle, Op::GroupNonUniformShuffleXor},
-    {Capability::GroupNonUniformShuffleRelative, opcodes, Op::GroupNonUniformShuffleUp, Op::GroupNonUniformShuffleDown},
-    {Capability::GroupNonUniformArithmetic, opcodes, Op::GroupNonUniformBallotBitCount, Op::GroupNonUniformLogicalXor},
-    {Capability::GroupNonUniformQuad, opcodes, Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap},
-    {Capability::ShaderClockKHR, opcodes, Op::ReadClockKHR, Op::ReadClockKHR, "SPV_KHR_shader_clock"},
-    {Capability::DemoteToHelperInvocation, opcodes, Op::DemoteToHelperInvocation, Op::IsHelperInvocationEXT,
-     "SPV_EXT_demote_to_helper_invocation"},
-    {Capability::DotProduct, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
-    {Capability::DotProductInputAll, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
-    {Capability::DotProductInput4x8Bit, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
-    {Capability::DotProductInput4x8BitPacked, opcodes, Op::SDot, Op::SUDotAccSat, dot_product},
+    {Capability::StorageBuffer16BitAccess, int16 | float16, storage16},
+    {Capability::UniformAndStorageBuffer16BitAccess, int16 | float16, storage16},
+    {Capability::StoragePushConstant16, int16 | float16, storage16},
+    {Capability::StorageInputOutput16, int16 | float16, storage16},
+    {Capability::StorageBuffer8BitAccess, int8 | float8, storage8},
+    {Capability::UniformAndStorageBuffer8BitAccess, int8 | float8, storage8},
+    {Capability::StoragePushConstant8, int8 | float8, storage8},
+    {Capability::ImageQuery},
+    {Capability::DerivativeControl},
+    {Capability::SparseResidency},
+    {Capability::GroupNonUniformVote, by_opcodes, nullptr, Capability::GroupNonUniform},
+    {Capability::GroupNonUniformShuffle, by_opcodes, nullptr, Capability::GroupNonUniform},
+    {Capability::GroupNonUniformShuffleRelative, by_opcodes, nullptr, Capability::GroupNonUniform},
+    {Capability::GroupNonUniformArithmetic, by_opcodes, nullptr, Capability::GroupNonUniform},
+    {Capability::GroupNonUniformQuad, by_opcodes, nullptr, Capability::GroupNonUniform},
+    {Capability::ShaderClockKHR, by_opcodes, "SPV_KHR_shader_clock"},
+    {Capability::DemoteToHelperInvocation, by_opcodes, "SPV_EXT_demote_to_helper_invocation"},
+    {Capability::DotProduct, by_opcodes, dot_product},
+    {Capability::DotProductInputAll, by_opcodes, dot_product, Capability::Shader, Capability::DotProduct},
+    {Capability::DotProductInput4x8Bit, by_opcodes, dot_product, Capability::Shader, Capability::DotProduct},
+    {Capability::DotProductInput4x8BitPacked, by_opcodes, dot_product, Capability::Shader, Capability::DotProduct},
 };
 
 // What the writer will emit.
@@ -73,16 +77,19 @@ class Contents {
       for (const Instruction annotation : declaration.annotations()) scan(annotation);
       const bool is_float = declaration.is(Op::TypeFloat);
       if (!is_float && !declaration.is(Op::TypeInt)) continue;
-      const Word width = declaration.literal(0);
+      const Word width = Type(declaration).width();
       types_ |= (width <= 8 ? int8 : width == 16 ? int16 : width == 64 ? int64 : 0) << (is_float ? 3 : 0);
     }
   }
 
   [[nodiscard]] bool needs(const Removable& removable) const {
     if (removable.types) return types_ & removable.types;
-    for (auto op = static_cast<std::size_t>(removable.first); op <= static_cast<std::size_t>(removable.last); ++op)
-      if (opcodes_[op]) return true;
-    return false;
+    const auto named = static_cast<Word>(removable.refines.value_or(removable.capability));
+    return std::ranges::any_of(opcodes_, [&](Op op) {
+      // A ballot's bit count has a GroupOperation, for which the grammar names this capability too.
+      return std::ranges::count(capability_list(opcode_info(op).capabilities), named) ||
+             (op == Op::GroupNonUniformBallotBitCount && removable.capability == Capability::GroupNonUniformArithmetic);
+    });
   }
 
  private:
@@ -92,14 +99,18 @@ class Contents {
 
   void scan(Instruction instruction) {
     is_seen_[instruction] = true;
-    opcodes_[static_cast<std::size_t>(instruction.op())] = true;
+    if (const auto op = static_cast<std::size_t>(instruction.op()); !has_opcode_[op]) {
+      has_opcode_[op] = true;
+      opcodes_.push_back(instruction.op());
+    }
     add(instruction.type());
     instruction.for_each_operand([&](Instruction operand) { add(operand); });
   }
 
   IdMap<std::uint8_t> is_seen_;
   std::vector<Instruction> pending_;
-  std::bitset<opcode_count> opcodes_;
+  std::bitset<opcode_count> has_opcode_;
+  std::vector<Op> opcodes_;
   std::uint8_t types_ = 0;
 };
 
@@ -117,9 +128,7 @@ bool opt_capabilities(Module& module) {
     module.add_capability(Capability::Shader);
     if (removable.capability == Capability::DotProductInput4x8Bit && contents.needs({Capability::Int8, int8}))
       module.add_capability(Capability::Int8);
-    if (removable.capability >= Capability::GroupNonUniformVote &&
-        removable.capability <= Capability::GroupNonUniformQuad)
-      module.add_capability(Capability::GroupNonUniform);
+    module.add_capability(removable.implied);
     if (removable.extension) std::erase(module.extensions, removable.extension);
     progress = true;
   }

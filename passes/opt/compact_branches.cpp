@@ -1,4 +1,8 @@
 // Drops the blocks that only make the structure regular. It runs last, since the other passes like it regular.
+//
+//   a:    SelectionMerge b; BranchConditional c arm b          a: BranchConditional c end b
+//   arm:  Branch end                                     =>    b: ...
+//   b:    ...
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
@@ -16,19 +20,19 @@ bool only_branches(Block block) {
 
 // An empty arm becomes an edge, and `if (c) break;` then needs no merge of its own.
 bool skip_empty_arms(Block header, const BlockOrder& order, const Nesting& nest) {
-  const Instruction branch = header.terminator();
+  const ConditionalBranch branch(header.terminator());
   const Block merge = header.merge();
   bool progress = false;
-  for (const std::uint32_t side : {1, 2}) {
-    const Block arm(branch.operand(side));
+  for (const bool outcome : {true, false}) {
+    const Block arm = branch.target(outcome);
     if (nest.header_of_merge(arm) || nest.is_continue_target(arm) || order.predecessors(arm).size() != 1 ||
         !only_branches(arm))
       continue;
-    const Block target(arm.terminator().operand(0));
-    const Block other(branch.operand(3 - side));
+    const Block target = Branch(arm.terminator()).target();
+    const Block other = branch.target(!outcome);
     if (target == other || arm == other || (!nest.header_of_merge(target) && !nest.continues_outer_loop(target)))
       continue;
-    branch.set_operand(side, target);
+    branch.set_target(outcome, target);
     rename_incoming(target, arm, header);
     erase_block(arm);
     progress = true;

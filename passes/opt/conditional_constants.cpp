@@ -1,9 +1,12 @@
 // Finds loop phis that never leave their constant start, as a flag that only code guarded by the flag sets. That is
 // what conditional constant propagation (Wegman and Zadeck) adds to opt_simplify and opt_dead_control_flow.
 //
+//   bool failed = false;
+//   for (...) { if (failed) { report(); failed = check(); } }    =>    for (...) { if (false) { ... } }
+//
 // Every such phi is assumed constant. One sweep follows the consequences along the edges that can then be taken, and
 // gives up the assumptions that a back edge contradicts. When none is given up, the rest are proven.
-#include "ir/control_flow.hpp"
+
 #include "ir/fold/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
@@ -35,11 +38,10 @@ class Propagator {
   }
 
   // The value on the edges into the loop, if that is one constant and the phi is not plainly a counter or a sum.
-  static Value assumed_start(Value phi) {
+  static Value assumed_start(Phi phi) {
     Value start;
-    for (std::uint32_t i = 0; i < phi.operand_count(); i += 2) {
-      const Value value = phi.operand(i);
-      if (Block(phi.operand(i + 1)).index() >= phi.block().index()) {
+    for (const auto [value, from] : phi.entries()) {
+      if (from.index() >= phi.block().index()) {
         if (value.is(Op::IAdd) || value.is(Op::ISub) || value.is(Op::FAdd)) return {};
       } else if (!value.is_constant() || (start && start != value)) {
         return {};
@@ -53,10 +55,10 @@ class Propagator {
   bool propagate(Block outermost) {
     const std::span<const Block> blocks = order_->construct(outermost);
     first_ = outermost.index();
-    std::vector<Value> assumed;
+    std::vector<Phi> assumed;
     for (const Block block : blocks) {
       if (!block.is_loop_header()) continue;
-      block.for_each_phi([&](Value phi) {
+      block.for_each_phi([&](Phi phi) {
         constants_[phi] = assumed_start(phi).id();
         if (constants_[phi]) assumed.push_back(phi);
       });
@@ -64,7 +66,7 @@ class Propagator {
     for (int round = 0; round < max_sweeps && !assumed.empty(); ++round) {
       sweep(blocks);
       const auto given_up =
-          std::partition(assumed.begin(), assumed.end(), [&](Value phi) { return meet(phi) == constant(phi); });
+          std::partition(assumed.begin(), assumed.end(), [&](Phi phi) { return meet(phi) == constant(phi); });
       if (given_up == assumed.end()) {
         for (const Value phi : assumed) phi.replace_with(constant(phi));
         return true;
@@ -82,11 +84,11 @@ class Propagator {
   }
 
   // The one constant that arrives on every edge that can be taken; null if there is none.
-  Value meet(Value phi) {
+  Value meet(Phi phi) {
     Value only;
-    for (std::uint32_t i = 0; i < phi.operand_count(); i += 2) {
-      if (!can_take(Block(phi.operand(i + 1)), phi.block())) continue;
-      const Value value = constant(phi.operand(i));
+    for (const auto [incoming, from] : phi.entries()) {
+      if (!can_take(from, phi.block())) continue;
+      const Value value = constant(incoming);
       if (!value || (only && only != value)) return {};
       only = value;
     }
@@ -94,26 +96,22 @@ class Propagator {
   }
 
   Value evaluate(Instruction instruction) {
-    if (instruction.is(Op::Phi)) return meet(instruction);
-    if (!is_pure(instruction.op()) || instruction.has_flag(flag::decorated)) return {};
-    if (instruction.is(Op::Select)) {
-      if (const auto condition = constant(instruction.operand(0)).splat_bits())
-        return constant(instruction.operand(*condition ? 1 : 2));
-      if (const Value arm = constant(instruction.operand(1)); arm == constant(instruction.operand(2))) return arm;
+    if (const auto phi = instruction.as<Phi>()) return meet(phi);
+    if (!is_pure(instruction.op()) || instruction.is_pinned()) return {};
+    if (const auto select = instruction.as<Select>()) {
+      if (const auto outcome = constant(select.condition()).splat_bits()) return constant(select.chosen(*outcome));
+      if (const Value arm = constant(select.if_true()); arm == constant(select.if_false())) return arm;
     }
     if (instruction.is(Op::LogicalAnd) || instruction.is(Op::LogicalOr)) {
-      for (const std::uint32_t i : {0, 1})
-        if (const Value side = constant(instruction.operand(i)); side.splat_bits() == instruction.is(Op::LogicalOr))
-          return side;
+      for (const Value side : {Binary(instruction).left(), Binary(instruction).right()})
+        if (constant(side).splat_bits() == instruction.is(Op::LogicalOr)) return constant(side);
     }
-    if (!instruction.operand_count() || !constant(instruction.operand(0))) return {};
-    Words operands = instruction.words();
-    for (std::uint32_t i = 0; i < operands.size(); ++i) {
-      if (instruction.is_literal(i)) continue;
-      operands[i] = constant(instruction.operand(i)).id();
-      if (!operands[i]) return {};
-    }
-    const Value result = fold_words(instruction.op(), instruction.type(), operands, instruction.flags());
+    bool all_constant = true;
+    instruction.for_each_operand([&](Value operand) { all_constant = all_constant && constant(operand); });
+    if (!all_constant) return {};
+    Operands operands = instruction.operands();
+    instruction.for_each_use([&](Use use) { operands.set(use.position, constant(use.value())); });
+    const Value result = fold_operands(instruction.op(), instruction.type(), operands, instruction.flags());
     return result.is_constant() ? result : Value();
   }
 
@@ -125,9 +123,8 @@ class Propagator {
       const bool is_loop_header = block.is_loop_header();
       for (const Instruction instruction : block.instructions())
         if (!is_loop_header || !instruction.is(Op::Phi)) constants_[instruction] = evaluate(instruction).id();
-      const Instruction exit = block.terminator();
-      const bool chooses = exit.is(Op::BranchConditional) || exit.is(Op::Switch);
-      exits_[block.index() - first_] = {true, chooses ? taken_target(exit, constant(exit.operand(0))) : Block()};
+      const auto choice = block.terminator().as<Choice>();
+      exits_[block.index() - first_] = {true, choice ? choice.target_for(constant(choice.selector())) : Block()};
     }
   }
 

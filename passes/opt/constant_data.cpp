@@ -1,10 +1,13 @@
 // Finds the Function and Private variables that only ever hold one constant. Loads at constant indices are folded,
 // equal tables of one function are merged, and a table that nothing loads any more is dropped.
+//
+//   int primes[3]; primes = int[](2, 3, 5);          const int primes[3] = int[](2, 3, 5);
+//   use(primes[1], primes[i]);                 =>    use(3, primes[i]);
 #include <unordered_map>
 
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -32,11 +35,11 @@ Value element_at(Value content, Value pointer) {
 
 bool opt_constant_data(Module& module) {
   const std::vector<Function> functions = module.functions();
-  const auto all_vary = [&](StorageClass storage, Function function) {
-    return std::ranges::all_of(index_variables(module, {storage}, function), is_stored_in_part);
+  const auto all_vary = [](const std::vector<Variable>& variables) {
+    return std::ranges::all_of(variables, is_stored_in_part);
   };
-  if (all_vary(StorageClass::Private, {}) &&
-      std::ranges::all_of(functions, [&](Function function) { return all_vary(StorageClass::Function, function); }))
+  if (all_vary(globals_of(module, {StorageClass::Private})) &&
+      std::ranges::all_of(functions, [&](Function function) { return all_vary(locals_of(function)); }))
     return false;
   IdMap<Table> tables(module);
   std::vector<VariableUse> uses;
@@ -45,11 +48,12 @@ bool opt_constant_data(Module& module) {
         function, [&](Value variable) { return is_invocation_private(variable) && !tables.get(variable).varies; },
         [&](const VariableUse& use) {
           Table& table = tables[use.variable];
-          if (!table.content) table.content = initializer_of(use.variable).id();
+          if (!table.content) table.content = use.variable.initializer().id();
           // A read before the store is undefined, so it may as well see the constant.
-          if (use.kind == Kind::store && !table.content) table.content = use.user.operand(1).id();
-          table.varies = use.kind == Kind::other || (table.content && !module[table.content].is_constant()) ||
-                         (use.kind == Kind::store && (!use.is_whole() || use.user.operand(1).id() != table.content));
+          if (use.kind == Kind::store && !table.content) table.content = Store(use.user).value().id();
+          table.varies =
+              use.kind == Kind::other || (table.content && !module[table.content].is_constant()) ||
+              (use.kind == Kind::store && (!use.is_whole() || Store(use.user).value().id() != table.content));
           uses.push_back(use);
         });
   }
@@ -61,7 +65,7 @@ bool opt_constant_data(Module& module) {
   for (const VariableUse& use : uses) {
     Table& table = tables[use.variable];
     if (use.kind == Kind::store) {
-      use.variable.set_operands(std::array{use.variable.literal(0), table.content});
+      use.variable.set_initializer(module[table.content]);
       use.user.erase();
     } else if (use.kind == Kind::load) {
       const Value element = element_at(module[table.content], use.pointer());

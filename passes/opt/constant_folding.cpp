@@ -1,5 +1,7 @@
 // Folds operations on constants, branches on constants (and so conditional discards and demotes), and loads from
 // constant data. The pipelines get the same from opt_simplify, in one walk with much else.
+//
+//   if (2 * 3 > 5) a(); else b();    =>    a();
 #include "ir/fold/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"

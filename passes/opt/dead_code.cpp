@@ -1,10 +1,14 @@
 // Removes what no side effect depends on: values, stores to locals that are never read, and whole selections and
 // loops. Marking starts from the side effects and follows operands and, through the constructs, control dependence.
+//
+//   float t = 0;
+//   for (int i = 0; i < n; ++i) t += f[i];
+//   color = c;                                 =>    color = c;
 
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -18,7 +22,8 @@ class Marker {
   bool run(Function function) {
     order_ = &block_order(function);
     nest_ = &nesting(function);
-    waiting_.assign(index_variables(function.module(), {StorageClass::Function}, function).size(), {});
+    locals_.assign(locals_of(function));
+    waiting_.assign(locals_.size(), {});
     exits_.clear();
     for (const Block block : order_->blocks()) mark_roots(block);
     exits_of_ = BlockLists(order_->size(), exits_);
@@ -33,7 +38,7 @@ class Marker {
  private:
   // A live label says that it matters whether the block runs; a live merge instruction keeps its construct.
   void mark(Instruction instruction) {
-    if (!instruction.record().parent || is_live_.get(instruction)) return;
+    if (!instruction.is_in_function() || is_live_.get(instruction)) return;
     is_live_[instruction] = true;
     pending_.push_back(instruction);
   }
@@ -42,15 +47,15 @@ class Marker {
 
   void mark_roots(Block block) {
     for (const Instruction instruction : block.instructions()) {
-      if (is_pure(instruction.op()) && !instruction.has_flag(flag::decorated)) continue;
+      if (is_pure(instruction.op()) && !instruction.is_pinned()) continue;
       if (const Block loop = nest_->repeating_loop(block); loop && may_be_awaited(instruction))
         mark(loop.merge_instruction());
       if (!has_side_effects(instruction)) continue;
-      const Value root = instruction.is(Op::Store) ? root_of(instruction.operand(0)) : Value();
+      const Value root = instruction.is(Op::Store) ? root_of(Store(instruction).pointer()) : Value();
       if (root.is(Op::Variable) && is_local(root) && !is_ordered_access(instruction)) {
         // Live once the variable is. The first entries of waiting_ head one list for each local.
-        waiting_.push_back({instruction, waiting_[variable_index(root)].next});
-        waiting_[variable_index(root)].next = static_cast<std::uint32_t>(waiting_.size() - 1);
+        waiting_.push_back({instruction, waiting_[locals_[root]].next});
+        waiting_[locals_[root]].next = static_cast<std::uint32_t>(waiting_.size() - 1);
       } else {
         mark(instruction);
       }
@@ -93,8 +98,7 @@ class Marker {
       live.for_each_operand(
           [&](Value operand) { mark(operand.is(Op::Label) ? Block(operand).terminator() : operand); });
       if (live.is(Op::Variable))
-        for (std::uint32_t at = waiting_[variable_index(live)].next; at; at = waiting_[at].next)
-          mark(waiting_[at].store);
+        for (std::uint32_t at = waiting_[locals_[live]].next; at; at = waiting_[at].next) mark(waiting_[at].store);
     }
   }
 
@@ -114,7 +118,7 @@ class Marker {
       if (end == block.terminator() || is_live_.get(end)) continue;
       const Block merge = block.merge();
       end.erase();
-      block.terminator().rewrite(Op::Branch, std::array{merge.id()});
+      block.terminator().rewrite(Op::Branch, {merge});
       while (blocks[i + 1] != merge) erase_block(blocks[++i]);
       skipped = true;
     }
@@ -131,6 +135,7 @@ class Marker {
   const BlockOrder* order_ = nullptr;
   const Nesting* nest_ = nullptr;
 
+  VariableNumbering locals_;
   std::vector<Instruction> pending_;
   std::vector<WaitingStore> waiting_;
   std::vector<std::pair<std::uint32_t, Block>> exits_;

@@ -1,4 +1,7 @@
 // Finds the vector components that are never read, in one backward sweep, and stops computing them.
+//
+//   vec2 v = vec2(a, costly());          vec2 v = vec2(a, undefined);
+//   result = (v * w).x;            =>    result = (v * w).x;
 #include "ir/fold/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
@@ -27,9 +30,9 @@ class Sweep {
     for (std::size_t i = blocks.size(); i-- > 0;)
       for (const Instruction instruction : blocks[i].reversed()) visit(instruction);
     // A scalar that only fed dead components was never marked.
-    for (const auto& [construct, position] : unread_parts_) {
-      if (live_.get(construct.operand(position))) continue;
-      construct.set_operand(position, module_.undef(construct.operand(position).type()));
+    for (const Use use : unread_parts_) {
+      if (live_.get(use.value())) continue;
+      use.set(module_.undef(use.value().type()));
       progress_ = true;
     }
     unread_parts_.clear();
@@ -51,72 +54,71 @@ class Sweep {
   void visit(Instruction instruction) {
     const Op op = instruction.op();
     if (is_debug(op)) return;
-    if (op == Op::CompositeExtract && is_tracked(instruction.operand(0).type())) {
-      live_[instruction.operand(0)] |= 1 << instruction.literal(1) % max_components;
+    if (const auto extract = instruction.as<Extract>(); extract && is_tracked(extract.composite().type())) {
+      live_[extract.composite()] |= 1 << extract.index() % max_components;
       return;
     }
     const Mask mask = live_.get(instruction);
     if (mask == all || mask == 0 || !is_tracked(instruction.type()) || !instruction.type().is_plain_data() ||
-        instruction.has_flag(flag::non_uniform | flag::decorated))
+        instruction.has_flag(flag::non_uniform) || instruction.is_pinned())
       return read_operands(instruction, all);
     switch (op) {
-      case Op::CompositeInsert: return visit_insert(instruction, mask);
-      case Op::VectorShuffle: return visit_shuffle(instruction, mask);
-      case Op::CompositeConstruct: return visit_construct(instruction, mask);
+      case Op::CompositeInsert: return visit_insert(Insert(instruction), mask);
+      case Op::VectorShuffle: return visit_shuffle(Shuffle(instruction), mask);
+      case Op::CompositeConstruct: return visit_construct(Construct(instruction), mask);
       default:
         // An undefined component must not reach an operation for which some values are undefined behaviour.
         const bool passes_mask = has_trait(op, trait::componentwise) && has_trait(op, trait::speculatable) &&
-                                 !instruction.has_flag(flag::no_signed_wrap | flag::no_unsigned_wrap);
+                                 !instruction.has_flag(flag::no_wrap);
         return read_operands(instruction, passes_mask || op == Op::Phi ? mask : all);
     }
   }
 
-  void visit_insert(Instruction insert, Mask mask) {
-    const Mask lane = 1 << insert.literal(2) % max_components;
-    if (!(mask & lane)) return bypass(insert, insert.operand(1), mask);
-    live_[insert.operand(0)] = all;
-    live_[insert.operand(1)] |= mask & ~lane;
-    if (mask == lane && insert.operand(1).block()) unread_parts_.emplace_back(insert, 1);
+  void visit_insert(Insert insert, Mask mask) {
+    const Mask lane = 1 << insert.index() % max_components;
+    if (!(mask & lane)) return bypass(insert, insert.composite(), mask);
+    live_[insert.element()] = all;
+    live_[insert.composite()] |= mask & ~lane;
+    if (mask == lane && insert.composite().block()) unread_parts_.push_back(insert.use_of_composite());
   }
 
-  void visit_shuffle(Instruction shuffle, Mask mask) {
-    if (!is_tracked(shuffle.operand(0).type()) || !is_tracked(shuffle.operand(1).type()))
+  void visit_shuffle(Shuffle shuffle, Mask mask) {
+    if (!is_tracked(shuffle.vector(0).type()) || !is_tracked(shuffle.vector(1).type()))
       return read_operands(shuffle, all);
-    const Word split = shuffle.operand(0).type().components();
+
     std::array<Mask, 2> read{};
     bool is_in_place = true;
     for (Word i = 0; i < shuffle.type().components(); ++i) {
-      const Word source = shuffle.literal(i + 2);
-      if (!(mask >> i & 1) || source == ~0U) continue;
-      const Word lane = source < split ? source : source - split;
-      read[source >= split] |= 1 << lane % max_components;
-      is_in_place &= lane == i;
+      const auto source = shuffle.source(i);
+      if (!(mask >> i & 1) || !source) continue;
+      read[source->side] |= 1 << source->lane % max_components;
+      is_in_place &= source->lane == i;
     }
     for (const std::uint32_t side : {0, 1}) {
-      if (!read[1 - side] && is_in_place && shuffle.operand(side).type() == shuffle.type())
-        return bypass(shuffle, shuffle.operand(side), mask);
+      if (!read[1 - side] && is_in_place && shuffle.vector(side).type() == shuffle.type())
+        return bypass(shuffle, shuffle.vector(side), mask);
     }
     for (const std::uint32_t side : {0, 1}) {
-      live_[shuffle.operand(side)] |= read[side];
-      if (!read[side] && shuffle.operand(side).block()) unread_parts_.emplace_back(shuffle, side);
+      live_[shuffle.vector(side)] |= read[side];
+      if (!read[side] && shuffle.vector(side).block()) unread_parts_.push_back(shuffle.use_of_vector(side));
     }
   }
 
-  void visit_construct(Instruction construct, Mask mask) {
+  void visit_construct(Construct construct, Mask mask) {
     if (!has_counted_parts(construct)) return read_operands(construct, all);
-    for (std::uint32_t i = 0; i < construct.operand_count(); ++i) {
-      const Value part = construct.operand(i);
+    for (std::uint32_t i = 0; i < construct.part_count(); ++i) {
+      const Value part = construct.part(i);
       const Word count = std::min(part.type().components(), max_components);
       const Mask read = mask & ((1 << count) - 1);
       mask >>= count;
       live_[part] |= read && count == 1 ? all : read;
-      if (!read && part.block()) unread_parts_.emplace_back(construct, i);
+      if (!read && part.block()) unread_parts_.push_back(construct.use_of_part(i));
     }
   }
 
   Module& module_;
   IdMap<Mask> live_;
-  std::vector<std::pair<Instruction, std::uint32_t>> unread_parts_;
+  std::vector<Use> unread_parts_;
   bool progress_ = false;
 };
 

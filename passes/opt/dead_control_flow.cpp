@@ -1,6 +1,14 @@
 // Folds constant branches, dissolves constructs that no longer choose or repeat anything, and joins blocks.
+//
+//   do {
+//     if (true) a(); else b();
+//     if (c) break;               =>    a();
+//     d();                              if (!c) d();
+//   } while (false);
+#include "ir/analysis/exits.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
+#include "ir/unreachable_blocks.hpp"
 #include "passes/opt/early_exits.hpp"
 #include "passes/passes.hpp"
 
@@ -14,9 +22,11 @@ constexpr int max_rounds = 6;
 
 // The only successor that can be taken; null if that is not known.
 Block known_target(Block block) {
-  const Instruction exit = block.terminator();
-  if (exit.is(Op::BranchConditional) && exit.operand(1) == exit.operand(2)) return Block(exit.operand(1));
-  return exit.is(Op::BranchConditional) || exit.is(Op::Switch) ? taken_target(exit, exit.operand(0)) : Block();
+  const auto choice = block.terminator().as<Choice>();
+  if (!choice) return {};
+  if (const auto branch = choice.as<ConditionalBranch>(); branch && branch.if_true() == branch.if_false())
+    return branch.if_true();
+  return choice.target_for(choice.selector());
 }
 
 class BranchFolder {
@@ -65,8 +75,8 @@ class BranchFolder {
   }
 
   bool fold_switch(Block header, Block target) {
-    const Instruction exit = header.terminator();
-    if (exit.operand_count() == 2) {
+    const Switch exit(header.terminator());
+    if (exit.case_count() == 0) {
       if (order_.predecessors(header.merge()).size() > 1 || !merge_is_reached_plainly(header, order_, nest_))
         return false;
       fold_branch(header, target);
@@ -76,7 +86,7 @@ class BranchFolder {
     header.for_each_successor([&](Block other) {
       if (other != target) remove_incoming(other, header);
     });
-    exit.set_operands(std::array{exit.operand(0).id(), target.id()});
+    exit.set_operands({exit.selector(), target});
     return true;
   }
 
@@ -94,10 +104,10 @@ class BranchFolder {
     if (!latch_runs && std::ranges::count(order_.predecessors(merge), latch) == 0) add_undefined_incoming(merge, latch);
     fold_branch(latch, merge);
     if (!header.terminator().is(Op::Branch)) {
-      if (header.continue_target() == header) header.merge_instruction().set_operand(1, latch);
+      if (header.continue_target() == header) LoopMerge(header.merge_instruction()).set_continue_target(latch);
       split_loop_header(header);
     }
-    const Block body(header.terminator().operand(0));
+    const Block body = Branch(header.terminator()).target();
     header.merge_instruction().erase();
     header.terminator().erase();
     Builder(header.module(), Cursor::after_block(header)).breakable_region(body, merge);
@@ -114,7 +124,7 @@ bool join_chains(Function function) {
   bool progress = false;
   for (const Block block : order.blocks()) {
     while (!block.is_erased() && order.is_reachable(block) && block.terminator().is(Op::Branch)) {
-      const Block next(block.terminator().operand(0));
+      const Block next = Branch(block.terminator()).target();
       if (order.predecessors(next).size() != 1 || nest.header_of_merge(next) || nest.is_continue_target(next)) break;
       const bool branches = next.terminator().is(Op::Branch) || next.terminator().is(Op::BranchConditional);
       if (block.is_loop_header() && (next.merge_instruction() || !branches)) break;

@@ -1,8 +1,14 @@
-// Removes the functions that no entry point reaches and the module-scope variables that nothing uses.
+// Removes the functions that no entry point reaches and the module-scope variables that nothing uses. The
+// interface stays, unless the options strip it.
+//
+//   shared float unused[64];
+//   void never_called() { ... }
+//   void main() { ... }              =>    void main() { ... }
 #include <utility>
 
-#include "passes/passes.hpp"
 #include "ir/analysis/variable_uses.hpp"
+#include "ir/debug_info.hpp"
+#include "passes/passes.hpp"
 
 namespace hone::passes {
 namespace {
@@ -22,7 +28,7 @@ bool acts_by_existing(Value variable) {
   const auto has = [&](Decoration decoration) {
     return variable.has_decoration(decoration) || type.has_member_decoration(decoration);
   };
-  return initializer_of(variable) || has(Decoration::XfbBuffer) || has(Decoration::Sample) ||
+  return Variable(variable).initializer() || has(Decoration::XfbBuffer) || has(Decoration::Sample) ||
          has(Decoration::PassthroughNV) || built_in == spv::BuiltIn::SampleId ||
          built_in == spv::BuiltIn::SamplePosition ||
          // ViewportRelativeNV needs one of these.
@@ -38,9 +44,7 @@ bool is_interface(Value variable) {
   return storage != StorageClass::Private && storage != StorageClass::Workgroup;
 }
 
-}  // namespace
-
-bool opt_dead_globals(Module& module, bool strips_interface) {
+bool remove_unused(Module& module, bool strips_interface) {
   IdMap<std::uint8_t> is_used(module);
   std::vector<Instruction> pending;
   const auto use = [&](Instruction global) {
@@ -82,15 +86,24 @@ bool opt_dead_globals(Module& module, bool strips_interface) {
       progress = true;
     }
   }
-  std::erase_if(module.execution_modes,
-                [&](Id id) { return !module[id].is_literal(0) && module[id].operand(0).is_erased(); });
+  std::erase_if(module.execution_modes, [&](Id id) {
+    const auto mode = module[id].as<ExecutionMode>();
+    return mode && mode.entry_point().is_erased();
+  });
   return progress;
 }
 
-void strip_unused_interface(Module& module) {
-  opt_dead_globals(module, true);
+}  // namespace
+
+bool opt_dead_globals(Module& module, const Options& options) {
+  return remove_unused(module, options.strip_unused_interface);
+}
+
+bool strip_unused_interface(Module& module) {
+  const bool removed = remove_unused(module, true);
   // Once off the list, a specialization constant is written only if something uses it.
-  std::erase_if(module.globals, [&](Id id) { return module[id].has_decoration(Decoration::SpecId); });
+  const auto has_spec_id = [&](Id id) { return module[id].has_decoration(Decoration::SpecId); };
+  return std::erase_if(module.globals, has_spec_id) != 0 || removed;
 }
 
 }  // namespace hone::passes

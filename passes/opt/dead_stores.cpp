@@ -1,8 +1,11 @@
 // Removes a store that a later one in its block overwrites before anything can read it, and the stores to Private
 // and Workgroup variables that nothing reads at all.
+//
+//   result[i] = 0;
+//   result[i] = sum;    =>    result[i] = sum;
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -17,12 +20,12 @@ bool remove_overwritten(Block block) {
   for (const Instruction instruction : block.reversed()) {
     const Op op = instruction.op();
     if (!may_read(op) && !may_write(op)) continue;
-    if ((op != Op::Load && op != Op::Store) || is_ordered_access(instruction) ||
-        !instruction.operand(0).type().is(Op::TypePointer)) {
+    const auto access = instruction.as<Access>();
+    if (!access || is_ordered_access(access) || !access.pointer().type().is(Op::TypePointer)) {
       overwritten.clear();
       continue;
     }
-    const Value pointer = instruction.operand(0);
+    const Value pointer = access.pointer();
     if (op == Op::Load) {
       for (std::size_t i = overwritten.size(); i-- > 0;) {
         if (!may_alias(overwritten[i], pointer)) continue;
@@ -41,24 +44,22 @@ bool remove_overwritten(Block block) {
 }
 
 bool remove_unread(Module& module) {
-  const std::vector<Value> variables = index_variables(module, {StorageClass::Private, StorageClass::Workgroup});
-  if (variables.empty()) return false;
-  std::vector<std::uint8_t> is_read(variables.size());
+  VariableNumbering numbers;
+  numbers.assign(globals_of(module, {StorageClass::Private, StorageClass::Workgroup}));
+  if (numbers.size() == 0) return false;
+  std::vector<std::uint8_t> is_read(numbers.size());
   // Workgroup blocks all share their memory, and a variable named by another one can be reached through it.
-  for (const Value variable : variables) {
-    is_read[variable_index(variable)] |= !variable.is(Op::Variable) || is_block(variable);
-    if (variable.is(Op::Variable) && initializer_of(variable).is_variable()) return false;
+  for (const Variable variable : numbers.variables()) {
+    is_read[numbers[variable]] |= !variable.is(Op::Variable) || is_block(variable);
+    if (variable.is(Op::Variable) && variable.initializer().is_variable()) return false;
   }
-  const auto is_candidate = [&](Value variable) {
-    const std::uint32_t index = variable_index(variable);
-    return index < variables.size() && variables[index] == variable && !is_read[index];
-  };
+  const auto is_candidate = [&](Value variable) { return numbers.contains(variable) && !is_read[numbers[variable]]; };
   std::vector<VariableUse> stores;
   for (const Function function : module.functions()) {
     for_each_variable_use(function, is_candidate, [&](const VariableUse& use) {
       if (use.kind == VariableUse::Kind::store) stores.push_back(use);
       if (use.kind == VariableUse::Kind::load || use.kind == VariableUse::Kind::other)
-        is_read[variable_index(use.variable)] = true;
+        is_read[numbers[use.variable]] = true;
     });
   }
   std::erase_if(stores, [&](const VariableUse& use) { return !is_candidate(use.variable); });

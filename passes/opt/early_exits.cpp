@@ -1,5 +1,6 @@
 #include "passes/opt/early_exits.hpp"
 
+#include "ir/analysis/exits.hpp"
 #include "ir/control_flow.hpp"
 
 namespace hone::passes {
@@ -12,25 +13,23 @@ namespace {
 constexpr std::size_t max_exits = 16;
 constexpr std::uint32_t max_depth = 256;
 
-bool ends_plainly(Block block) { return block.terminator().is(Op::Branch) && !block.merge_instruction(); }
-
 // Sends two of `merge`'s predecessors through a new block, which becomes the merge of `selection`.
 Block gather(Block selection, Block first, Block second, Block merge) {
   Module& module = merge.module();
   const Block gathered = module.add_block(merge.function());
   Builder builder(module, Cursor::after_block(gathered));
   builder.branch(merge);
-  merge.for_each_phi([&](Value phi) {
-    const Value part = builder.phi(gathered, phi.type(),
-                                   std::array<Value, 4>{incoming(phi, first), first, incoming(phi, second), second});
-    part.set_flags(phi.flags() & (flag::relaxed_precision | flag::non_uniform));
-    phi.add_phi_entry(part, gathered);
+  merge.for_each_phi([&](Phi phi) {
+    const Value part =
+        builder.phi(gathered, phi.type(), {{phi.incoming(first), first}, {phi.incoming(second), second}});
+    part.set_flags(phi.flags() & (flag::relaxed_precision | flag::non_uniform | flag::fast_math_mode));
+    phi.add_entry(part, gathered);
   });
   for (const Block from : {first, second}) {
     remove_incoming(merge, from);
     retarget(from, merge, gathered);
   }
-  selection.merge_instruction().set_operand(0, gathered);
+  SelectionMerge(selection.merge_instruction()).set_merge(gathered);
   return gathered;
 }
 
@@ -63,38 +62,13 @@ SmallVector<Block> plan(Block region, std::span<const Block> exits) {
 
 }  // namespace
 
-bool merge_is_reached_plainly(Block header, const BlockOrder& order, const Nesting& nest) {
-  return std::ranges::all_of(order.predecessors(header.merge()), [&](Block from) {
-    return from == header || from.index() >= header.merge().index() ||
-           (ends_plainly(from) && nest.construct(from) == header);
-  });
-}
-
-bool breaks_suit_a_switch(Block loop, Block target, const BlockOrder& order, const Nesting& nest) {
-  return std::ranges::all_of(order.predecessors(target), [&](Block from) {
-    return from == loop || from.index() >= target.index() ||
-           (nest.breakable(from) == loop && !from.terminator().is(Op::Switch));
-  });
-}
-
-bool has_early_continue(Block loop, const BlockOrder& order, const Nesting& nest) {
-  const Block target = loop.continue_target();
-  if (target == loop) return false;
-  const std::span<const Block> predecessors = order.predecessors(target);
-  if (predecessors.size() != 1) return true;
-  const Block from = predecessors[0];
-  bool goes_on = from != loop && (nest.construct(from) != loop || from.merge_instruction());
-  from.for_each_successor([&](Block other) { goes_on |= other != target && other != loop.merge(); });
-  return goes_on;
-}
-
 bool nest_early_exits(Function function) {
   const BlockOrder& order = block_order(function);
   if (nesting(function).max_depth() > max_depth) return false;
   // All plans are made before the first edit. They concern different selections.
   std::vector<std::pair<Block, SmallVector<Block>>> plans;
   for (const Block region : order.blocks()) {
-    if (!region.terminator().is(Op::Switch) || region.terminator().operand_count() != 2) continue;
+    if (!region.terminator().is(Op::Switch) || Switch(region.terminator()).case_count() != 0) continue;
     const std::span<const Block> exits = order.predecessors(region.merge());
     if (exits.size() < 2 || exits.size() > max_exits || region.merge().is_loop_header()) continue;
     if (SmallVector<Block> selections = plan(region, exits); !selections.empty())

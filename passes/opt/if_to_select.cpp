@@ -1,4 +1,6 @@
 // Flattens a selection whose arms are short and harmless: both run, and selects take the place of the phis.
+//
+//   if (c) x = a + 1; else x = b;    =>    x = select(c, a + 1, b);
 #include "ir/control_flow.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
@@ -18,16 +20,13 @@ std::uint32_t cost_of(Instruction instruction) {
   const Op op = instruction.op();
   if (is_debug(op)) return 0;
   if (!can_speculate(instruction)) return never;
-  if (is_access_chain(instruction) || op == Op::Bitcast || (op >= Op::VectorShuffle && op <= Op::CopyObject)) return 0;
-  const bool is_transcendental = op >= Op::GlslSin && op <= Op::GlslMatrixInverse;
-  const bool is_geometric =
-      (op >= Op::GlslLength && op <= Op::GlslRefract) || (op >= Op::MatrixTimesScalar && op <= Op::OuterProduct);
-  return is_transcendental || is_geometric || (op >= Op::UDiv && op <= Op::FMod) ? 4 : 1;
+  return has_trait(op, trait::rearranges) ? 0 : has_trait(op, trait::costly) ? 4 : 1;
 }
 
 std::uint32_t cost_of_arm(Block arm, Block merge) {
   if (arm == merge) return 0;
-  if (arm.merge_instruction() || !arm.terminator().is(Op::Branch) || arm.terminator().operand(0) != merge) return never;
+  if (arm.merge_instruction() || !arm.terminator().is(Op::Branch) || Branch(arm.terminator()).target() != merge)
+    return never;
   std::uint32_t cost = 0;
   for (Instruction next = arm.first(); next != arm.terminator() && cost < never; next = next.next())
     cost += cost_of(next);
@@ -35,19 +34,18 @@ std::uint32_t cost_of_arm(Block arm, Block merge) {
 }
 
 bool flatten(Block header, Goal goal) {
-  const Instruction branch = header.terminator();
-  const Word control = header.merge_instruction().literal(1);
-  if (!branch.is(Op::BranchConditional) || (control & static_cast<Word>(spv::SelectionControlMask::DontFlatten)))
-    return false;
+  const auto branch = header.terminator().as<ConditionalBranch>();
+  const SelectionMerge selection(header.merge_instruction());
+  if (!branch || selection.asks(spv::SelectionControlMask::DontFlatten)) return false;
   const Block merge = header.merge();
-  const std::array arms{Block(branch.operand(1)), Block(branch.operand(2))};
+  const std::array arms{branch.if_true(), branch.if_false()};
   if (arms[0] == arms[1] || merge.is_loop_header()) return false;
   std::uint32_t cost = cost_of_arm(arms[0], merge) + cost_of_arm(arms[1], merge);
   merge.for_each_phi([&](Value phi) {
     const Type scalar = phi.type().scalar();
     if (!scalar.is_bool() && !scalar.is_int() && !scalar.is_float()) cost += never;
   });
-  const bool is_asked = control & static_cast<Word>(spv::SelectionControlMask::Flatten);
+  const bool is_asked = selection.asks(spv::SelectionControlMask::Flatten);
   if (cost > (is_asked ? max_cost_when_asked : goal == Goal::size ? 2 * max_cost : max_cost)) return false;
 
   Builder builder(header.merge_instruction());
@@ -56,10 +54,10 @@ bool flatten(Block header, Goal goal) {
     while (arm != merge && arm.first() != arm.terminator())
       is_debug(arm.first().op()) ? arm.first().erase() : move_to(arm.first(), builder.cursor);
   }
-  merge.for_each_phi([&](Value phi) {
-    const auto from = [&](Block arm) { return incoming(phi, arm == merge ? header : arm); };
-    builder.flags = phi.flags() & ~(flag::decorated | flag::no_contraction);
-    phi.replace_with(builder.keep_non_uniform(phi, builder.select(branch.operand(0), from(arms[0]), from(arms[1]))));
+  merge.for_each_phi([&](Phi phi) {
+    const auto from = [&](Block arm) { return phi.incoming(arm == merge ? header : arm); };
+    builder.flags = phi.flags() & ~flag::no_contraction;
+    phi.replace_with(builder.select(branch.condition(), from(arms[0]), from(arms[1])));
   });
   fold_branch(header, merge);
   for (const Block arm : arms)

@@ -1,11 +1,17 @@
 // Inlines callees before their callers, deciding for each function once, when its own size is known.
+//
+//   float twice(float v) { return v + v; }
+//   y = twice(x);                              =>    y = x + x;
 #include <utility>
 
 #include "ir/control_flow.hpp"
+#include "ir/debug_info.hpp"
+#include "ir/memory.hpp"
 #include "ir/pass.hpp"
+#include "ir/region_cloner.hpp"
+#include "ir/unreachable_blocks.hpp"
 #include "passes/lower/returns.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -25,10 +31,10 @@ constexpr std::uint32_t max_depth = 512;
 class InlinedScopes {
  public:
   InlinedScopes(Instruction call, RegionCloner& copies)
-      : module_(call.module()), site_(module_.locations[call.record().location]), copies_(copies) {}
+      : module_(call.module()), site_(module_.locations[call.location()]), copies_(copies) {}
 
   void apply(Instruction copy) {
-    const std::uint32_t location = copy.record().location;
+    const LocationId location = copy.location();
     if (!site_.debug_scope || !module_.locations[location].debug_scope) return;
     if (location != last_original_) {
       SourceLocation moved = module_.locations[location];
@@ -37,54 +43,35 @@ class InlinedScopes {
       last_moved_ = static_cast<std::uint32_t>(module_.locations.size());
       module_.locations.push_back(moved);
     }
-    copy.record().location = last_moved_;
+    copy.set_location(last_moved_);
   }
 
  private:
-  Instruction call_site() {
-    if (call_site_) return call_site_;
-    const Instruction scope = module_[site_.debug_scope];
-    const bool takes_ids = scope.operand(0).string(0).starts_with("NonSemantic");
-    const Word line =
-        site_.debug_line ? static_cast<Word>(module_[site_.debug_line].operand(3).bits().value_or(0)) : site_.line;
-    Words operands{scope.operand(0).id(), static_cast<Word>(DebugOp::InlinedAt),
-                   takes_ids ? module_.uint_constant(line).id() : line};
-    operands.append(scope.words(2));
-    return call_site_ = module_.create(Op::ExtInst, scope.type().id(), operands, takes_ids ? 2 : 6);
-  }
-
   // A DebugScope or DebugInlinedAt whose chain of call sites goes on to this call.
   Instruction inlined(Instruction original) {
-    SmallVector<Instruction> chain;
-    Instruction outer = call_site();
-    for (Instruction link = original; link && chain.size() < max_depth;) {
+    if (!call_site_) call_site_ = describe_call_site(module_, site_);
+    SmallVector<DebugScopeLink> chain;
+    Instruction outer = call_site_;
+    for (Instruction link = original; link && chain.size() < max_depth; link = chain.back().inlined_at()) {
       if (copies_[link] != link) {
         outer = copies_[link];
         break;
       }
-      chain.push_back(link);
-      link = link.operand_count() > fixed_operands(link) ? link.operand(fixed_operands(link)) : Instruction();
+      chain.push_back(DebugScopeLink(link));
     }
     for (; !chain.empty(); chain.pop_back()) {
-      Words operands = chain.back().words();
-      while (operands.size() > fixed_operands(chain.back())) operands.pop_back();
-      operands.push_back(outer.id());
-      outer = module_.create(Op::ExtInst, chain.back().type().id(), operands, chain.back().record().literals);
+      outer = chain.back().inside(outer);
       copies_.map(chain.back(), outer);
     }
     return outer;
-  }
-
-  static std::uint32_t fixed_operands(Instruction link) {
-    return link.literal(1) == static_cast<Word>(DebugOp::Scope) ? 3 : 4;
   }
 
   Module& module_;
   SourceLocation site_;
   RegionCloner& copies_;
   Instruction call_site_;
-  std::uint32_t last_original_ = 0;
-  std::uint32_t last_moved_ = 0;
+  LocationId last_original_ = 0;
+  LocationId last_moved_ = 0;
 };
 
 class Inliner {
@@ -98,7 +85,7 @@ class Inliner {
       budget_ += budget_factor * size;
       copies_left_ += copies_factor * size;
       function.for_each_instruction([&](Instruction call) {
-        if (call.is(Op::FunctionCall)) ++callees_[call.operand(0)].calls;
+        if (call.is(Op::FunctionCall)) ++callees_[Call(call).callee()].calls;
       });
     }
     bool progress = false;
@@ -119,8 +106,8 @@ class Inliner {
 
   bool decide(Function function) {
     Callee callee = callees_.get(function);
-    const Word control = function.literal(0);
-    if (control & static_cast<Word>(spv::FunctionControlMask::DontInline)) return false;
+
+    if (function.asks(spv::FunctionControlMask::DontInline)) return false;
     // A parameter's decorations would go with it.
     for (std::uint32_t i = 0; i < function.parameter_count(); ++i)
       if (is_marked_ordered(function.parameter(i))) return false;
@@ -128,7 +115,7 @@ class Inliner {
     const std::int64_t body = function.size() - 1;
     const std::int64_t parameters = function.parameter_count();
     const std::int64_t growth = (callee.calls - 1) * body - callee.calls * (1 + parameters / 2) - (4 + parameters);
-    const bool is_asked = control & static_cast<Word>(spv::FunctionControlMask::Inline);
+    const bool is_asked = function.asks(spv::FunctionControlMask::Inline);
     if (growth > (goal_ == Goal::speed || is_asked ? budget_ : 0) || callee.calls * body > copies_left_ ||
         !lower_to_single_return(function))
       return false;
@@ -150,7 +137,7 @@ class Inliner {
     for (const Block block : block_order(caller).blocks()) {
       for (const Instruction call : block.instructions()) {
         if (!call.is(Op::FunctionCall)) continue;
-        const Callee callee = callees_.get(call.operand(0));
+        const Callee callee = callees_.get(Call(call).callee());
         const Nesting& nest = nesting(caller);
         if (callee.is_inlined && !(callee.leaves_otherwise && nest.in_continue(block)) &&
             callee.depth + nest.max_depth() < max_depth)
@@ -158,24 +145,23 @@ class Inliner {
       }
     }
     // Last first, so that splitting a block moves each instruction once.
-    for (std::size_t i = calls.size(); i-- > 0;) splice(calls[i]);
+    for (std::size_t i = calls.size(); i-- > 0;) splice(Call(calls[i]));
     if (!calls.empty()) remove_unreachable_blocks(caller);
     return !calls.empty();
   }
 
-  void splice(Instruction call) {
-    const Function callee(call.operand(0));
+  void splice(Call call) {
+    const Function callee = call.callee();
     Builder builder(call);
     copies_.reset();
     for (std::uint32_t i = 0; i < callee.parameter_count(); ++i)
-      copies_.map(callee.parameter(i), builder.keep_non_uniform(callee.parameter(i), call.operand(i + 1)));
+      copies_.bind(callee.parameter(i), call.argument(i), builder);
     InlinedScopes scopes(call, copies_);
     const Instruction exit = callee.entry().terminator();
     const Value result = exit.is(Op::Return) || exit.is(Op::ReturnValue) ? copy_straight_code(callee, builder, scopes)
                                                                          : copy_blocks(callee, builder, scopes);
     if (call.type().is(Op::TypeVoid)) return call.erase();
-    builder.stand_before(call);
-    call.replace_with(result ? builder.keep_non_uniform(call, result) : module_.undef(call.type()));
+    call.replace_with(result ? result : module_.undef(call.type()));
   }
 
   // These two give the value returned, if there is one.
@@ -185,7 +171,7 @@ class Inliner {
       if (original == exit) break;
       adopt(copies_.clone(original, builder), builder.cursor.next(), scopes);
     }
-    return exit.is(Op::ReturnValue) ? copies_[exit.operand(0)] : Value();
+    return exit.is(Op::ReturnValue) ? copies_[Return(exit).value()] : Value();
   }
 
   Value copy_blocks(Function callee, Builder& builder, InlinedScopes& scopes) {
@@ -198,8 +184,8 @@ class Inliner {
       for (Instruction next = Block(copies_[original]).first(); next;) {
         const Instruction copy = std::exchange(next, next.next());
         adopt(copy, enter, scopes);
-        if (copy.is(Op::ReturnValue)) result = copy.operand(0);
-        if (copy.is(Op::Return) || copy.is(Op::ReturnValue)) copy.rewrite(Op::Branch, std::array{after.id()});
+        if (copy.is(Op::ReturnValue)) result = Return(copy).value();
+        if (copy.is(Op::Return) || copy.is(Op::ReturnValue)) copy.rewrite(Op::Branch, {after});
       }
     }
     return result;
@@ -212,10 +198,10 @@ class Inliner {
     if (!copy.is_variable()) return;
     move_to(copy, Cursor::before_block(start.block().function().entry()));
     // The initializer takes effect at each call, but the caller's variables start only once.
-    const std::uint32_t initializer = initializer_position(copy);
-    if (copy.operand_count() <= initializer || copy.has_decoration(Decoration::NonWritable)) return;
-    Builder(start).store(copy, copy.operand(initializer));
-    copy.record().count = initializer;
+    const Variable variable(copy);
+    if (!variable.initializer() || variable.has_decoration(Decoration::NonWritable)) return;
+    Builder(start).store(variable, variable.initializer());
+    variable.remove_initializer();
   }
 
   Module& module_;

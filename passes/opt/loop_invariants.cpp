@@ -1,4 +1,7 @@
 // Moves what every iteration computes alike to before the outermost loop in which it is invariant.
+//
+//   for (...) sum += v[i] * (a + b);    =>    t = a + b;
+//                                             for (...) sum += v[i] * t;
 #include <utility>
 
 #include "ir/memory.hpp"
@@ -21,8 +24,8 @@ bool can_run_just_before(Instruction instruction, Block header, const Dominance&
       nesting(header.function()).repeating_loop(tree.parent(header)) != nesting(header.function()).loop(header))
     return false;
   if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
-  if (instruction.is(Op::Load)) return is_read_only(instruction.operand(0)) && !is_ordered_access(instruction);
-  return !is_convergent(instruction.op()) && !instruction.has_flag(flag::decorated);
+  if (instruction.is(Op::Load)) return is_read_only(Load(instruction).pointer()) && !is_ordered_access(instruction);
+  return !is_convergent(instruction.op()) && !instruction.is_pinned();
 }
 
 bool hoist_invariants(Function function) {

@@ -1,10 +1,13 @@
 // Drops the parameters that are unused or the same constant at every call, and passes by value what a callee only
 // copies in, as it does GLSL's `in` parameters.
+//
+//   float f(float* x, float k, int unused) { return *x * k; }          float f(float x) { return x * 2; }
+//   t = a; f(&t, 2, n);                                          =>    t = a; f(t);
 #include <utility>
 
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -36,16 +39,16 @@ class ParameterOptimizer {
     bool progress = false;
     for (const Function function : functions) {
       const Usage usage = usages_.get(function);
-      if (!usage.last_call || usage.is_named_elsewhere || function.has_flag(flag::decorated)) continue;
+      if (!usage.last_call || usage.is_named_elsewhere || function.is_pinned()) continue;
       sites_.clear();
-      for (std::uint32_t at = usage.last_call; at; at = calls_[at].previous) sites_.push_back(calls_[at].call);
-      for (std::uint32_t i = function.parameter_count(); i > 0; --i) progress |= improve(function, i);
+      for (std::uint32_t at = usage.last_call; at; at = calls_[at].previous) sites_.emplace_back(calls_[at].call);
+      for (std::uint32_t i = function.parameter_count(); i-- > 0;) progress |= improve(function, i);
     }
     return progress;
   }
 
  private:
-  struct Call {
+  struct Mention {
     Instruction call;
     std::uint32_t previous = 0;
   };
@@ -75,37 +78,29 @@ class ParameterOptimizer {
     });
   }
 
-  // `position` is the operand of the function, and of each call, that is the parameter.
-  bool improve(Function function, std::uint32_t position) {
-    const Value parameter = function.operand(position);
-    const Value first = sites_[0].operand(position);
-    const auto passes_first = [&](Instruction call) { return call.operand(position) == first; };
+  bool improve(Function function, std::uint32_t index) {
+    const Value parameter = function.parameter(index);
+    const Value first = sites_[0].argument(index);
+    const auto passes_first = [&](Call call) { return call.argument(index) == first; };
     if (!usages_.get(parameter).is_used) {
       parameter.erase();
     } else if (first.is_constant() && first.type() == parameter.type() && std::ranges::all_of(sites_, passes_first)) {
       parameter.replace_with(first);
     } else {
-      return pass_by_value(function, position);
+      return pass_by_value(function, index);
     }
-    remove_operand(function, position);
-    for (const Instruction call : sites_) remove_operand(call, position);
+    function.remove_parameter(index);
+    for (const Call call : sites_) call.remove_argument(index);
     return true;
   }
 
-  static void remove_operand(Instruction instruction, std::uint32_t position) {
-    for (std::uint32_t i = position + 1; i < instruction.operand_count(); ++i)
-      instruction.set_literal(i - 1, instruction.literal(i));
-    --instruction.record().count;
-  }
-
   // Nobody can tell a copy from the variable: the callee reaches it no other way, and its writes are never seen.
-  [[nodiscard]] bool may_copy(Instruction call, std::uint32_t position, bool callee_writes) const {
-    const Value variable = call.operand(position);
-    if (!variable.is(Op::Variable) || !is_local(variable) || variable.has_flag(flag::decorated)) return false;
-    for (std::uint32_t i = 1; i < call.operand_count(); ++i) {
-      const Value other = root_of(call.operand(i));
-      if (i == position || !other.type().is_pointer() || other.type().storage_class() != StorageClass::Function)
-        continue;
+  [[nodiscard]] bool may_copy(Call call, std::uint32_t index, bool callee_writes) const {
+    const Value variable = call.argument(index);
+    if (!variable.is(Op::Variable) || !is_local(variable) || variable.is_pinned()) return false;
+    for (std::uint32_t i = 0; i < call.argument_count(); ++i) {
+      const Value other = root_of(call.argument(i));
+      if (i == index || !other.type().is_pointer() || other.type().storage_class() != StorageClass::Function) continue;
       if (other == variable || (!other.is(Op::Variable) && !other.is(Op::FunctionParameter))) return false;
     }
     // A variable made by this pass stands for a parameter, and its uses were not counted.
@@ -113,25 +108,25 @@ class ParameterOptimizer {
     return !callee_writes || (usage.reads == 1 && !usage.is_passed_stale);
   }
 
-  bool pass_by_value(Function function, std::uint32_t position) {
-    const Value pointer = function.operand(position);
+  bool pass_by_value(Function function, std::uint32_t index) {
+    const Value pointer = function.parameter(index);
     if (!pointer.type().is(Op::TypePointer) || pointer.type().storage_class() != StorageClass::Function ||
-        pointer.has_flag(flag::decorated))
+        pointer.is_pinned())
       return false;
     const Type type = pointer.type().pointee();
     if (!type.is_plain_data() || type.is_pointer() || type.scalar_count() > max_scalars_by_value) return false;
     const bool writes = usages_.get(pointer).may_be_written;
-    if (!std::ranges::all_of(sites_, [&](Instruction call) { return may_copy(call, position, writes); })) return false;
+    if (!std::ranges::all_of(sites_, [&](Call call) { return may_copy(call, index, writes); })) return false;
 
-    for (const Instruction call : sites_) call.set_operand(position, Builder(call).load(call.operand(position)));
+    for (const Call call : sites_) call.set_argument(index, Builder(call).load(call.argument(index)));
     const Value value = module_.clone(pointer);
     value.set_type(type);
-    function.set_operand(position, value);
+    function.set_parameter(index, value);
     // After the declarations, so that a debugger sees the value arrive.
     Builder builder(module_, Cursor::after_declarations(function.entry()));
-    builder.location = builder.cursor.next().record().location;
+    builder.location = builder.cursor.next().location();
     const Value copy = builder.local_variable(type);
-    copy.set_flags(copy.flags() | pointer.flags());
+    copy.add_flags(pointer.flags());
     builder.store(copy, value);
     pointer.replace_with(copy);
     return true;
@@ -139,8 +134,8 @@ class ParameterOptimizer {
 
   Module& module_;
   IdMap<Usage> usages_;
-  std::vector<Call> calls_{1};
-  std::vector<Instruction> sites_;
+  std::vector<Mention> calls_{1};
+  std::vector<Call> sites_;
 };
 
 }  // namespace

@@ -1,7 +1,11 @@
 // Splits local structs and arrays into one variable for each part that is reached by constant indices.
+//
+//   struct { float x; float v[8]; } s;          float x; float v[8];
+//   s.x = a; s.v[i] = b;                  =>    x = a; v[i] = b;
+#include "ir/analysis/variable_uses.hpp"
+#include "ir/debug_info.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
-#include "ir/analysis/variable_uses.hpp"
 
 namespace hone::passes {
 namespace {
@@ -16,16 +20,18 @@ constexpr std::uint32_t max_added_accesses = 2048;
 
 class Splitter {
  public:
-  explicit Splitter(Function function) : module_(function.module()), function_(function), builder_(module_) {}
+  Splitter(Function function, VariableNumbering& numbers)
+      : module_(function.module()), function_(function), builder_(module_), numbers_(numbers) {}
 
   bool run() {
-    const std::vector<Value> variables = index_variables(module_, {StorageClass::Function}, function_);
+    const std::vector<Variable> variables = locals_of(function_);
     const auto is_aggregate = [](Value variable) {
       return variable.is(Op::Variable) && variable.type().pointee().is_aggregate() && !is_indexed_dynamically(variable);
     };
     if (std::ranges::none_of(variables, is_aggregate)) return false;
-    for (const Value variable : variables) {
-      const Value initializer = variable.is(Op::Variable) ? initializer_of(variable) : Value();
+    numbers_.assign(variables);
+    for (const Variable variable : variables) {
+      const Value initializer = variable.is(Op::Variable) ? variable.initializer() : Value();
       parts_.push_back({.type = variable.type().pointee(),
                         .initializer = initializer,
                         .flags = static_cast<Flags>(variable.flags() & flag::relaxed_precision),
@@ -33,7 +39,8 @@ class Splitter {
     }
     std::vector<VariableUse> uses;
     for_each_variable_use(
-        function_, [&](Value variable) { return is_local(variable) && !parts_[variable_index(variable)].is_blocked; },
+        function_,
+        [&](Value variable) { return numbers_.contains(variable) && !parts_[numbers_[variable]].is_blocked; },
         [&](const VariableUse& use) {
           uses.push_back(use);
           if (use.kind != Kind::chain && use.kind != Kind::debug) note(use);
@@ -46,12 +53,12 @@ class Splitter {
       for (std::uint32_t i = 0; i < length; ++i) parts_[part.first_child + i].whole_accesses += part.whole_accesses;
     }
 
-    std::erase_if(uses, [&](const VariableUse& use) { return !is_split(variable_index(use.variable)); });
+    std::erase_if(uses, [&](const VariableUse& use) { return !is_split(numbers_[use.variable]); });
     for (const VariableUse& use : uses)
       if (use.kind != Kind::chain && use.kind != Kind::debug) rewrite(use);
     for (const VariableUse& use : uses) {
       if (use.user.is(Op::DebugDeclare) && use.is_whole())
-        declare_parts(use.user, variable_index(use.variable), use.user.words());
+        declare_parts(use.user, numbers_[use.variable], use.user.operands());
       if (use.kind == Kind::chain || use.kind == Kind::debug) use.user.erase();
     }
     for (std::uint32_t i = 0; i < variables.size(); ++i)
@@ -88,7 +95,7 @@ class Splitter {
   }
 
   void note(const VariableUse& use) {
-    std::uint32_t at = variable_index(use.variable);
+    std::uint32_t at = numbers_[use.variable];
     const Deref path(use.pointer());
     for (const DerefStep& step : path.steps()) {
       const Type type = parts_[at].type;
@@ -106,7 +113,7 @@ class Splitter {
     Part& part = parts_[index];
     if (!part.variable) {
       part.variable = builder_.local_variable(part.type, part.initializer);
-      part.variable.set_flags(part.variable.flags() | part.flags);
+      part.variable.add_flags(part.flags);
     }
     return part.variable;
   }
@@ -115,7 +122,7 @@ class Splitter {
     const Type type = parts_[index].type;
     if (!is_split(index)) {
       const Value loaded = builder_.load(variable_for(index));
-      loaded.set_flags(parts_[index].flags);
+      loaded.add_flags(parts_[index].flags);
       return loaded;
     }
     Values members;
@@ -134,7 +141,7 @@ class Splitter {
 
   void rewrite(const VariableUse& use) {
     builder_.stand_before(use.user);
-    std::uint32_t at = variable_index(use.variable);
+    std::uint32_t at = numbers_[use.variable];
     const Deref path(use.pointer());
     Values rest;
     for (const DerefStep& step : path.steps()) {
@@ -143,22 +150,22 @@ class Splitter {
       else
         rest.push_back(step.index);
     }
-    if (!is_split(at)) return use.user.set_operand(use.operand, builder_.access_chain(variable_for(at), rest));
-    if (use.kind == Kind::load) return use.user.replace_with(builder_.keep_non_uniform(use.user, load(at)));
-    store(at, use.user.operand(1));
+    if (!is_split(at)) return use.set(builder_.access_chain(variable_for(at), rest));
+    if (use.kind == Kind::load) return use.user.replace_with(load(at));
+    store(at, Store(use.user).value());
     use.user.erase();
   }
 
   // A DebugDeclare ends with the indices of the part that it describes.
-  void declare_parts(Instruction declaration, std::uint32_t index, const Words& operands) {
+  void declare_parts(Instruction declaration, std::uint32_t index, const Operands& operands) {
     if (parts_[index].variable) {
-      const Instruction copy = Builder(declaration).insert(module_.clone(declaration));
+      const DebugVariable copy(Builder(declaration).insert(module_.clone(declaration)));
       copy.set_operands(operands);
-      copy.set_operand(3, parts_[index].variable);
+      copy.set_subject(parts_[index].variable);
     }
     for (Word i = 0; is_split(index) && i < parts_[index].type.length(); ++i) {
-      Words longer = operands;
-      longer.push_back(module_.uint_constant(i).id());
+      Operands longer = operands;
+      longer.add(module_.uint_constant(i));
       declare_parts(declaration, parts_[index].first_child + i, longer);
     }
   }
@@ -166,13 +173,16 @@ class Splitter {
   Module& module_;
   Function function_;
   Builder builder_;
+  VariableNumbering& numbers_;
   std::vector<Part> parts_;  // the variables themselves first
 };
 
 }  // namespace
 
 bool opt_split_aggregates(Module& module) {
-  return for_each_function(module, Preserves::control_flow, [](Function function) { return Splitter(function).run(); });
+  VariableNumbering numbers;
+  return for_each_function(module, Preserves::control_flow,
+                           [&](Function function) { return Splitter(function, numbers).run(); });
 }
 
 }  // namespace hone::passes

@@ -87,7 +87,7 @@ class Instance {
       if (variable) return variable;
       const Type type = is_bool_variable(term.value) ? boolean_ : number_;
       const Value value = module_.constant(type, choose(type.scalar()));
-      variable = term.kind == TermKind::constant ? value : module_.create(Op::FunctionParameter, type.id());
+      variable = term.kind == TermKind::constant ? value : module_.create(Op::FunctionParameter, type);
       values_[variable.id()] = value;
       return variable;
     }
@@ -95,11 +95,11 @@ class Instance {
     if (!term.is_operation())
       return module_.constant(number_,
                               term.kind == TermKind::real ? encode_float(term.value, number_.width()) : term.value);
-    Words operands;
-    for (std::uint32_t i = 0; i < term.operands; ++i) operands.push_back(build(term.operand(i)).id());
+    Values operands;
+    for (std::uint32_t i = 0; i < term.operands; ++i) operands.push_back(build(term.operand(i)));
     if (has_trait(term.op, trait::commutative) && random_() % 2) std::swap(operands[0], operands[1]);
-    const bool compares = term.op >= Op::IEqual && term.op <= Op::FUnordGreaterThanEqual;
-    return rewriter_.builder.emit(term.op, compares ? boolean_ : module_[operands.back()].type(), operands);
+    return rewriter_.builder.emit(term.op, is_comparison(term.op) ? boolean_ : operands.back().type(),
+                                  Operands::of(operands));
   }
 
   std::optional<Lanes> compute(Value value) {

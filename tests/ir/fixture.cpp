@@ -5,7 +5,7 @@
 #include "backend/spirv_writer.hpp"
 #include "frontend/reader/spirv_reader.hpp"
 #include "ir/analysis/structure.hpp"
-#include "ir/verify/structure.hpp"
+
 #include "validate/validator.hpp"
 
 namespace hone::ir::test {
@@ -49,6 +49,16 @@ std::vector<Word> assemble(const std::string& body) {
 void Fixture::load(const std::string& body) {
   frontend::read_spirv(assemble(body), module);
   main = module.functions()[0];
+  verifier.emplace(module);
+}
+
+std::string Fixture::complaint() {
+  try {
+    verifier->check();
+  } catch (const InvalidModule& error) {
+    return error.what();
+  }
+  return {};
 }
 
 Value Fixture::named(const std::string& name) {
@@ -66,7 +76,7 @@ std::string Fixture::opcodes() {
 }
 
 void Fixture::expect_valid() {
-  verify(module);
+  EXPECT_EQ(complaint(), "");
   const auto violation = validation::validate(backend::write_spirv(module), 0);
   EXPECT_FALSE(violation) << violation->message;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/builder.hpp"
+#include "ir/verify/verifier.hpp"
 
 namespace hone::ir::test {
 
@@ -16,6 +17,8 @@ std::vector<Word> assemble(const std::string& body);
 class Fixture : public testing::Test {
  protected:
   void load(const std::string& body);
+  // What the verifier says of the changes since load(); empty if nothing.
+  std::string complaint();
   Value named(const std::string& name);
   // The opcodes of main, in block order, with spaces between them.
   std::string opcodes();
@@ -24,6 +27,7 @@ class Fixture : public testing::Test {
 
   Module module;
   Function main;
+  std::optional<Verifier> verifier;
 };
 
 }  // namespace hone::ir::test

@@ -1,4 +1,5 @@
 // Cursors, the builder, the loops that passes are made of, and derefs.
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/deref.hpp"
 #include "ir/pass.hpp"
@@ -137,12 +138,15 @@ TEST_F(Passes, SeeDominanceAndNesting) {
 
 TEST_F(Passes, NumberTheVariablesOfChosenClasses) {
   load("%local = OpVariable %to_local Function\nOpReturn");
-  EXPECT_EQ(index_variables(module, {StorageClass::Workgroup}, main).size(), 0U);
-  EXPECT_EQ(index_variables(module, {StorageClass::Private, StorageClass::Function}, main).size(), 5U);
-  EXPECT_EQ(variable_index(named("a")), 2U);
-  EXPECT_EQ(variable_index(main.entry().first()), 4U);
-  EXPECT_EQ(index_variables(module, {StorageClass::Function}, main).size(), 1U);
-  EXPECT_EQ(variable_index(main.entry().first()), 0U);
+  EXPECT_TRUE(globals_of(module, {StorageClass::Workgroup}).empty());
+  VariableNumbering numbers;
+  numbers.assign(globals_of(module, {StorageClass::Private}));
+  EXPECT_EQ(numbers.size(), 4U);
+  EXPECT_EQ(numbers[named("a")], 2U);
+  EXPECT_FALSE(numbers.contains(main.entry().first()));
+  numbers.assign(locals_of(main));
+  EXPECT_EQ(numbers[main.entry().first()], 0U);
+  EXPECT_THROW(numbers[named("a")], InvalidModule);
 }
 
 TEST_F(Lowering, ErasesAnOriginalThatIsLeftUnused) {
@@ -158,7 +162,7 @@ TEST_F(Lowering, ReportsChangesInPlaceAndNoChange) {
   load(add_and_store);
   EXPECT_FALSE(lower_instructions(module, is_add, [](Builder&, Instruction) { return Lowered::nothing(); }));
   EXPECT_TRUE(lower_instructions(module, is_add, [](Builder&, Instruction add) {
-    add.rewrite(Op::IMul, add.words());
+    add.rewrite(Op::IMul, add.operands());
     return Lowered::in_place();
   }));
   EXPECT_EQ(opcodes(), "Load IMul Store Return");
@@ -180,7 +184,7 @@ TEST_F(Lowering, MayAddControlFlowEvenInALoopHeader) {
   lower_instructions(module, is_add, [&](Builder& builder, Instruction add) -> Lowered {
     const Diamond diamond = insert_diamond(builder, builder.compare(Op::IEqual, add, module.uint_constant(2)));
     return builder.phi(diamond.merge, add.type(),
-                       std::array<Value, 4>{module.uint_constant(3), diamond.if_true, add, diamond.if_false});
+                       {{module.uint_constant(3), diamond.if_true}, {add, diamond.if_false}});
   });
   EXPECT_FALSE(module.analyses(main).dominance);
   EXPECT_EQ(opcodes(),

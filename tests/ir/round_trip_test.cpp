@@ -2,7 +2,7 @@
 #include "hone/core.hpp"
 #include "ir/analysis/structure.hpp"
 #include "ir/printer.hpp"
-#include "ir/verify/structure.hpp"
+#include "ir/verify/verifier.hpp"
 #include "tests/ir/fixture.hpp"
 
 namespace hone::ir::test {
@@ -91,41 +91,32 @@ TEST(Reader, SurvivesEveryCutAndManyChangedWords) {
   }
 }
 
-using Verifier = Fixture;
+using Verifying = Fixture;
 using Printer = Fixture;
 
-std::string complaint(Module& module) {
-  try {
-    verify(module);
-  } catch (const InvalidModule& error) {
-    return error.what();
-  }
-  return {};
-}
-
-TEST_F(Verifier, QuotesAUseThatIsNotDominated) {
+TEST_F(Verifying, QuotesAUseThatIsNotDominated) {
   load(diamond);
   const Block merge = main.entry().merge();
   merge.terminator().previous().set_operand(1, merge.first().operand(0));
-  EXPECT_TRUE(complaint(module).starts_with("an operand's definition does not dominate its use: Store"));
+  EXPECT_TRUE(complaint().starts_with("an operand's definition does not dominate its use: Store"));
 }
 
-TEST_F(Verifier, FindsAMissingPhiEntry) {
+TEST_F(Verifying, FindsAMissingPhiEntry) {
   load(diamond);
-  main.entry().merge().first().record().count = 2;
-  EXPECT_TRUE(complaint(module).starts_with("a phi does not have one entry for each predecessor"));
+  main.entry().merge().first().truncate_operands(2);
+  EXPECT_TRUE(complaint().starts_with("a phi does not have one entry for each predecessor"));
 }
 
-TEST_F(Verifier, FindsAWrongType) {
+TEST_F(Verifying, FindsAWrongType) {
   load(diamond);
   main.entry().terminator().set_operand(0, module.uint_constant(1));
-  EXPECT_TRUE(complaint(module).starts_with("an operand has the wrong type: BranchConditional"));
+  EXPECT_TRUE(complaint().starts_with("an operand has the wrong type: BranchConditional"));
 }
 
-TEST_F(Verifier, FindsAStaleAnalysis) {
+TEST_F(Verifying, FindsAStaleAnalysis) {
   load(diamond);
   main.entry().terminator().set_operand(2, main.entry().terminator().operand(1));
-  EXPECT_TRUE(complaint(module).starts_with("the predecessors were kept but are stale"));
+  EXPECT_TRUE(complaint().starts_with("the predecessors were kept but are stale"));
 }
 
 const char* const nested_selections = R"(
@@ -142,12 +133,12 @@ const char* const nested_selections = R"(
   %second = OpLabel
   OpBranch )";
 
-TEST_F(Verifier, FindsAnExitFromTwoSelectionsAtOnce) {
+TEST_F(Verifying, FindsAnExitFromTwoSelectionsAtOnce) {
   load(std::string(nested_selections) + "%inner");
   const Block second(Block(main.entry().terminator().operand(1)).terminator().operand(1));
   second.terminator().set_operand(0, main.entry().merge());
   invalidate(main);
-  EXPECT_TRUE(complaint(module).starts_with("a branch leaves or enters a construct illegally"));
+  EXPECT_TRUE(complaint().starts_with("a branch leaves or enters a construct illegally"));
 }
 
 TEST(Reader, PassesThroughABreakFromAContinueConstruct) {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "passes/opt/simplify/algebraic.hpp"
+#include "passes/opt/simplify/rules.hpp"
 
 namespace hone::ir::test {
 

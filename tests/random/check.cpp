@@ -76,7 +76,8 @@ Message examine(const Message& request, const Note& note, Judge judge) {
   for (const std::string& variant : std::span(request).subspan(1)) {
     note({"crash", variant});
     const Result result = optimize(original, options_from(variant));
-    if (!result.passes.empty()) pass = result.passes.back().name;
+    for (const PassRecord& record : result.passes)
+      if (record.name != "legalize") pass = record.name;
     if (!result.ok()) return {"refusal", variant, result.diagnostics.back().message, pass};
     if (!seen.insert(result.spirv).second) continue;
     if (const auto fault = find_invalid(result.spirv)) return {"refusal", variant, "invalid output: " + *fault, pass};

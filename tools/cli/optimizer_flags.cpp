@@ -49,7 +49,7 @@ bool parse_pass_debugging_flag(Arguments& arguments, Options& options) {
     if (!options.passes) options.passes.emplace();
     append_names(*options.passes, *passes, "pass", pass_names());
   } else if (const auto printed = arguments.value("--print-after")) {
-    std::vector<std::string_view> known = pass_names();
+    std::vector<std::string_view> known = step_names();
     known.emplace_back("all");
     append_names(options.print_after, *printed, "pass", known);
   } else {

@@ -40,13 +40,15 @@ Pair add_saturating(Pair a, Pair b, bool is_signed) {
   return select(overflows, Pair{~sign, sign ^ 0x7fffffff}, sum);
 }
 
-Value lower_dot(WordBuilder& builder, Instruction dot) {
+Value lower_dot(WordBuilder& builder, ir::IntegerDot dot) {
   constexpr Word max_dot_lanes = 4096;
   const bool first_signed = !dot.is(Op::UDot) && !dot.is(Op::UDotAccSat);
   const bool second_signed = dot.is(Op::SDot) || dot.is(Op::SDotAccSat);
-  const Type type = dot.operand(0).type();
+  const Type type = dot.left().type();
   const bool is_packed = type.is_int();
-  const std::uint64_t lanes = is_packed ? 4 : type.is_vector() ? type.components() : type.operand(1).bits().value_or(0);
+  const std::uint64_t lanes = is_packed          ? 4
+                              : type.is_vector() ? type.components()
+                                                 : type.length_constant().bits().value_or(0);
   if (lanes == 0 || lanes > max_dot_lanes)
     refuse(dot, "the vectors' length is past " + std::to_string(max_dot_lanes) +
                     ", or a specialization constant to freeze with --specialize ID=VALUE");
@@ -57,10 +59,10 @@ Value lower_dot(WordBuilder& builder, Instruction dot) {
   };
   Pair sum = pair_constant(builder, 0);
   for (Word lane = 0; lane < lanes; ++lane) {
-    const Pair first = factor(dot.operand(0), lane, first_signed);
-    sum = sum + first * factor(dot.operand(1), lane, second_signed);
+    const Pair first = factor(dot.left(), lane, first_signed);
+    sum = sum + first * factor(dot.right(), lane, second_signed);
   }
-  if (dot.op() >= Op::SDotAccSat) sum = add_saturating(sum, split(builder, dot.operand(2)), first_signed);
+  if (dot.accumulator()) sum = add_saturating(sum, split(builder, dot.accumulator()), first_signed);
   return join(sum, dot.type());
 }
 
@@ -71,7 +73,8 @@ class Lane {
  public:
   Lane(WordBuilder& builder, Instruction instruction, Word lane)
       : builder_(builder), instruction_(instruction), lane_(lane) {
-    for (std::uint32_t i = instruction.is(Op::ExtInst) ? 2 : 0; i < instruction.operand_count(); ++i) {
+    for (std::uint32_t i = instruction.is(Op::ExtInst) ? ir::Extended::first_argument : 0;
+         i < instruction.operand_count(); ++i) {
       const Value scalar = lane_of(builder, instruction.operand(i), lane);
       operands_.push_back(scalar.type().is_int() ? split(builder, scalar, instruction.is(Op::SConvert))
                                                  : repeated(builder.wrap(scalar)));
@@ -230,7 +233,7 @@ Classes arithmetic_class(Instruction instruction) {
 Value lower_arithmetic(WordBuilder& builder, Divider& divider, Instruction instruction) {
   const Type type = instruction.type();
   const Classes kind = arithmetic_class(instruction);
-  if (kind == op_class::dot) return lower_dot(builder, instruction);
+  if (kind == op_class::dot) return lower_dot(builder, ir::IntegerDot(instruction));
   if (type.is(Op::TypeStruct)) return lower_extended(builder, instruction);
   if ((kind == op_class::shift || kind == op_class::bit_field) && !is_wide(type)) {
     narrow_operands(builder, instruction, 1);
@@ -242,18 +245,15 @@ Value lower_arithmetic(WordBuilder& builder, Divider& divider, Instruction instr
       narrow_operands(builder, instruction, 0);
       return instruction;
     }
-    if (const Value source = instruction.operand(0); !source.type().is_plain_data()) {
+    if (const Value source = ir::Unary(instruction).source(); !source.type().is_plain_data()) {
       const Type words = builder.module.vector_type(builder.uint, type.components());
-      instruction.set_operand(0, builder.compute(instruction.op(), words, {source}));
+      ir::Unary(instruction).set_source(builder.compute(instruction.op(), words, {source}));
     }
   }
   return from_lanes(builder, type, [&](Word lane) {
     const Value result = Lane(builder, instruction, lane).result(divider);
     // A decoration can say how a conversion to a narrow float saturates.
-    if (type.scalar().is(Op::TypeFloat) && type.width() < 16 && result.block()) {
-      result.record().annotations = instruction.record().annotations;
-      result.set_flags(instruction.flags());
-    }
+    if (type.scalar().is(Op::TypeFloat) && type.width() < 16 && result.block()) result.copy_annotations(instruction);
     return result;
   });
 }

@@ -100,15 +100,13 @@ Pair modulo_constant(Pair dividend, std::int64_t divisor) {
 ir::Function Divider::routine() {
   if (routine_) {
     // With one caller it is inlined. With more, one copy serves them all.
-    routine_.set_literal(0, static_cast<Word>(spv::FunctionControlMask::DontInline));
+    routine_.set_control(spv::FunctionControlMask::DontInline);
     return routine_;
   }
   ir::Module& module = builder_.module;
   const Type result_type = module.vector_type(builder_.uint, 4);
-  ir::Words operands{0};
-  for (int i = 0; i < 4; ++i) operands.push_back(module.create(Op::FunctionParameter, builder_.uint.id()).id());
-  routine_ = ir::Function(module.create(Op::Function, result_type.id(), operands, 1));
-  module.function_ids.push_back(routine_.id());
+  const Type word = builder_.uint;
+  routine_ = module.add_function(result_type, std::array{word, word, word, word});
 
   WordBuilder body = builder_;
   body.cursor = ir::Cursor::after_block(module.add_block(routine_));
@@ -117,7 +115,7 @@ ir::Function Divider::routine() {
   const auto [quotient, remainder] = divide_by_estimates({parameter(0), parameter(1)}, {parameter(2), parameter(3)});
   const Value result =
       body.construct(result_type, {quotient.low.value, quotient.high.value, remainder.low.value, remainder.high.value});
-  body.emit(Op::ReturnValue, {}, std::array{result.id()});
+  body.emit(Op::ReturnValue, {}, {result});
   return routine_;
 }
 
@@ -134,9 +132,9 @@ Division Divider::divide_unsigned(Pair dividend, Pair divisor, Call call) {
       call.result = earlier.result;
   if (!call.result) {
     const ir::Function callee = routine();
-    call.result = builder_.emit(Op::FunctionCall, callee.type(),
-                                std::array{callee.id(), dividend.low.value.id(), dividend.high.value.id(),
-                                           divisor.low.value.id(), divisor.high.value.id()});
+    call.result =
+        builder_.emit(Op::FunctionCall, callee.type(),
+                      {callee, dividend.low.value, dividend.high.value, divisor.low.value, divisor.high.value});
     recent_calls_[call_count_++ % recent_calls_.size()] = call;
   }
   const auto word = [&](Word index) { return builder_.wrap(builder_.extract(call.result, index)); };
@@ -145,7 +143,8 @@ Division Divider::divide_unsigned(Pair dividend, Pair divisor, Call call) {
 
 Pair Divider::lower(Instruction instruction, Word lane) {
   const Op op = instruction.op();
-  const Call call{instruction.operand(0), instruction.operand(1), lane, op != Op::UDiv && op != Op::UMod};
+  const Call call{ir::Binary(instruction).left(), ir::Binary(instruction).right(), lane,
+                  op != Op::UDiv && op != Op::UMod};
   const Pair dividend = split(builder_, lane_of(builder_, call.dividend, lane));
   const Pair divisor = split(builder_, lane_of(builder_, call.divisor, lane));
   if (const std::uint64_t known = divisor.bits().value_or(0); known && op == Op::SMod)

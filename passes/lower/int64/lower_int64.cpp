@@ -1,40 +1,16 @@
-#include "passes/lower/int64/lower_int64.hpp"
+// Replaces 64-bit integers by pairs of 32-bit words: altogether, or in chosen classes of operations.
+//
+//   uint64_t sum = a + b;    =>    uvec2 sum;
+//                                  sum.x = uaddCarry(a.x, b.x, carry);
+//                                  sum.y = a.y + b.y + carry;
 
 #include "ir/pass.hpp"
 #include "passes/lower/int64/steps.hpp"
+#include "passes/passes.hpp"
 
 namespace hone::passes {
 namespace int64 {
 namespace {
-
-struct NamedClasses {
-  std::string_view name;
-  Classes classes;
-};
-
-constexpr NamedClasses named_classes[] = {
-    {"int64", op_class::all},
-    {"int64-add", op_class::add},
-    {"int64-neg", op_class::neg},
-    {"int64-abs", op_class::abs},
-    {"int64-sign", op_class::sign},
-    {"int64-mul", op_class::mul},
-    {"int64-mul-high", op_class::mul_high},
-    {"int64-divmod", op_class::divmod},
-    {"int64-logic", op_class::logic},
-    {"int64-shift", op_class::shift},
-    {"int64-bit-count", op_class::bit_count},
-    {"int64-find-bit", op_class::find_bit},
-    {"int64-bit-field", op_class::bit_field},
-    {"int64-compare", op_class::compare},
-    {"int64-minmax", op_class::minmax},
-    {"int64-select", op_class::select},
-    {"int64-dot", op_class::dot},
-    {"int64-convert", op_class::convert},
-    {"int64-subgroup-shuffle", op_class::subgroup_shuffle},
-    {"int64-subgroup-vote", op_class::subgroup_vote},
-    {"int64-subgroup-scan", op_class::subgroup_scan},
-};
 
 bool is_int64_capability(ir::Capability capability) {
   using enum ir::Capability;
@@ -42,11 +18,11 @@ bool is_int64_capability(ir::Capability capability) {
 }
 
 // Turns the first member of a sum with carry or a full product into the plain operation.
-void drop_second_member(Value extract) {
-  const Value both = extract.operand(0);
-  if (both.is(Op::IAddCarry)) extract.rewrite(Op::IAdd, both.words());
-  if (both.is(Op::ISubBorrow)) extract.rewrite(Op::ISub, both.words());
-  if (both.is(Op::UMulExtended) || both.is(Op::SMulExtended)) extract.rewrite(Op::IMul, both.words());
+void drop_second_member(ir::Extract extract) {
+  const Value both = extract.composite();
+  if (both.is(Op::IAddCarry)) extract.rewrite(Op::IAdd, both.operands());
+  if (both.is(Op::ISubBorrow)) extract.rewrite(Op::ISub, both.operands());
+  if (both.is(Op::UMulExtended) || both.is(Op::SMulExtended)) extract.rewrite(Op::IMul, both.operands());
 }
 
 // Expansions build both words of everything and join each result, whether or not the next instruction wants that.
@@ -63,8 +39,9 @@ void erase_unused_since(ir::Module& module, ir::Id first_new) {
           value.erase();
           continue;
         }
-        if (value.is(Op::CompositeExtract) && value.literal(1) == 0 && uses[value.operand(0)] == 0)
-          drop_second_member(value);
+        if (const auto extract = value.as<ir::Extract>();
+            extract && extract.index() == 0 && uses[extract.composite()] == 0)
+          drop_second_member(extract);
         value.for_each_operand([&](Value used) { ++uses[used]; });
       }
     }
@@ -78,7 +55,7 @@ void allow_address_bitcasts(ir::Module& module, Result& result) {
   bool is_needed = false;
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction cast) {
-      is_needed |= cast.is(Op::Bitcast) && cast.type().is_pointer() != cast.operand(0).type().is_pointer();
+      is_needed |= cast.is(Op::Bitcast) && cast.type().is_pointer() != ir::Unary(cast).source().type().is_pointer();
     });
   if (!is_needed) return;
   module.extensions.emplace_back(extension);
@@ -95,9 +72,9 @@ void drop_relaxed_precision(ir::Module& module) {
     if (marked.has_flag(ir::flag::relaxed_precision) && holds_wide(marked.type()))
       marked.set_flags(marked.flags() & ~ir::flag::relaxed_precision);
     if (!marked.is(Op::TypeStruct) || !marked.has_member_decoration(ir::Decoration::RelaxedPrecision)) continue;
-    marked.filter_annotations([&](Instruction note) {
-      return !note.is(Op::MemberDecorate) || note.literal(1) != static_cast<Word>(ir::Decoration::RelaxedPrecision) ||
-             !holds_wide(Type(marked).element(note.literal(0)));
+    marked.filter_annotations([&](ir::Annotation note) {
+      return !note.is_of_member() || !note.says(ir::Decoration::RelaxedPrecision) ||
+             !holds_wide(Type(marked).element(note.member()));
     });
   }
 }
@@ -125,16 +102,8 @@ void add_note(Result& result, std::string message) {
 
 }  // namespace int64
 
-std::vector<std::string_view> int64_lowering_names() {
-  std::vector<std::string_view> names;
-  for (const auto& named : int64::named_classes) names.push_back(named.name);
-  return names;
-}
-
-bool lower_int64(ir::Module& module, std::span<const std::string> names, Result& result) {
-  int64::Classes classes = 0;
-  for (const auto& named : int64::named_classes)
-    if (std::ranges::find(names, named.name) != names.end()) classes |= named.classes;
+bool lower_int64(ir::Module& module, const Options& options, Result& result) {
+  const int64::Classes classes = int64::classes_named(options.lower);
   if (!classes || std::ranges::none_of(module.capabilities, int64::is_int64_capability)) return false;
 
   int64::drop_relaxed_precision(module);

@@ -18,9 +18,11 @@ class PhiSplitter {
   explicit PhiSplitter(WordBuilder& builder) : builder_(builder) {}
 
   Value split_phi(Value phi) {
-    Values entries;
-    phi.for_each_operand([&](Value operand) { entries.push_back(operand); });
-    const auto word_phi = [&] { return builder_.wrap(builder_.phi(phi.block(), builder_.uint, entries)); };
+    const auto word_phi = [&] {
+      const ir::Phi word = builder_.phi(phi.block(), builder_.uint);
+      word.set_operands(phi.operands());
+      return builder_.wrap(word);
+    };
     builder_.cursor = ir::Cursor::after_phis(phi.block());
     return from_lanes(builder_, phi.type(), [&](Word lane) {
       pending_.push_back({{word_phi(), word_phi()}, lane});
@@ -30,12 +32,12 @@ class PhiSplitter {
 
   void split_entries() {
     for (const auto& [words, lane] : pending_) {
-      const Value low = words.low.value;
-      for (std::uint32_t i = 0; i < low.operand_count(); i += 2) {
-        builder_.stand_before(ir::Cursor::before_exit(ir::Block(low.operand(i + 1))).next());
-        const Pair entry = split(builder_, lane_of(builder_, low.operand(i), lane));
-        low.set_operand(i, entry.low.value);
-        words.high.value.set_operand(i, entry.high.value);
+      const ir::Phi low(words.low.value);
+      for (std::uint32_t i = 0; i < low.entry_count(); ++i) {
+        builder_.stand_before(ir::Cursor::before_exit(low.from(i)).next());
+        const Pair entry = split(builder_, lane_of(builder_, low.value(i), lane));
+        low.set_value(i, entry.low.value);
+        ir::Phi(words.high.value).set_value(i, entry.high.value);
       }
     }
   }
@@ -49,19 +51,11 @@ class PhiSplitter {
   std::vector<Pending> pending_;
 };
 
-void replace(WordBuilder& builder, Instruction original, Value result) {
-  if (result == original) return;
-  if (original.has_flag(ir::flag::non_uniform) && !result.is_constant()) {
-    result = builder.emit(Op::CopyObject, result.type(), std::array{result.id()});
-    result.set_flags(ir::flag::non_uniform);
-  }
-  original.replace_with(result);
-}
-
 }  // namespace
 
 Word extended_number(Instruction instruction, std::string_view set) {
-  return instruction.is(Op::ExtInst) && instruction.operand(0).string(0) == set ? instruction.literal(1) : 0;
+  const auto extended = instruction.as<ir::Extended>();
+  return extended && extended.set_name() == set ? extended.number() : 0;
 }
 
 bool lower_operations(WordBuilder& builder, Classes classes) {
@@ -74,11 +68,11 @@ bool lower_operations(WordBuilder& builder, Classes classes) {
     if (!(classes & (arithmetic ? arithmetic : subgroup ? subgroup : Classes{op_class::plumbing}))) return false;
     builder.stand_before(instruction);
     if (ir::is_terminator(instruction.op())) builder.cursor = ir::Cursor::before_exit(instruction.block());
-    replace(builder, instruction,
-            arithmetic                ? lower_arithmetic(builder, divider, instruction)
-            : subgroup                ? lower_subgroup(builder, instruction)
-            : instruction.is(Op::Phi) ? phis.split_phi(instruction)
-                                      : lower_plumbing(builder, instruction));
+    const Value result = arithmetic                ? lower_arithmetic(builder, divider, instruction)
+                         : subgroup                ? lower_subgroup(builder, instruction)
+                         : instruction.is(Op::Phi) ? phis.split_phi(instruction)
+                                                   : lower_plumbing(builder, instruction);
+    if (result != instruction) builder.replace(instruction, result);
     return true;
   };
   const bool progress = ir::for_each_instruction(builder.module, ir::Preserves::control_flow, lower);

@@ -7,34 +7,32 @@ using ir::Decoration;
 
 constexpr Word slot_bytes = 16;
 
-bool is_member_annotation(Instruction annotation) {
-  return annotation.is(Op::MemberName) || annotation.is(Op::MemberDecorate) ||
-         annotation.is(Op::MemberDecorateString) || annotation.is(Op::MemberDecorateIdEXT);
-}
-
-std::vector<Instruction> oldest_first(Instruction annotated) {
-  std::vector<Instruction> annotations;
-  for (const Instruction annotation : annotated.annotations()) annotations.push_back(annotation);
+std::vector<ir::Annotation> oldest_first(Instruction annotated) {
+  std::vector<ir::Annotation> annotations;
+  for (const ir::Annotation annotation : annotated.annotations()) annotations.push_back(annotation);
   std::ranges::reverse(annotations);
   return annotations;
 }
 
 // `member` is given for a member annotation. The second half lies one slot on.
-void copy_annotation(Instruction annotation, Instruction target, std::optional<Word> member, Word half) {
-  const std::uint32_t first = member ? 1 : 0;
-  ir::Words operands;
-  if (member) operands.push_back(*member);
-  const bool is_name = annotation.is(Op::Name) || annotation.is(Op::MemberName);
-  operands.append(is_name && half ? ir::encode_string(annotation.string(first) + "_z") : annotation.words(first));
-  if (!is_name && operands[first] == static_cast<Word>(Decoration::Location)) operands.back() += half;
-  if (!is_name && operands[first] == static_cast<Word>(Decoration::Offset)) operands.back() += half * slot_bytes;
-  target.annotate(annotation.op(), operands, is_name ? ir::literals_from(0) : annotation.record().literals);
+void copy_annotation(ir::Annotation annotation, Instruction target, std::optional<Word> member, Word half) {
+  Operands operands;
+  if (member) operands.add(Literal(*member));
+  if (annotation.is_name() && half)
+    operands.add_string(annotation.text() + "_z");
+  else if (annotation.says(Decoration::Location))
+    operands.add(Literal(annotation.kind())).add(Literal(annotation.value() + half));
+  else if (annotation.says(Decoration::Offset))
+    operands.add(Literal(annotation.kind())).add(Literal(annotation.value() + half * slot_bytes));
+  else
+    operands.add_all(annotation.operands(annotation.start()));
+  target.annotate(annotation.op(), operands);
 }
 
 }  // namespace
 
 void copy_annotations_to_half(Instruction original, Instruction target, Word half) {
-  for (const Instruction annotation : oldest_first(original)) copy_annotation(annotation, target, {}, half);
+  for (const ir::Annotation annotation : oldest_first(original)) copy_annotation(annotation, target, {}, half);
 }
 
 Word PackedTypes::member_index(Type original, Word member) {
@@ -44,7 +42,7 @@ Word PackedTypes::member_index(Type original, Word member) {
 }
 
 Type PackedTypes::half_type(Type type, Word half) {
-  if (type.is(Op::TypeArray)) return module_.array_type(half_type(type.element(), half), type.operand(1));
+  if (type.is(Op::TypeArray)) return module_.array_type(half_type(type.element(), half), type.length_constant());
   return module_.vector_type(module_.uint_type(), half ? 2 : 4);
 }
 
@@ -56,7 +54,7 @@ Type PackedTypes::packed_vector(Word components, Slots slots) {
     return module_.array_type(uvec4, module_.uint_constant(2), slots == Slots::uniform ? slot_bytes : 0);
   const Type halves = module_.create_struct(std::array{uvec4, half_type(uvec4, 1)});
   for (Word half = 0; half < 2 && slots == Slots::uniform; ++half)
-    halves.annotate(Op::MemberDecorate, std::array{half, static_cast<Word>(Decoration::Offset), half * slot_bytes});
+    halves.decorate_member(half, Decoration::Offset, half * slot_bytes);
   return halves;
 }
 
@@ -70,10 +68,10 @@ Type PackedTypes::packed_struct(Type original, Slots slots) {
     if (is_wide_triple(member)) members.push_back(half_type(member, 1));
   }
   const Type result = module_.create_struct(members);
-  for (const Instruction annotation : oldest_first(original)) {
-    if (!is_member_annotation(annotation)) {
+  for (const ir::Annotation annotation : oldest_first(original)) {
+    if (!annotation.is_of_member()) {
       copy_annotation(annotation, result, {}, 0);
-    } else if (const Word member = annotation.literal(0); member < starts.size()) {
+    } else if (const Word member = annotation.member(); member < starts.size()) {
       copy_annotation(annotation, result, starts[member], 0);
       if (is_wide_triple(original.element(member))) copy_annotation(annotation, result, starts[member] + 1, 1);
     }
@@ -91,9 +89,9 @@ Type PackedTypes::packed(Type type, Slots slots) {
   } else if (type.is(Op::TypeStruct)) {
     result = packed_struct(type, slots);
   } else {
-    ir::Words operands = type.words();
-    operands[0] = packed(type.element(), slots).id();
-    result = Type(module_.intern(type.op(), 0, operands, 0, type.decoration(Decoration::ArrayStride).value_or(0)));
+    Operands operands{packed(type.element(), slots)};
+    if (type.is(Op::TypeArray)) operands.add(type.length_constant());
+    result = Type(module_.intern(type.op(), {}, operands, type.decoration(Decoration::ArrayStride).value_or(0)));
   }
   return packed_[type][variant] = result;
 }

@@ -12,8 +12,8 @@ Pair unpack(WordBuilder& builder, Value composite) {
 Value pack(Pair pair) {
   WordBuilder& builder = pair.builder();
   const auto source = [&](Value word, Word index) {
-    const bool is_part = word.is(Op::CompositeExtract) && word.operand(0).type() == builder.uvec2;
-    return is_part && word.literal(1) == index ? word.operand(0) : Value();
+    const auto part = word.as<ir::Extract>();
+    return part && part.composite().type() == builder.uvec2 && part.index() == index ? part.composite() : Value();
   };
   const Value whole = source(pair.low.value, 0);
   if (whole && whole == source(pair.high.value, 1)) return whole;
@@ -61,8 +61,8 @@ Pair sign_extend(Expr word) { return {word, sign_mask(word)}; }
 
 bool fits_signed_word(Pair a) {
   if (const auto bits = a.bits()) return *bits + 0x80000000 <= 0xffffffff;
-  const Value high = a.high.value;
-  return high.is(Op::ShiftRightArithmetic) && high.operand(0) == a.low.value && high.operand(1).bits() == 31;
+  const ir::Binary high(a.high.value);
+  return high.is(Op::ShiftRightArithmetic) && high.left() == a.low.value && high.right().bits() == 31;
 }
 
 Pair split(WordBuilder& builder, Value scalar, bool is_signed) {
@@ -76,8 +76,8 @@ Pair split(WordBuilder& builder, Value scalar, bool is_signed) {
   if (scalar.is(Op::Undef)) return repeated(builder.wrap(builder.module.undef(builder.uint)));
   // The words of a NonUniform index must be NonUniform too.
   builder.flags = scalar.flags() & ir::flag::non_uniform;
-  const bool is_joined = !builder.flags && scalar.is(Op::Bitcast) && scalar.operand(0).type() == builder.uvec2;
-  const Pair words = unpack(builder, is_joined ? scalar.operand(0) : builder.bitcast(builder.uvec2, scalar));
+  const bool is_joined = !builder.flags && scalar.is(Op::Bitcast) && ir::Unary(scalar).source().type() == builder.uvec2;
+  const Pair words = unpack(builder, is_joined ? ir::Unary(scalar).source() : builder.bitcast(builder.uvec2, scalar));
   builder.flags = 0;
   return words;
 }

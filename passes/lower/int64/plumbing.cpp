@@ -1,4 +1,5 @@
 // What holds a 64-bit integer without computing with it: vectors, bitcasts, indices, addresses and switches.
+#include "ir/debug_info.hpp"
 #include "ir/deref.hpp"
 #include "passes/lower/int64/operations.hpp"
 
@@ -12,7 +13,7 @@ bool is_whole_pair(Type type) { return type.is_pointer() || type.width() == 64; 
 bool try_to_make_castable(Type pointer) {
   const Type pointee = pointer.pointee();
   if (!pointee || pointee.without_arrays().is_plain_data()) return true;
-  if (pointee.is(Op::TypeStruct)) pointer.set_flags(pointer.flags() | ir::flag::forward_pointer);
+  if (pointee.is(Op::TypeStruct)) pointer.make_forward_pointer();
   return pointee.is(Op::TypeStruct);
 }
 
@@ -23,19 +24,19 @@ void require_address(Instruction user, Value pointer) {
 
 // In place, since a pointer may be decorated.
 void lower_cast_to_pointer(WordBuilder& builder, Instruction cast) {
-  const Value address = join(split(builder, cast.operand(0)), builder.uvec2);
-  if (try_to_make_castable(cast.type())) return cast.rewrite(Op::Bitcast, std::array{address.id()});
+  const Value address = join(split(builder, ir::Unary(cast).source()), builder.uvec2);
+  if (try_to_make_castable(cast.type())) return cast.rewrite(Op::Bitcast, {address});
   const Type wrapper = builder.module.create_struct(std::array{cast.type().pointee()});
   wrapper.decorate(ir::Decoration::Block);
-  wrapper.annotate(Op::MemberDecorate, std::array<Word, 3>{0, static_cast<Word>(ir::Decoration::Offset), 0});
+  wrapper.decorate_member(0, ir::Decoration::Offset, 0);
   const Type pointer = builder.module.pointer_type(cast.type().storage_class(), wrapper);
   try_to_make_castable(pointer);
-  cast.rewrite(Op::AccessChain, std::array{builder.bitcast(pointer, address).id(), builder.word(0).value.id()});
+  cast.rewrite(Op::AccessChain, {builder.bitcast(pointer, address), builder.word(0).value});
 }
 
 // Also the conversions between integers and pointers, which keep every bit.
 Value lower_bitcast(WordBuilder& builder, Instruction cast) {
-  const Value source = cast.operand(0);
+  const Value source = ir::Unary(cast).source();
   const Type type = cast.type();
   if (type.is_pointer()) {
     lower_cast_to_pointer(builder, cast);
@@ -60,38 +61,40 @@ Value lower_bitcast(WordBuilder& builder, Instruction cast) {
   });
 }
 
-// The scalars of the operands from `first` up to `end`.
-Values scalars_of(WordBuilder& builder, Instruction instruction, std::uint32_t first, std::uint32_t end) {
+Values scalars_of(WordBuilder& builder, std::span<const Value> parts) {
   Values scalars;
-  for (std::uint32_t i = first; i < end; ++i) {
-    const Value part = instruction.operand(i);
+  for (const Value part : parts)
     for (Word lane = 0; lane < part.type().components(); ++lane) scalars.push_back(lane_of(builder, part, lane));
-  }
   return scalars;
 }
 
-Value lower_shuffle(WordBuilder& builder, Instruction shuffle) {
-  const Values scalars = scalars_of(builder, shuffle, 0, 2);
+Values scalars_of_operands(WordBuilder& builder, Instruction instruction) {
+  Values parts;
+  instruction.for_each_operand([&](Value part) { parts.push_back(part); });
+  return scalars_of(builder, parts);
+}
+
+Value lower_shuffle(WordBuilder& builder, ir::Shuffle shuffle) {
+  const Values scalars = scalars_of_operands(builder, shuffle);
   return from_lanes(builder, shuffle.type(), [&](Word lane) {
-    const Word index = shuffle.literal(2 + lane);
+    const Word index = shuffle.selector(lane);
     return index < scalars.size() ? scalars[index] : builder.module.undef(shuffle.type().scalar());
   });
 }
 
-Value lower_dynamic_component(WordBuilder& builder, Instruction access) {
-  const std::uint32_t index_at = access.operand_count() - 1;
-  narrow_operands(builder, access, index_at);
+Value lower_dynamic_component(WordBuilder& builder, ir::DynamicComponent access) {
+  narrow_operands(builder, access, access.use_of_index().position);
   if (!is_wide(access.type())) return access;
-  const Values scalars = scalars_of(builder, access, 0, 1);
-  const Expr index = split(builder, access.operand(index_at)).low;
+  const Values scalars = scalars_of(builder, std::array{access.vector()});
+  const Expr index = split(builder, access.index()).low;
   const auto choose = [&](Word lane, Value if_indexed, Value otherwise) {
     const Pair chosen = split(builder, if_indexed);
     const Pair other = split(builder, otherwise);
     return join(select(equal(index, lane), chosen, other), access.type().scalar());
   };
-  if (access.is(Op::VectorInsertDynamic))
+  if (access.inserted())
     return from_lanes(builder, access.type(),
-                      [&](Word lane) { return choose(lane, access.operand(1), scalars[lane]); });
+                      [&](Word lane) { return choose(lane, access.inserted(), scalars[lane]); });
   Value result = scalars[0];
   for (Word lane = 1; lane < scalars.size(); ++lane) result = choose(lane, scalars[lane], result);
   return result;
@@ -100,12 +103,12 @@ Value lower_dynamic_component(WordBuilder& builder, Instruction access) {
 // Moves the pointer that the chains start from, since only they know the layout of a matrix on the way.
 Value displaced(WordBuilder& builder, Instruction user, Value pointer, Pair bytes) {
   Values chains;
-  for (; ir::is_access_chain(pointer); pointer = pointer.operand(0)) chains.push_back(pointer);
+  for (; ir::is_access_chain(pointer); pointer = ir::AccessChain(pointer).base()) chains.push_back(pointer);
   require_address(user, pointer);
   pointer = join(split(builder, pointer) + bytes, pointer.type());
   for (; !chains.empty(); chains.pop_back()) {
-    const Value copy = builder.insert(builder.module.clone(chains.back()));
-    copy.set_operand(0, pointer);
+    const ir::AccessChain copy(builder.insert(builder.module.clone(chains.back())));
+    copy.set_base(pointer);
     pointer = copy;
   }
   return pointer;
@@ -115,55 +118,48 @@ Value displaced(WordBuilder& builder, Instruction user, Value pointer, Pair byte
 bool outgrows_a_word(Type array) { return array.length() == 0 || array.length() > 1U << 31; }
 
 // A physical pointer reaches further than a 32-bit index, so its unbounded indices become address arithmetic.
-void lower_indices(WordBuilder& builder, Instruction chain, bool is_untyped, bool has_element) {
-  const std::uint32_t base_at = is_untyped ? 1 : 0;
-  const Type pointer = chain.operand(base_at).type();
-  Type indexed = has_element ? pointer : is_untyped ? Type(chain.operand(0)) : pointer.pointee();
+void lower_indices(WordBuilder& builder, ir::AnyChain chain) {
+  const Type pointer = chain.base().type();
   Pair bytes = pair_constant(builder, 0);
   const bool is_physical = pointer.storage_class() == ir::StorageClass::PhysicalStorageBuffer;
-  for (std::uint32_t i = base_at + 1; is_physical && i < chain.operand_count(); ++i) {
-    const Value index = chain.operand(i);
-    const bool is_element = has_element && i == base_at + 1;
+  for (std::uint32_t step = 0; is_physical && step < chain.index_count(); ++step) {
+    const bool is_element = chain.starts_with_element() && step == 0;
+    const Type indexed = is_element ? pointer : chain.type_after(step);
     const std::optional<Word> stride = indexed.decoration(ir::Decoration::ArrayStride);
-    if (is_wide(index.type()) && stride && (is_element || outgrows_a_word(indexed))) {
-      if (const Pair words = split(builder, index); !fits_signed_word(words)) {
-        bytes = bytes + words * pair_constant(builder, *stride);
-        chain.set_operand(i, builder.word(0).value);
-      }
+    if (!is_wide(chain.index(step).type()) || !stride || !(is_element || outgrows_a_word(indexed))) continue;
+    if (const Pair words = split(builder, chain.index(step)); !fits_signed_word(words)) {
+      bytes = bytes + words * pair_constant(builder, *stride);
+      chain.use_of_index(step).set(builder.word(0).value);
     }
-    if (is_element)
-      indexed = is_untyped ? Type(chain.operand(0)) : pointer.pointee();
-    else
-      indexed = indexed.element(static_cast<Word>(index.bits().value_or(0)));
   }
-  if (bytes.bits() != 0) chain.set_operand(base_at, displaced(builder, chain, chain.operand(base_at), bytes));
-  narrow_operands(builder, chain, base_at + 1);
+  if (bytes.bits() != 0) chain.use_of_base().set(displaced(builder, chain, chain.base(), bytes));
+  narrow_operands(builder, chain, chain.use_of_index(0).position);
 }
 
-void lower_switch(WordBuilder& builder, Instruction branch) {
-  const Pair selector = split(builder, branch.operand(0));
+void lower_switch(WordBuilder& builder, ir::Switch branch) {
+  const Pair selector = split(builder, branch.selector());
   std::vector<std::uint64_t> cases;
-  for (std::uint32_t i = 2; i < branch.operand_count(); i += 2) cases.push_back(branch.operand(i).bits().value_or(0));
+  for (const auto [constant, target] : branch.cases()) cases.push_back(constant.bits().value_or(0));
   // Small cases stay as they are, and so stay a jump table. The word -1 stands for every other value.
   const bool are_small = std::ranges::all_of(cases, [](std::uint64_t value) { return value < ~0U; });
   Expr index = are_small ? select(equal(selector.high, 0), selector.low, ~0U) : builder.word(~0U);
   for (Word i = 0; i < cases.size(); ++i) {
     if (!are_small) index = select(equal(selector, pair_constant(builder, cases[i])), i, index);
-    branch.set_operand(2 + 2 * i, builder.word(are_small ? static_cast<Word>(cases[i]) : i).value);
+    branch.set_constant(i, builder.word(are_small ? static_cast<Word>(cases[i]) : i).value);
   }
-  branch.set_operand(0, index.value);
+  branch.set_selector(index.value);
 }
 
 // An exponent that does not fit a word is far outside every float's range, and so is the one that replaces it.
-void saturate_exponent(WordBuilder& builder, Instruction ldexp) {
-  const Value exponent = ldexp.operand(1);
+void saturate_exponent(WordBuilder& builder, ir::Binary ldexp) {
+  const Value exponent = ldexp.right();
   const Type word = builder.module.int_type(32, true);
   const Type type = builder.module.vector_type(word, exponent.type().components());
-  ldexp.set_operand(1, from_lanes(builder, type, [&](Word lane) {
-                      const Pair wide = split(builder, lane_of(builder, exponent, lane));
-                      const Expr limit = sign_mask(wide.high) ^ 0x7fff;
-                      return join(zero_extend(select(equal(wide.high, sign_mask(wide.low)), wide.low, limit)), word);
-                    }));
+  ldexp.set_right(from_lanes(builder, type, [&](Word lane) {
+    const Pair wide = split(builder, lane_of(builder, exponent, lane));
+    const Expr limit = sign_mask(wide.high) ^ 0x7fff;
+    return join(zero_extend(select(equal(wide.high, sign_mask(wide.low)), wide.low, limit)), word);
+  }));
 }
 
 // For counts and sizes, whose type may have any width but whose value fits a word.
@@ -178,10 +174,9 @@ Value widen_result(WordBuilder& builder, Instruction instruction) {
   });
 }
 
-void require_non_semantic(Instruction instruction) {
-  const std::string set = instruction.operand(0).string(0);
-  if (!set.starts_with("NonSemantic."))
-    refuse(instruction, "instruction " + std::to_string(instruction.literal(1)) + " of " + set + " has no 32-bit form");
+void require_non_semantic(ir::Extended call) {
+  if (!call.is_non_semantic())
+    refuse(call, "instruction " + std::to_string(call.number()) + " of " + call.set_name() + " has no 32-bit form");
 }
 
 }  // namespace
@@ -200,6 +195,10 @@ void narrow_operands(WordBuilder& builder, Instruction instruction, std::uint32_
 Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
   using enum Op;
   const Type type = instruction.type();
+  if (const auto chain = instruction.as<ir::AnyChain>()) {
+    lower_indices(builder, chain);
+    return chain;
+  }
   // clang-format off
   switch (instruction.op()) {
     // These are as valid with the new types, and shader clocks and handles have a uvec2 form.
@@ -208,36 +207,30 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
     case ConvertUToImageNV: case ConvertUToSamplerNV: case ConvertUToSampledImageNV: case ConvertImageToUNV:
     case ConvertSamplerToUNV: case ConvertSampledImageToUNV: case CooperativeMatrixPerElementOpNV: case FreezeKHR:
     case PoisonKHR: break;
-    case CompositeExtract: return builder.extract(instruction.operand(0), instruction.words(1));
-    case ExpectKHR: return instruction.operand(0);
+    case CompositeExtract: return builder.extract(ir::Extract(instruction).composite(), ir::Extract(instruction).path());
+    case ExpectKHR: return ir::Unary(instruction).source();
     case Bitcast: case ConvertUToPtr: case ConvertPtrToU: return lower_bitcast(builder, instruction);
     case CompositeConstruct:
       if (!type.is_vector()) break;
-      return builder.construct(type, scalars_of(builder, instruction, 0, instruction.operand_count()));
+      return builder.construct(type, scalars_of_operands(builder, instruction));
     case CompositeConstructReplicateEXT:
-      if (type.is_vector()) return from_lanes(builder, type, [&](Word) { return instruction.operand(0); });
+      if (type.is_vector()) return from_lanes(builder, type, [&](Word) { return ir::Unary(instruction).source(); });
       break;
-    case VectorShuffle: return lower_shuffle(builder, instruction);
-    case VectorExtractDynamic: case VectorInsertDynamic: return lower_dynamic_component(builder, instruction);
-    case AccessChain: case InBoundsAccessChain: lower_indices(builder, instruction, false, false); break;
-    case PtrAccessChain: case InBoundsPtrAccessChain: lower_indices(builder, instruction, false, true); break;
-    case UntypedAccessChainKHR: case UntypedInBoundsAccessChainKHR:
-      lower_indices(builder, instruction, true, false);
-      break;
-    case UntypedPtrAccessChainKHR: case UntypedInBoundsPtrAccessChainKHR:
-      lower_indices(builder, instruction, true, true);
-      break;
-    case Switch: lower_switch(builder, instruction); break;
-    case GlslLdexp: saturate_exponent(builder, instruction); break;
-    case DebugDeclare: case DebugValue: narrow_operands(builder, instruction, 5); break;  // the indices
-    case ExtInst: require_non_semantic(instruction); break;
+    case VectorShuffle: return lower_shuffle(builder, ir::Shuffle(instruction));
+    case VectorExtractDynamic: case VectorInsertDynamic: 
+      return lower_dynamic_component(builder, ir::DynamicComponent(instruction));
+    case Switch: lower_switch(builder, ir::Switch(instruction)); break;
+    case GlslLdexp: saturate_exponent(builder, ir::Binary(instruction)); break;
+    case DebugDeclare: case DebugValue: narrow_operands(builder, instruction, ir::DebugVariable::first_index); break;
+    case ExtInst: require_non_semantic(ir::Extended(instruction)); break;
     case PtrDiff: case CopyMemorySized: case EmitStreamVertex: case EndStreamPrimitive:
     case GroupNonUniformBallotBitExtract: case GroupNonUniformBallotBitCount: case GroupNonUniformBallotFindLSB:
     case GroupNonUniformBallotFindMSB: case CooperativeMatrixLoadKHR: case CooperativeMatrixStoreKHR:
     case CooperativeMatrixLoadNV: case CooperativeMatrixStoreNV: return widen_result(builder, instruction);
     default:
       // 64-bit texels were refused, so these are coordinates, levels and sizes.
-      if (std::string_view(spirv::name_of(instruction.op())).starts_with("Image")) return widen_result(builder, instruction);
+      if (class_of(instruction.op()) == spirv::OpcodeClass::image || instruction.is(ImageTexelPointer))
+        return widen_result(builder, instruction);
       refuse(instruction, "Hone knows no 32-bit form of it");
   }
   // clang-format on

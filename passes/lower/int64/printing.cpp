@@ -5,8 +5,6 @@
 namespace hone::passes::int64 {
 namespace {
 
-constexpr std::uint32_t format_at = 2;
-
 // Moves the text before the next specifier from `rest` to `format`, and gives that specifier.
 std::string_view take_specifier(std::string_view& rest, std::string& format) {
   std::size_t start = rest.find('%');
@@ -26,32 +24,31 @@ const char* specifier_for_words(std::string_view original) {
   return original.ends_with('x') ? "%08x%08x" : original.ends_with('X') ? "%08X%08X" : "0x%08x%08x";
 }
 
-bool print_words(WordBuilder& builder, Instruction print) {
-  const std::string original = print.operand(format_at).string(0);
+bool print_words(WordBuilder& builder, ir::Extended print) {
+  const std::string original = print.argument(0).string();
   std::string_view rest = original;
   std::string format;
-  ir::Words operands{print.operand(0).id(), print.literal(1), 0};
+  Values arguments;
   bool has_wide = false;
   builder.stand_before(print);
-  for (std::uint32_t i = format_at + 1; i < print.operand_count(); ++i) {
-    const Value argument = print.operand(i);
+  for (std::uint32_t i = 1; i < print.argument_count(); ++i) {
+    const Value argument = print.argument(i);
     const std::string_view specifier = take_specifier(rest, format);
     if (!is_wide(argument.type())) {
       format += specifier;
-      operands.push_back(argument.id());
+      arguments.push_back(argument);
       continue;
     }
     has_wide = true;
     for (Word lane = 0; !specifier.empty() && lane < argument.type().components(); ++lane) {
       format.append(lane ? ", " : "").append(specifier_for_words(specifier));
       const Pair words = split(builder, lane_of(builder, argument, lane));
-      operands.append(std::array{words.high.value.id(), words.low.value.id()});
+      arguments.append(std::array{words.high.value, words.low.value});
     }
   }
   if (!has_wide) return false;
-  operands[format_at] =
-      builder.module.create(Op::String, 0, ir::encode_string(format.append(rest)), ir::literals_from(0)).id();
-  print.set_operands(operands);
+  const Instruction text = builder.module.create(Op::String, {}, Operands::of_string(format.append(rest)));
+  print.set_operands(Operands{print.set(), Literal(print.number()), text}.add_ids(arguments));
   return true;
 }
 
@@ -60,7 +57,7 @@ bool print_words(WordBuilder& builder, Instruction print) {
 void lower_printing(WordBuilder& builder, Result& result) {
   const bool has_changed =
       ir::for_each_instruction(builder.module, ir::Preserves::control_flow, [&](ir::Builder&, Instruction print) {
-        return extended_number(print, "NonSemantic.DebugPrintf") && print_words(builder, print);
+        return extended_number(print, "NonSemantic.DebugPrintf") && print_words(builder, ir::Extended(print));
       });
   if (has_changed) add_note(result, "debugPrintfEXT prints each 64-bit integer as 16 hexadecimal digits");
 }

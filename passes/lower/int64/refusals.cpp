@@ -1,4 +1,5 @@
 // What has no faithful 32-bit form.
+#include "ir/debug_info.hpp"
 #include "passes/lower/int64/steps.hpp"
 
 namespace hone::passes::int64 {
@@ -12,7 +13,7 @@ bool is_long_vector(Type type) {
 
 // What a type is called if it cannot be lowered, else null.
 const char* unlowerable_kind(Type type) {
-  if (type.operand_count() == 0 || type.is_literal(0) || !is_wide(Type(type.operand(0)))) return nullptr;
+  if (type.operand_count() == 0 || type.is_literal(0) || !is_wide(type.element())) return nullptr;
   switch (type.op()) {
     case Op::TypeImage: return "64-bit images";
     case Op::TypeTensorARM: return "64-bit tensors";
@@ -40,23 +41,21 @@ const char* unlowerable_use(Instruction instruction) {
   };
   consider(instruction);
   // Before its texel, a sparse access gives a code of any width.
-  if (instruction.type().is(Op::TypeStruct) &&
-      std::string_view(spirv::name_of(instruction.op())).starts_with("ImageSparse") &&
+  if (instruction.type().is(Op::TypeStruct) && ir::has_trait(instruction.op(), ir::trait::sparse) &&
       is_wide(instruction.type().element(0)))
     return "64-bit residency codes";
   instruction.for_each_operand(consider);
   if (!has_wide && !has_vector_memory) return nullptr;
 
-  const std::string_view name = spirv::name_of(instruction.op());
-  if (name.starts_with("Cooperative") && has_vector_memory)
+  const Op op = instruction.op();
+  if (ir::has_trait(op, ir::trait::cooperative_memory) && has_vector_memory)
     return "cooperative matrices and vectors in memory of 64-bit vectors";
   if (!has_wide) return nullptr;
-  if (name.starts_with("Atomic")) return "64-bit atomics";
-  if (name.starts_with("Tensor")) return "64-bit tensor coordinates and sizes";
-  if (name.ends_with("ArrayLength") || name.ends_with("ArrayLengthKHR") || name.starts_with("CooperativeVector"))
+  if (class_of(op) == spirv::OpcodeClass::atomic) return "64-bit atomics";
+  if (ir::has_trait(op, ir::trait::tensor)) return "64-bit tensor coordinates and sizes";
+  if (op == Op::ArrayLength || op == Op::UntypedArrayLengthKHR || ir::has_trait(op, ir::trait::cooperative_vector))
     return "64-bit buffer indices and lengths";
-  if (name.find("AccessChain") != std::string_view::npos &&
-      instruction.module().has_capability(capability_64bit_indexing) &&
+  if (ir::has_trait(op, ir::trait::indexes) && instruction.module().has_capability(capability_64bit_indexing) &&
       instruction.type().storage_class() == ir::StorageClass::StorageBuffer)
     return "64-bit buffer indices and lengths";
   return has_long_vector && instruction.is(Op::Bitcast) ? "bitcasts between long vectors and 64-bit integers" : nullptr;
@@ -144,8 +143,7 @@ void refuse_unlowerable(ir::Module& module) {
     const Instruction global = module[id];
     if (captures && is_captured_with_padding(global, contents))
       refuse_kind(global, "structs that transform feedback pads around a 64-bit member");
-    if (std::string_view(spirv::name_of(global.op())).ends_with("ConstantDataKHR") &&
-        contents.has_integer(global.type()))
+    if ((global.is(Op::ConstantDataKHR) || global.is(Op::SpecConstantDataKHR)) && contents.has_integer(global.type()))
       refuse_kind(global, "arrays of 64-bit constant data");
   }
   for (const ir::Function function : module.functions())

@@ -1,9 +1,9 @@
 // Gives uniform blocks and stage interfaces their packed types, and converts at each load and store. Pointers into
 // these storage classes cannot be passed or stored, so every access is in sight.
-#include "ir/control_flow.hpp"
+
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
-#include "passes/lower/int64/packed_types.hpp"
+#include "passes/lower/int64/places.hpp"
 
 namespace hone::passes::int64 {
 namespace {
@@ -11,13 +11,6 @@ namespace {
 using ir::Decoration;
 using ir::StorageClass;
 using spv::ExecutionModel;
-
-// Such a copy is unrolled. Real uniform blocks are far smaller.
-constexpr std::uint32_t max_copied_scalars = 1U << 18;
-
-bool is_untyped_uniform(Value pointer) {
-  return pointer.type().is(Op::TypeUntypedPointerKHR) && pointer.type().storage_class() == StorageClass::Uniform;
-}
 
 // Whether the variable's outermost array counts vertices or primitives, and so takes no Locations.
 bool is_per_vertex(Value variable, ExecutionModel stage) {
@@ -60,46 +53,22 @@ void note_vertex_attribute(Value variable, const ir::EntryPoint& entry, Result& 
   add_note(result, note + (element == variable.type().pointee() ? "" : ", in each element"));
 }
 
-// What a pointer of the original module points at.
-struct Place {
-  struct Path {
-    Value root;
-    Values indices;
-  };
-
-  Type type;
-  std::array<Path, 2> halves;  // the same until they have parted
-  bool has_parted = false;
-  Type untyped_base;  // the packed type that the paths index, where they start from an untyped pointer
-  Value component;    // of `type`, which is then a vector
-  ir::Flags flags = 0;
-
-  void append(Value first, Value second) {
-    halves[0].indices.push_back(first);
-    halves[1].indices.push_back(second);
-    has_parted |= first != second;
-  }
-};
-
+// Follows typed pointers from their variables. One that leads to 64-bit vectors is not rebuilt but only tracked, as
+// a Place, until a load or a store needs it.
 class Repacker {
  public:
-  explicit Repacker(WordBuilder& builder)
-      : builder_(builder), module_(builder.module), types_(module_), place_index_(module_) {}
+  Repacker(WordBuilder& builder, PackedTypes& types) : builder_(builder), module_(builder.module), types_(types) {}
 
   void run(Result& result) {
-    for (const ir::Id id : std::vector(module_.globals)) {
-      const Value global(&module_, id);
-      if (global.is(Op::Variable)) repack_variable(global, result);
-      if (global.is(Op::UntypedVariableKHR) && is_untyped_uniform(global) && global.operand_count() > 1)
-        global.set_operand(1, types_.packed(Type(global.operand(1)), Slots::uniform));
-    }
+    for (const ir::Id id : std::vector(module_.globals))
+      if (const Value global(&module_, id); global.is(Op::Variable)) repack_variable(ir::Variable(global), result);
     ir::for_each_instruction(module_, ir::Preserves::control_flow,
-                             [&](ir::Builder&, Instruction instruction) { return rewrite(instruction); });
+                             [&](ir::Builder&, Instruction user) { return pass_address(user) || rewrite(user); });
     for (const Value pointer : stale_pointers_) pointer.erase();
   }
 
  private:
-  void repack_variable(Value variable, Result& result) {
+  void repack_variable(ir::Variable variable, Result& result) {
     const StorageClass storage = variable.type().storage_class();
     const Type type = variable.type().pointee();
     const bool is_uniform = storage == StorageClass::Uniform && ir::is_block(variable);
@@ -112,14 +81,12 @@ class Repacker {
     if (is_attribute) note_vertex_attribute(variable, *entry, result);
     if (!types_.needs_packing(type)) return;
 
-    const bool is_zeroed = variable.operand_count() > 1 && variable.operand(1).is(Op::ConstantNull);
+    const bool is_zeroed = variable.initializer().is(Op::ConstantNull);
     if (!is_zeroed) move_initializer_to_code(variable);
     Place place{type, {{{variable}, {variable}}}};
     // A vector of two halves starts at component 0, and its new type may not say so.
     if (type.without_arrays().components() > 2)
-      variable.filter_annotations([](Instruction annotation) {
-        return !annotation.is(Op::Decorate) || annotation.literal(0) != static_cast<Word>(Decoration::Component);
-      });
+      variable.filter_annotations([](ir::Annotation annotation) { return !annotation.says(Decoration::Component); });
     const Type located = type.is(Op::TypeArray) && is_per_vertex(variable, stage) ? type.element() : type;
     if (entry && !is_uniform && located.is(Op::TypeArray) && is_wide_triple(located.without_arrays()) &&
         !sharing_locations(variable, *entry, located.scalar_count() / 3 * 2).empty())
@@ -133,244 +100,90 @@ class Repacker {
       variable.set_type(module_.pointer_type(storage, types_.packed(type, slots)));
     }
     for (const Place::Path& half : place.halves)
-      if (is_zeroed) half.root.set_operand(1, module_.null_constant(half.root.type().pointee()));
-    part_halves(place);
-    track(variable, std::move(place));
+      if (is_zeroed) ir::Variable(half.root).set_initializer(module_.null_constant(half.root.type().pointee()));
+    track(variable, place.settled());
   }
 
   Value add_second_half(Value variable) {
     const Type type =
         module_.pointer_type(variable.type().storage_class(), types_.half_type(variable.type().pointee(), 1));
-    const Value second = module_.create(Op::Variable, type.id(), variable.words(), 1);
+    const Value second = module_.add_global(Op::Variable, type, variable.operands());
     copy_annotations_to_half(variable, second, 1);
-    module_.globals.push_back(second.id());
+
     for (ir::EntryPoint& entry : module_.entry_points)
       if (std::ranges::count(entry.interface, variable.id())) entry.interface.push_back(second.id());
     return second;
   }
 
-  void track(Value pointer, Place place) {
-    places_.push_back(std::move(place));
+  void track(Value pointer, const Place& place) {
+    places_.push_back(place);
     place_index_[pointer] = static_cast<std::uint32_t>(places_.size());
   }
 
-  void part_halves(Place& place) {
-    if (is_wide(place.type) && place.type.components() > 2 && !place.has_parted)
-      place.append(module_.uint_constant(0), module_.uint_constant(1));
+  [[nodiscard]] std::optional<Place> place_of(Value pointer) const {
+    const std::uint32_t index = place_index_.get(pointer);
+    return index ? std::optional(places_[index - 1]) : std::nullopt;
   }
 
-  Place step(Place place, Value index) {
-    if (is_wide_vector(place.type)) {
-      place.component = index;
-      return place;
-    }
-    const auto member = static_cast<Word>(index.bits().value_or(0));
-    const Type child = place.type.element(member);
-    if (place.type.is(Op::TypeStruct)) {
-      const Word first = PackedTypes::member_index(place.type, member);
-      place.append(module_.uint_constant(first), module_.uint_constant(first + is_wide_triple(child)));
-    } else {
-      place.append(index, index);
-    }
-    place.type = child;
-    part_halves(place);
-    return place;
-  }
-
-  Value pointer_to(const Place& place, Word half, Value word = {}) {
-    const Value root = place.halves[half].root;
-    Values indices = place.halves[half].indices;
-    if (word) indices.push_back(word);
-    if (indices.empty()) return root;
-    const Value pointer =
-        place.untyped_base ? untyped_chain(place.untyped_base, root, indices) : builder_.access_chain(root, indices);
-    pointer.set_flags(place.flags);
-    return pointer;
-  }
-
-  Value untyped_chain(Type base, Value root, std::span<const Value> indices) {
-    ir::Words operands{base.id(), root.id()};
-    for (const Value index : indices) operands.push_back(index.id());
-    return builder_.emit(Op::UntypedAccessChainKHR, is_untyped_uniform(root) ? root.type() : user_.type(), operands);
-  }
-
-  Place untyped_place(Type type, Value pointer) {
-    Place place{.type = type,
-                .halves = {{{pointer}, {pointer}}},
-                .untyped_base = types_.packed(type, Slots::uniform),
-                .flags = static_cast<ir::Flags>((pointer.flags() | user_.flags()) & ir::flag::non_uniform)};
-    part_halves(place);
-    return place;
-  }
-
-  // Packing moves no byte, and an untyped pointer is only an address: each instruction is rewritten on its own.
-  bool rewrite_untyped_chain(Instruction chain) {
-    if (!is_untyped_uniform(chain) || !types_.needs_packing(Type(chain.operand(0)))) return false;
-    builder_.stand_before(chain);
-    Place place = untyped_place(Type(chain.operand(0)), chain.operand(1));
-    for (std::uint32_t i = 2; i < chain.operand_count(); ++i) place = step(std::move(place), chain.operand(i));
-    Value pointer = pointer_to(place, 0);
-    if (place.component) {
-      const Expr lane = split(builder_, place.component).low;
-      const std::array half_and_word{(lane >> 1).value, ((lane & 1) << 1).value};
-      pointer = untyped_chain(types_.packed_vector(4, Slots::uniform), pointer, half_and_word);
-      pointer.set_flags(place.flags);
-    }
-    builder_.replace(chain, pointer);
-    return true;
-  }
-
-  std::optional<Place> place_used_by(Instruction user) {
-    if (!user.operand_count() || user.is_literal(0)) return {};
-    if (const std::uint32_t index = place_index_.get(user.operand(0))) return places_[index - 1];
-    if (user.is(Op::Load) && is_untyped_uniform(user.operand(0)) && types_.needs_packing(user.type()))
-      return untyped_place(user.type(), user.operand(0));
-    return {};
-  }
-
-  // An untyped instruction may take a typed pointer too, as its second operand, and wants only its address.
+  // An untyped instruction may take a typed pointer too, and wants only its address.
   bool pass_address(Instruction user) {
-    const std::uint32_t index = place_index_.get(user.operand(1));
-    if (!index) return false;
-    const Place& place = places_[index - 1];
-    if (place.component || user.operand(1).type().storage_class() != StorageClass::Uniform)
+    ir::Use use;
+    if (const auto copy = user.as<ir::CopyMemorySized>()) use = copy.use_of_source();
+    if (const auto chain = user.as<ir::AnyChain>(); chain && chain.is_untyped()) use = chain.use_of_base();
+    const std::optional<Place> place = use.user ? place_of(use.value()) : std::nullopt;
+    if (!place) return false;
+    if (place->component || use.value().type().storage_class() != StorageClass::Uniform)
       refuse(user, "it takes an address inside a 64-bit vector, or in a stage interface");
-    builder_.stand_before(user);
-    user.set_operand(1, pointer_to(place, 0));
+    use.set(PlaceBuilder(builder_, types_, user).pointer_to(*place));
+    rewrite(user);  // which refuses a copy that has such a target as well
     return true;
   }
 
+  // Each of these instructions has its pointer first.
   bool rewrite(Instruction user) {
-    user_ = user;
-    const bool is_untyped = user.is(Op::CopyMemorySized) || (ir::takes_indices(user.op()) && !user.type().pointee());
-    const bool has_passed_address = is_untyped && pass_address(user);
-    if (user.is(Op::UntypedAccessChainKHR) || user.is(Op::UntypedInBoundsAccessChainKHR))
-      return rewrite_untyped_chain(user) || has_passed_address;
-    std::optional<Place> used = place_used_by(user);
-    if (!used) return has_passed_address;
-    Place& place = *used;
-    builder_.stand_before(user);
-    if (user.is(Op::Load) || user.is(Op::Store)) {
-      std::uint32_t at = user.is(Op::Load) ? 1 : 2;
-      access_ = MemoryAccess(user, at);
-      access_.alignment = 0;  // it does not hold for the pieces
-      if (user.is(Op::Load)) {
-        builder_.replace(user, load(place));
-      } else {
-        store(place, user.operand(1));
-        builder_.erase(user);
-      }
-    } else if (user.is(Op::ArrayLength)) {
-      user.set_operand(0, pointer_to(place, 0));
-      user.set_literal(1, PackedTypes::member_index(place.type, user.literal(1)));
+    if (user.first_literal() == 0) return false;
+    std::optional<Place> place = place_of(ir::Use{user, 0}.value());
+    if (!place) return false;
+    PlaceBuilder places(builder_, types_, user);
+    if (user.is(Op::Load)) {
+      builder_.replace(user, places.load(*place));
+    } else if (const auto store = user.as<ir::Store>()) {
+      places.store(*place, store.value());
+      builder_.erase(store);
+    } else if (const auto length = user.as<ir::ArrayLength>()) {
+      length.set_operands(
+          {places.pointer_to(*place), Literal(PackedTypes::member_index(place->type, length.member()))});
     } else if (ir::is_access_chain(user) || user.is(Op::CopyObject)) {
-      place.flags |= user.flags() & ir::flag::non_uniform;
-      for (std::uint32_t i = 1; i < user.operand_count(); ++i) place = step(std::move(place), user.operand(i));
-      if (types_.needs_packing(place.type)) {
-        track(user, std::move(place));
-        stale_pointers_.push_back(user);
-      } else {
-        builder_.replace(user, pointer_to(place, 0));
-      }
+      follow(user, *place, places);
     } else {
       refuse(user, "it takes a pointer to 64-bit vectors in a uniform block or stage interface");
     }
     return true;
   }
 
-  [[nodiscard]] Word length_of(Type aggregate) const {
-    if (aggregate.length() == 0)
-      refuse(user_,
-             "it copies an array of 64-bit vectors whose size is a specialization constant; freeze that with "
-             "--specialize ID=VALUE");
-    if (aggregate.scalar_count() > max_copied_scalars) refuse(user_, "it copies too many 64-bit vectors at once");
-    return aggregate.length();
-  }
-
-  Value load_half(const Place& place, Word half) {
-    const Value value = access_.load(builder_, pointer_to(place, half));
-    if (!place.untyped_base) return value;
-    Type type = place.untyped_base;
-    for (const Value index : place.halves[half].indices)
-      type = type.element(static_cast<Word>(index.bits().value_or(0)));
-    value.set_type(type);
-    return value;
-  }
-
-  Value load(const Place& place) {
-    const Type type = place.type;
-    if (!types_.needs_packing(type)) return load_half(place, 0);
-    if (!type.is_vector()) {
-      Values parts;
-      for (Word i = 0; i < length_of(type); ++i) parts.push_back(load(step(place, module_.uint_constant(i))));
-      return builder_.construct(type, parts);
-    }
-    std::array<Value, 2> halves;
-    const auto load_lane = [&](Word lane) {
-      Value& half = halves.at(lane / 2);
-      if (!half) half = load_half(place, lane / 2);
-      const auto word = [&](Word index) { return builder_.wrap(builder_.extract(half, lane % 2 * 2 + index)); };
-      return join({word(0), word(1)}, type.scalar());
-    };
-    if (const auto lane = place.component.bits(); lane && *lane < type.components())
-      return load_lane(static_cast<Word>(*lane));
-    const Value vector = from_lanes(builder_, type, load_lane);
-    return place.component ? builder_.compute(Op::VectorExtractDynamic, type.scalar(), {vector, place.component})
-                           : vector;
-  }
-
-  void store(const Place& place, Value value) {
-    const Type type = place.type;
-    if (place.component) return store_component(place, split(builder_, value));
-    if (!types_.needs_packing(type)) return access_.store(builder_, pointer_to(place, 0), value);
-    if (!type.is_vector()) {
-      for (Word i = 0; i < length_of(type); ++i)
-        store(step(place, module_.uint_constant(i)), builder_.extract(value, i));
-      return;
-    }
-    for (Word half = 0; 2 * half < type.components(); ++half) {
-      Values words;
-      for (Word lane = 2 * half; lane < std::min(2 * half + 2, type.components()); ++lane) {
-        const Pair pair = split(builder_, builder_.extract(value, lane));
-        words.append(std::array{pair.low.value, pair.high.value});
-      }
-      const Value pointer = pointer_to(place, half);
-      access_.store(builder_, pointer, builder_.construct(pointer.type().pointee(), words));
-    }
-  }
-
-  // Other invocations may be writing the other components.
-  void store_component(const Place& place, Pair value) {
-    const Expr lane = split(builder_, place.component).low;
-    const Expr low_at = (lane & 1) << 1;
-    const Expr high_at = low_at | 1;
-    const auto store_in = [&](Word half) {
-      access_.store(builder_, pointer_to(place, half, low_at.value), value.low.value);
-      access_.store(builder_, pointer_to(place, half, high_at.value), value.high.value);
-    };
-    if (place.type.components() == 2) return store_in(0);
-    if (const auto known = lane.value.bits()) return store_in(*known >= 2);
-    const ir::Diamond diamond = ir::insert_diamond(builder_, compare(Op::ULessThan, lane, 2).value);
-    const ir::Cursor after = builder_.cursor;
-    builder_.cursor = ir::Cursor::before_exit(diamond.if_true);
-    store_in(0);
-    builder_.cursor = ir::Cursor::before_exit(diamond.if_false);
-    store_in(1);
-    builder_.cursor = after;
+  void follow(Value pointer, Place place, PlaceBuilder& places) {
+    place.flags |= pointer.flags() & ir::flag::non_uniform;
+    if (const auto chain = pointer.as<ir::AccessChain>())
+      for (const Value index : chain.indices()) place = place.step(index);
+    if (!types_.needs_packing(place.type)) return builder_.replace(pointer, places.pointer_to(place));
+    track(pointer, place);
+    stale_pointers_.push_back(pointer);
   }
 
   WordBuilder& builder_;
   ir::Module& module_;
-  PackedTypes types_;
+  PackedTypes& types_;
   std::vector<Place> places_;
   ir::IdMap<std::uint32_t> place_index_;  // from 1
   std::vector<Value> stale_pointers_;
-  Instruction user_;  // the load or store in hand
-  MemoryAccess access_;
 };
 
 }  // namespace
 
-void repack_vectors(WordBuilder& builder, Result& result) { Repacker(builder).run(result); }
+void repack_vectors(WordBuilder& builder, Result& result) {
+  PackedTypes types(builder.module);
+  Repacker(builder, types).run(result);
+  repack_untyped_accesses(builder, types);
+}
 
 }  // namespace hone::passes::int64

@@ -2,6 +2,8 @@
 // cannot carry or divide, so whatever is derived from a 64-bit value is computed where it is used.
 #include <bit>
 
+#include "ir/analysis/variable_uses.hpp"
+#include "ir/debug_info.hpp"
 #include "ir/fold/fold.hpp"
 #include "ir/pass.hpp"
 #include "passes/lower/int64/operations.hpp"
@@ -28,16 +30,19 @@ bool grammar_wants_constant(Instruction user, ir::TableRange specs, std::uint32_
 
 bool must_be_constant(Instruction user, std::uint32_t index) {
   using enum Op;
-  if (index == 2 && (user.is(ImageGather) || user.is(ImageSparseGather) || user.is(GroupNonUniformQuadSwap)))
+  // A gather's component, a swap's direction and a broadcast's invocation, which the grammar does not mark.
+  const bool is_selector = index == 2;
+  if (is_selector && (user.is(ImageGather) || user.is(ImageSparseGather) || user.is(GroupNonUniformQuadSwap)))
     return true;
-  if (index == 2 && (user.is(GroupNonUniformBroadcast) || user.is(GroupNonUniformQuadBroadcast)))
+  if (is_selector && (user.is(GroupNonUniformBroadcast) || user.is(GroupNonUniformQuadBroadcast)))
     return !user.module().version_at_least(5);
   // Where a cluster's size would be, a partitioned operation has its ballot.
-  if (index == 3 && user.is_literal(1) && std::string_view(spirv::name_of(user.op())).starts_with("GroupNonUniform"))
-    return user.literal(1) == static_cast<Word>(spv::GroupOperation::ClusteredReduce);
+  const bool is_arithmetic = class_of(user.op()) == spirv::OpcodeClass::subgroup && user.first_literal() < index;
+  if (is_arithmetic && index == ir::GroupArithmetic::cluster_position)
+    return ir::GroupArithmetic(user).operation() == spv::GroupOperation::ClusteredReduce;
   // The swizzles' patterns.
   const Word amd_number = extended_number(user, "SPV_AMD_shader_ballot");
-  if (amd_number == 1 || amd_number == 2) return index == 3;
+  if (amd_number == 1 || amd_number == 2) return index == ir::Extended::first_argument + 1;
   std::uint32_t at = 0;
   return grammar_wants_constant(user, spirv::opcode_info(user.op()).operands, index, at);
 }
@@ -48,14 +53,14 @@ class SpecConstantLowering {
       : builder_(builder), module_(builder.module), result_(result), entries_(module_) {}
 
   void run() {
-    specialize(module_, {}, false);  // folds the operations that no id can change
+    specialize(module_, {});  // folds the operations that no id can change
     classify();
     if (moved_.empty()) return;
     refuse_module_scope_uses();
     for (const ir::Id id : module_.globals)
-      if (module_[id].is_variable() && uses_moved(module_[id])) move_initializer_to_code(module_[id]);
+      if (module_[id].is_variable() && uses_moved(module_[id])) move_initializer_to_code(ir::Variable(module_[id]));
     for (const ir::Function function : module_.functions()) {
-      for (Value local = function.entry().first(); local.is_variable(); local = local.next())
+      for (const ir::Variable local : ir::locals_of(function))
         if (uses_moved(local)) move_initializer_to_code(local);
       for (const ir::Block block : function.blocks()) compute_in(block);
     }
@@ -112,7 +117,7 @@ class SpecConstantLowering {
       }
       if (entry.is_moved && constant.is(Op::SpecConstant)) split_constant(constant, entry);
       if (entry.is_moved && constant.is(Op::ConstantSizeOfEXT)) {
-        entry.low = declare(constant.op(), constant.words(), 0);
+        entry.low = module_.add_global(constant.op(), builder_.uint, constant.operands());
         entry.high = module_.uint_constant(0);
       }
       if (entry.is_moved) moved_.push_back(constant);
@@ -123,24 +128,19 @@ class SpecConstantLowering {
   // The value of a constant that no id can change; null if it cannot be computed here.
   Value fixed_value(Value constant) {
     const Type type = constant.type();
-    if (constant.is(Op::SpecConstant))
-      return module_.intern(Op::Constant, type.id(), constant.words(), ir::literals_from(0));
-    if (constant.is(Op::SpecConstantComposite)) return ir::fold_words(Op::CompositeConstruct, type, constant.words());
-    if (!constant.is(Op::SpecConstantOp)) return {};
-    return ir::fold_words(static_cast<Op>(constant.literal(0)), type, constant.words(1));
-  }
-
-  Value declare(Op op, std::span<const Word> operands, ir::LiteralMask literals) {
-    module_.globals.push_back(module_.create(op, builder_.uint.id(), operands, literals).id());
-    return module_[module_.globals.back()];
+    if (constant.is(Op::SpecConstant)) return module_.intern(Op::Constant, type, constant.operands());
+    if (constant.is(Op::SpecConstantComposite))
+      return ir::fold_operands(Op::CompositeConstruct, type, constant.operands());
+    const auto derived = constant.as<ir::SpecOperation>();
+    return derived ? ir::fold_operands(derived.operation(), type, derived.arguments()) : Value();
   }
 
   void split_constant(Value constant, Entry& entry) {
     const std::string name = constant.name();
     const auto word = [&](std::uint32_t index, Word spec_id, const char* suffix) {
-      const Value half = declare(Op::SpecConstant, std::array{constant.literal(index)}, ir::literals_from(0));
+      const Value half = module_.add_global(Op::SpecConstant, builder_.uint, {Literal(constant.literal(index))});
       half.decorate(Decoration::SpecId, spec_id);
-      if (!name.empty()) half.annotate(Op::Name, ir::encode_string(name + suffix));
+      if (!name.empty()) half.annotate(Op::Name, Operands::of_string(name + suffix));
       return half;
     };
     entry.low = word(0, *entry.spec_id, "");
@@ -188,10 +188,9 @@ class SpecConstantLowering {
       }
     }
     block.for_each_successor([&](ir::Block successor) {
-      successor.for_each_phi([&](Value phi) {
-        for (std::uint32_t i = 0; i < phi.operand_count(); i += 2)
-          if (phi.operand(i + 1) == block && is_moved(phi.operand(i)))
-            phi.set_operand(i, computed(phi.operand(i), block));
+      successor.for_each_phi([&](ir::Phi phi) {
+        for (std::uint32_t i = 0; i < phi.entry_count(); ++i)
+          if (phi.from(i) == block && is_moved(phi.value(i))) phi.set_value(i, computed(phi.value(i), block));
       });
     });
   }
@@ -217,13 +216,11 @@ class SpecConstantLowering {
   Value as_instruction(Value constant) {
     if (const Entry entry = entries_.get(constant); entry.low)
       return join({builder_.wrap(entry.low), builder_.wrap(entry.high)}, constant.type());
-    const bool is_operation = constant.is(Op::SpecConstantOp);
-    const Op op = is_operation                             ? static_cast<Op>(constant.literal(0))
+    const auto derived = constant.as<ir::SpecOperation>();
+    const Op op = derived                                  ? derived.operation()
                   : constant.is(Op::SpecConstantComposite) ? Op::CompositeConstruct
                                                            : Op::CompositeConstructReplicateEXT;
-    const auto literals = static_cast<std::int32_t>(constant.record().literals) >> (is_operation ? 1 : 0);
-    const Value value = builder_.emit(op, constant.type(), constant.words(is_operation ? 1 : 0),
-                                      static_cast<ir::LiteralMask>(literals));
+    const Value value = builder_.emit(op, constant.type(), derived ? derived.arguments() : constant.operands());
     value.map_operands([&](Value operand) { return is_moved(operand) ? entries_[operand].computed : operand; });
     return value;
   }

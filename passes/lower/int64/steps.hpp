@@ -4,37 +4,10 @@
 #include <functional>
 
 #include "hone/core.hpp"
+#include "passes/lower/int64/classes.hpp"
 #include "passes/lower/int64/pair.hpp"
 
 namespace hone::passes::int64 {
-
-using Classes = std::uint32_t;
-namespace op_class {
-enum : Classes {
-  add = 1 << 0,
-  neg = 1 << 1,
-  abs = 1 << 2,
-  sign = 1 << 3,
-  mul = 1 << 4,
-  mul_high = 1 << 5,
-  divmod = 1 << 6,
-  logic = 1 << 7,
-  shift = 1 << 8,
-  bit_count = 1 << 9,
-  find_bit = 1 << 10,
-  bit_field = 1 << 11,
-  compare = 1 << 12,
-  minmax = 1 << 13,
-  select = 1 << 14,
-  dot = 1 << 15,
-  convert = 1 << 16,
-  subgroup_shuffle = 1 << 17,
-  subgroup_vote = 1 << 18,
-  subgroup_scan = 1 << 19,
-  plumbing = 1 << 20,  // all else that has a 64-bit operand or result, which changes only if the type goes
-  all = ~0U,
-};
-}  // namespace op_class
 
 // Throws for atomics, images and the like.
 void refuse_unlowerable(ir::Module& module);
@@ -94,20 +67,6 @@ inline bool shares_outputs(spv::ExecutionModel stage) {
 }
 
 // Replaces a variable's initializer by a store at the start of its function, or of each entry point.
-void move_initializer_to_code(Value variable);
-
-// The memory operands of a load, store or copy.
-struct MemoryAccess {
-  MemoryAccess() = default;
-  // Reads them at operand `at`, if there are any, and moves `at` past them.
-  MemoryAccess(Instruction access, std::uint32_t& at);
-  Value load(ir::Builder& builder, Value pointer) const;
-  void store(ir::Builder& builder, Value pointer, Value value) const;
-
-  Word plain_mask = 0;  // the bits that take no operand
-  Word alignment = 0;
-  Value available_scope;
-  Value visible_scope;
-};
+void move_initializer_to_code(ir::Variable variable);
 
 }  // namespace hone::passes::int64

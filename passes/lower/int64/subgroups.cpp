@@ -72,12 +72,12 @@ class Group {
  public:
   Group(WordBuilder& builder, Instruction instruction, Family family)
       : builder_(builder), instruction_(instruction), family_(family) {
-    const Word operation = instruction.literal(1);
+    const Word operation = static_cast<Word>(instruction_.operation());
     constexpr auto partitioned = static_cast<Word>(GroupOperation::PartitionedReduceNV);
     is_clustered_ = operation == static_cast<Word>(GroupOperation::ClusteredReduce);
     reduction_ = is_clustered_ ? operation : operation >= partitioned ? partitioned : 0;
     extent_ = static_cast<Extent>(operation - reduction_);
-    if (is_clustered_ || instruction.operand_count() > 3) cluster_or_partition_ = instruction.operand(3);
+    cluster_or_partition_ = instruction_.cluster_size_or_partition();
   }
 
   Pair combine(Kind kind, Pair value) {
@@ -92,9 +92,9 @@ class Group {
 
  private:
   Expr across(Op op, Extent extent, Expr word) {
-    ir::Words operands{instruction_.operand(0).id(), reduction_ + static_cast<Word>(extent), word.value.id()};
-    if (cluster_or_partition_) operands.push_back(cluster_or_partition_.id());
-    return builder_.wrap(builder_.emit(op, builder_.uint, operands, 2));
+    Operands operands{instruction_.scope(), Literal(reduction_ + static_cast<Word>(extent)), word.value};
+    if (cluster_or_partition_) operands.add(cluster_or_partition_);
+    return builder_.wrap(builder_.emit(op, builder_.uint, operands));
   }
   Expr sum(Extent extent, Expr word) { return across(family_.add, extent, word); }
   Expr largest(Extent extent, Expr word) { return across(family_.umax, extent, word); }
@@ -136,8 +136,7 @@ class Group {
     const ir::Loop loop = ir::insert_loop(builder_);
     const ir::Cursor after_loop = builder_.cursor;
     const auto carried = [&](Word initial) {
-      const std::array<Value, 2> entry{builder_.word(initial).value, loop.entry};
-      return builder_.wrap(builder_.phi(loop.header, builder_.uint, entry));
+      return builder_.wrap(builder_.phi(loop.header, builder_.uint, {{builder_.word(initial).value, loop.entry}}));
     };
     const Expr turn = carried(0);
     const Pair product{carried(1), carried(0)};
@@ -151,9 +150,9 @@ class Group {
           select(compare(extent_ == Extent::inclusive ? Op::ULessThanEqual : Op::ULessThan, turn, rank), next, product);
     const Expr next_turn = turn + 1;
     builder_.branch_if(compare(Op::ULessThan, next_turn, count).value, loop.latch, loop.merge);
-    turn.value.add_phi_entry(next_turn.value, loop.latch);
-    product.low.value.add_phi_entry(next.low.value, loop.latch);
-    product.high.value.add_phi_entry(next.high.value, loop.latch);
+    ir::Phi(turn.value).add_entry(next_turn.value, loop.latch);
+    ir::Phi(product.low.value).add_entry(next.low.value, loop.latch);
+    ir::Phi(product.high.value).add_entry(next.high.value, loop.latch);
     builder_.cursor = after_loop;
     return next;
   }
@@ -182,18 +181,15 @@ class Group {
   // A cluster size must stay a constant, and within the subgroup size.
   Value spec_minimum(Value spec_constant, Word limit) {
     ir::Module& module = builder_.module;
-    const auto spec_op = [&](Type type, std::initializer_list<Word> operands) {
-      module.globals.push_back(module.create(Op::SpecConstantOp, type.id(), operands, 1).id());
-      return module.globals.back();
-    };
     const Type type = spec_constant.type();
-    const ir::Id bound = module.constant(type, limit).id();
-    const ir::Id is_less = spec_op(module.bool_type(), {static_cast<Word>(Op::ULessThan), spec_constant.id(), bound});
-    return module[spec_op(type, {static_cast<Word>(Op::Select), is_less, spec_constant.id(), bound})];
+    const Value bound = module.constant(type, limit);
+    const Value is_less =
+        module.add_global(Op::SpecConstantOp, module.bool_type(), {Literal(Op::ULessThan), spec_constant, bound});
+    return module.add_global(Op::SpecConstantOp, type, {Literal(Op::Select), is_less, spec_constant, bound});
   }
 
   WordBuilder& builder_;
-  Instruction instruction_;
+  ir::GroupArithmetic instruction_;
   Family family_;
   Word reduction_ = 0;  // the GroupOperation that gives every invocation the total
   Extent extent_ = Extent::all;

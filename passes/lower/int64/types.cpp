@@ -3,6 +3,7 @@
 //
 // That array has a stride in explicitly laid out memory and must have none elsewhere. Values use the form without,
 // and are converted where they enter or leave memory or an aggregate that has the other.
+#include "ir/debug_info.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/lower/int64/steps.hpp"
@@ -43,10 +44,8 @@ class TypeLowering {
     }
     for (const Value constant : constants) lower_constant(constant, lower(constant.type(), false));
     for (const Value constant : constants) forward(constant);
-    for (const Type type : types) {
-      type.record().index = 0;
-      forward(type);
-    }
+    for (const Type type : types) forward(type);
+    module_.forget_type_summaries();
     ir::for_each_instruction(module_, ir::Preserves::control_flow,
                              [&](ir::Builder&, Instruction instruction) { return reconcile(instruction); });
   }
@@ -63,11 +62,10 @@ class TypeLowering {
 
   // Modes, decorations and debug information want scalars. A 64-bit constant that a debug variable names is dropped.
   void narrow_module_scope_operands(Instruction user) {
-    constexpr Word debug_global_variable = 18;
     const bool is_debug = !user.block() && ir::is_debug_info(user);
     if (!is_debug && !user.is(Op::ExecutionModeId) && !user.is(Op::DecorateId) && !user.is(Op::MemberDecorateIdEXT))
       return;
-    const bool names_value = is_debug && user.literal(1) == debug_global_variable;
+    const bool names_value = is_debug && ir::debug_op_of(user) == ir::DebugOp::GlobalVariable;
     user.map_operands([&](Value operand) {
       return names_value && narrowed(operand) != operand ? module_.create(Op::Nop) : narrowed(operand);
     });
@@ -92,22 +90,23 @@ class TypeLowering {
     if (is_wide(type)) {
       result = type.is_vector() ? vector_array(type.components(), false) : builder_.uvec2;
     } else if (type.is(Op::TypePointer)) {
-      result = with_operands(type, {type.literal(0), lower(type.pointee(), is_laid_out(type.storage_class())).id()});
+      result = with_operands(type,
+                             {Literal(type.storage_class()), lower(type.pointee(), is_laid_out(type.storage_class()))});
     } else if (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) {
-      ir::Words operands{lower(type.element(), type.has_flag(ir::flag::decorated)).id()};
-      if (type.is(Op::TypeArray)) operands.push_back(narrowed(type.operand(1)).id());
+      Operands operands{lower(type.element(), type.is_decorated())};
+      if (type.is(Op::TypeArray)) operands.add(narrowed(type.length_constant()));
       result = with_operands(type, operands);
     }
     lowered_[type] = result;
     return result;
   }
 
-  Type with_operands(Type type, const ir::Words& operands) {
-    if (std::ranges::equal(operands, type.words())) return type;
+  Type with_operands(Type type, const Operands& operands) {
+    if (operands == type.operands()) return type;
     const Type copy(module_.clone(type));
     copy.set_operands(operands);
     // Interning knows of no decoration but the stride.
-    const bool is_unique = type.has_flag(ir::flag::decorated) && !type.has_decoration(Decoration::ArrayStride);
+    const bool is_unique = type.is_decorated() && !type.has_decoration(Decoration::ArrayStride);
     return is_unique ? copy : Type(module_.intern(copy));
   }
 
@@ -128,10 +127,10 @@ class TypeLowering {
     } else if (constant.is(Op::Undef) || constant.is(Op::ConstantNull)) {
       result = constant.is(Op::Undef) ? module_.undef(type) : module_.null_constant(type);
     } else {
-      ir::Words elements;
+      Operands elements;
       for (Word i = 0; i < constant.operand_count(); ++i)
-        elements.push_back(lower_constant(constant.operand(i), type.element(i)).id());
-      result = module_.intern(constant.op(), type.id(), elements);
+        elements.add(lower_constant(constant.operand(i), type.element(i)));
+      result = module_.intern(constant.op(), type, elements);
     }
     if (type == lower(old_type, false)) lowered_[constant] = result;
     return result;
@@ -148,20 +147,15 @@ class TypeLowering {
   // The form that a value of this type has behind `pointer`.
   Type stored_form(Type type, Value pointer) {
     if (const Type pointee = pointer.type().pointee()) return pointee;
-    const bool is_vector = type.is(Op::TypeArray) && type.element() == builder_.uvec2 && type.length() != 0 &&
-                           !type.has_flag(ir::flag::decorated);
+    const bool is_vector =
+        type.is(Op::TypeArray) && type.element() == builder_.uvec2 && type.length() != 0 && !type.is_decorated();
     return is_vector && is_laid_out(pointer.type().storage_class()) ? vector_array(type.length(), true) : type;
   }
 
-  static Type element_at(Type type, std::span<const Word> path) {
-    for (const Word index : path) type = type.element(index);
-    return type;
-  }
-
-  bool convert_operand(Instruction user, std::uint32_t index, Type type) {
-    const Value before = user.operand(index);
-    user.set_operand(index, converted(before, type));
-    return user.operand(index) != before;
+  bool convert_operand(ir::Use use, Type type) {
+    const Value before = use.value();
+    use.set(converted(before, type));
+    return use.value() != before;
   }
 
   // Gives the instruction the type that its operands produce, and its users the type that they expect.
@@ -173,48 +167,48 @@ class TypeLowering {
     return true;
   }
 
-  bool retype_pointer(Instruction chain, std::uint32_t first_index) {
-    Type pointee = chain.operand(0).type().pointee();
-    if (!pointee || !chain.type().is(Op::TypePointer)) return false;
-    for (std::uint32_t i = first_index; i < chain.operand_count(); ++i)
-      pointee = pointee.element(static_cast<Word>(chain.operand(i).bits().value_or(0)));
-    if (pointee == chain.type().pointee()) return false;
-    chain.set_type(with_operands(chain.type(), {chain.type().literal(0), pointee.id()}));
+  bool retype_pointer(Value pointer, Type pointee) {
+    const Type type = pointer.type();
+    if (!pointee || !type.is(Op::TypePointer) || pointee == type.pointee()) return false;
+    pointer.set_type(with_operands(type, {Literal(type.storage_class()), pointee}));
+    return true;
+  }
+
+  bool reconcile_chain(ir::AnyChain chain) {
+    if (!chain.is_untyped()) return chain.base_type() && retype_pointer(chain, chain.type_after(chain.index_count()));
+    chain.set_untyped_base_type(stored_form(chain.base_type(), chain));
     return true;
   }
 
   bool reconcile(Instruction instruction) {
     builder_.stand_before(instruction);
     const Type type = instruction.type();
+    if (const auto chain = instruction.as<ir::AnyChain>()) return reconcile_chain(chain);
     switch (instruction.op()) {
       case Op::Bitcast:
-        if (instruction.operand(0).type() != type) return false;
-        if (instruction.flags())
-          instruction.rewrite(Op::CopyObject, instruction.words());
+        if (ir::Unary(instruction).source().type() != type) return false;
+        if (instruction.flags() || instruction.is_pinned())
+          instruction.change_opcode(Op::CopyObject);
         else
-          instruction.replace_with(instruction.operand(0));
+          instruction.replace_with(ir::Unary(instruction).source());
         return true;
-      case Op::CopyObject:
-      case Op::AccessChain:
-      case Op::InBoundsAccessChain: return type.is_pointer() && retype_pointer(instruction, 1);
-      case Op::PtrAccessChain: return retype_pointer(instruction, 2);
-      case Op::UntypedAccessChainKHR:
-      case Op::UntypedInBoundsAccessChainKHR:
-      case Op::UntypedPtrAccessChainKHR:
-      case Op::UntypedInBoundsPtrAccessChainKHR:
-        instruction.set_operand(0, stored_form(Type(instruction.operand(0)), instruction));
-        return true;
-      case Op::Load: return convert_result(instruction, stored_form(type, instruction.operand(0)));
-      case Op::Store:
-        return convert_operand(instruction, 1, stored_form(instruction.operand(1).type(), instruction.operand(0)));
-      case Op::CompositeExtract:
-        return convert_result(instruction, element_at(instruction.operand(0).type(), instruction.words(1)));
-      case Op::CompositeInsert: return convert_operand(instruction, 0, element_at(type, instruction.words(2)));
+      case Op::CopyObject: return retype_pointer(instruction, ir::Unary(instruction).source().type().pointee());
+      case Op::Load: return convert_result(instruction, stored_form(type, ir::Load(instruction).pointer()));
+      case Op::Store: {
+        const ir::Store store(instruction);
+        return convert_operand(store.use_of_value(), stored_form(store.value().type(), store.pointer()));
+      }
+      case Op::CompositeExtract: {
+        const ir::Extract extract(instruction);
+        return convert_result(extract, extract.composite().type().at(extract.path()));
+      }
+      case Op::CompositeInsert:
+        return convert_operand(ir::Insert(instruction).use_of_element(), type.at(ir::Insert(instruction).path()));
       case Op::CompositeConstruct:
       case Op::CompositeConstructReplicateEXT: {
         bool progress = false;
         for (std::uint32_t i = 0; type.is_aggregate() && i < instruction.operand_count(); ++i)
-          progress |= convert_operand(instruction, i, type.element(i));
+          progress |= convert_operand({instruction, i}, type.element(i));
         return progress;
       }
       default: return false;

@@ -34,10 +34,7 @@ WordBuilder::WordBuilder(ir::Module& target)
       uvec2(target.vector_type(uint, 2)),
       two_words(target.create_struct(std::array{uint, uint})) {
   // This mode forbids NoContraction. An empty FPFastMathMode says the same there.
-  constexpr Word fast_math_default = 6028;
-  for (const ir::Id id : target.execution_modes)
-    if (target[id].is(Op::ExecutionModeId) && target[id].literal(1) == fast_math_default)
-      exact_flags_ = ir::flag::pack_fast_math(0);
+  if (target.float_rules.has_fast_math_default) exact_flags_ = ir::flag::pack_fast_math(0);
 }
 
 Expr WordBuilder::real(Type type, double constant) {

@@ -7,7 +7,9 @@
 namespace hone::passes::int64 {
 
 using ir::Instruction;
+using ir::Literal;
 using ir::Op;
+using ir::Operands;
 using ir::Type;
 using ir::Value;
 using ir::Values;

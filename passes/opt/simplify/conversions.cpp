@@ -7,54 +7,30 @@ namespace {
 using namespace ir;
 
 bool changes_only_sign(Value value) {
-  if (!value.is(Op::Bitcast) || value.has_flag(flag::non_uniform | flag::decorated | flag::relaxed_precision))
-    return false;
-  const Type from = value.operand(0).type();
+  if (!value.is(Op::Bitcast) || is_opaque(value) || value.has_flag(flag::relaxed_precision)) return false;
+  const Type from = Unary(value).source().type();
   const Type to = value.type();
   return from.scalar().is_int() && to.scalar().is_int() && from.width() == to.width() && from.is_plain_data();
 }
 
-// Operands and result may each have either signedness.
-bool ignores_signedness(Op op) {
-  switch (op) {
-    case Op::SNegate:
-    case Op::IAdd:
-    case Op::ISub:
-    case Op::IMul:
-    case Op::ShiftRightLogical:
-    case Op::ShiftRightArithmetic:
-    case Op::ShiftLeftLogical:
-    case Op::BitwiseOr:
-    case Op::BitwiseXor:
-    case Op::BitwiseAnd:
-    case Op::Not: return true;
-    default: return false;
-  }
-}
-
-bool takes_either_signedness(Op op) {
-  return ignores_signedness(op) || (op >= Op::IEqual && op <= Op::SLessThanEqual) || op == Op::ConvertSToF ||
-         op == Op::ConvertUToF || op == Op::UConvert || op == Op::SConvert;
-}
-
 Value simplify_bitcast(Rewriter& rewriter, Instruction cast) {
-  const Value source = cast.operand(0);
+  const Value source = Unary(cast).source();
   const Type type = cast.type();
   if (source.type() == type) return source;
   if (!is_transparent(source, cast) || !type.width() || !type.is_plain_data()) return {};
-  if (source.is(Op::Bitcast) && source.operand(0).type().width())
-    return rewriter.builder.bitcast(type, source.operand(0));
-  if (changes_only_sign(cast) && (ignores_signedness(source.op()) || source.is(Op::SConvert)) &&
+  if (source.is(Op::Bitcast) && Unary(source).source().type().width())
+    return rewriter.builder.bitcast(type, Unary(source).source());
+  if (changes_only_sign(cast) && (has_trait(source.op(), trait::ignores_signedness) || source.is(Op::SConvert)) &&
       rewriter.has_one_use(source) && source.block() == cast.block())
-    return rewriter.builder.emit(source.op(), type, source.words());
+    return rewriter.builder.emit(source.op(), type, source.operands());
   return {};
 }
 
 Value simplify_resize(Rewriter& rewriter, Instruction outer) {
-  const Value inner = outer.operand(0);
+  const Value inner = Unary(outer).source();
   const bool is_float = outer.is(Op::FConvert);
   if (is_float ? !inner.is(Op::FConvert) : !inner.is(Op::UConvert) && !inner.is(Op::SConvert)) return {};
-  const Value source = inner.operand(0);
+  const Value source = Unary(inner).source();
   const Type type = outer.type();
   const std::uint32_t from = source.type().width();
   const std::uint32_t middle = inner.type().width();
@@ -83,7 +59,7 @@ Value skip_sign_casts(Rewriter& rewriter, Instruction user) {
   if (!has_cast || user.has_flag(flag::relaxed_precision)) return {};
   Values operands;
   user.for_each_operand(
-      [&](Value operand) { operands.push_back(changes_only_sign(operand) ? operand.operand(0) : operand); });
+      [&](Value operand) { operands.push_back(changes_only_sign(operand) ? Unary(operand).source() : operand); });
   return rewriter.builder.compute(user.op(), user.type(), operands);
 }
 
@@ -94,7 +70,7 @@ Value simplify_conversion(Rewriter& rewriter, Instruction instruction) {
   if (op == Op::Bitcast) return simplify_bitcast(rewriter, instruction);
   if (op == Op::UConvert || op == Op::SConvert || op == Op::FConvert)
     if (const Value resized = simplify_resize(rewriter, instruction)) return resized;
-  return takes_either_signedness(op) ? skip_sign_casts(rewriter, instruction) : Value();
+  return has_trait(op, trait::takes_either_signedness) ? skip_sign_casts(rewriter, instruction) : Value();
 }
 
 }  // namespace hone::passes

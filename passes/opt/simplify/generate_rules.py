@@ -1,4 +1,4 @@
-"""Compiles algebraic.rules into the tables that algebraic.cpp matches.
+"""Compiles algebraic.rules into the tables of rule_table.hpp.
 
 Usage: generate_rules.py RULES OUTPUT
 """
@@ -75,9 +75,9 @@ def main(source: Path, output: Path) -> None:
 
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(
-        "constexpr Term term_table[] = {\n"
+        "inline constexpr Term term_table[] = {\n"
         + "".join(f"  {row},\n" for row in terms.rows)
-        + "};\nconstexpr Rule rule_table[] = {\n"
+        + "};\ninline constexpr Rule rule_table[] = {\n"
         + "".join(f"  {row},\n" for _, row in rules)
         + "};\n"
     )

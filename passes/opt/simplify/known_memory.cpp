@@ -35,7 +35,7 @@ void KnownMemory::note_change(Value pointer) {
 }
 
 void KnownMemory::note_write(Instruction instruction) {
-  if (instruction.is(Op::Store) && !is_ordered_access(instruction)) return note_change(instruction.operand(0));
+  if (instruction.is(Op::Store) && !is_ordered_access(instruction)) return note_change(Store(instruction).pointer());
   anything_changed_ = shared_changed_ = ++now_;
   if (!is_known(instruction.op())) globals_changed_ = now_;
   instruction.for_each_operand([&](Value operand) {

@@ -21,10 +21,13 @@ inline bool is_exact(ir::Instruction instruction) {
   return instruction.module().float_rules.keeps_exact(instruction.op(), instruction.flags());
 }
 
+// Whether a value's uses must go on naming it, and not what it was made of.
+inline bool is_opaque(ir::Value value) { return value.is_pinned() || value.has_flag(ir::flag::non_uniform); }
+
 // Whether a rewrite of `outer` may take `inner` apart.
 inline bool is_transparent(ir::Value inner, ir::Value outer) {
   using namespace ir::flag;
-  return !inner.has_flag(decorated | non_uniform) && !((inner.flags() ^ outer.flags()) & relaxed_precision);
+  return !is_opaque(inner) && !((inner.flags() ^ outer.flags()) & relaxed_precision);
 }
 
 ir::Value apply_algebraic_rules(Rewriter& rewriter, ir::Instruction instruction);

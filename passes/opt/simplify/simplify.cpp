@@ -1,14 +1,18 @@
 // One walk of the dominator tree that folds constants, applies the rewrites of simplify/, numbers values and forwards
 // loads. What a rewrite builds is visited next, so one simplification can lead to another.
+//
+//   data[0] = a + 1;
+//   x = vec2(data[0], b).x + 2;          data[0] = a + 1;
+//   y = (a + 3) * (4 - 3);         =>    x = y = a + 3;
 #include <utility>
 
 #include "ir/fold/fold.hpp"
+#include "ir/memory.hpp"
 #include "ir/pass.hpp"
-#include "passes/passes.hpp"
 #include "passes/opt/simplify/known_memory.hpp"
 #include "passes/opt/simplify/rewriter.hpp"
 #include "passes/opt/simplify/value_table.hpp"
-#include "ir/analysis/variable_uses.hpp"
+#include "passes/passes.hpp"
 
 namespace hone::passes {
 namespace {
@@ -52,9 +56,7 @@ class Simplifier {
     block_ = block;
     subgroup_results_.clear();
     const std::span<const Block> predecessors = order_->predecessors(block);
-    if (const Instruction branch = predecessors.size() == 1 ? predecessors[0].terminator() : Instruction();
-        branch.is(Op::BranchConditional) && branch.operand(1) != branch.operand(2) && !known_outcome(branch.operand(0)))
-      branch_facts_[branch.operand(0)] = {block.id(), branch.operand(1) == block};
+    if (predecessors.size() == 1) note_outcome(predecessors[0].terminator().as<ConditionalBranch>());
     if (!block.is_loop_header()) return;
     const std::span<const Block> body = order_->construct(block);
     if (body.size() > scans_left_) return memory_.forget_everything();
@@ -64,8 +66,13 @@ class Simplifier {
         if (changes_memory(instruction))
           memory_.note_write(instruction);
         else if (may_be_awaited(instruction))
-          memory_.note_change(instruction.operand(0));
+          memory_.note_change(Load(instruction).pointer());
       }
+  }
+
+  void note_outcome(ConditionalBranch branch) {
+    if (branch && branch.if_true() != branch.if_false() && !known_outcome(branch.condition()))
+      branch_facts_[branch.condition()] = {block_.id(), branch.if_true() == block_};
   }
 
   static bool changes_memory(Instruction instruction) {
@@ -85,53 +92,58 @@ class Simplifier {
     const Op op = instruction.op();
     const Instruction previous = instruction.previous();
     const Instruction next = instruction.next();
-    if (op == Op::BranchConditional || op == Op::Select) use_branch_facts(instruction);
+    if (op == Op::Select) use_known_outcome(Select(instruction));
+    if (op == Op::BranchConditional) visit_branch(ConditionalBranch(instruction));
     const Id first_new = module_.bound();
     Value replacement;
     if (op == Op::Store) {
-      visit_store(instruction);
+      visit_store(Store(instruction));
     } else if (changes_memory(instruction)) {
       memory_.note_write(instruction);
       subgroup_results_.clear();
-    } else if (!instruction.has_flag(flag::decorated)) {
-      replacement = op == Op::Phi    ? visit_phi(instruction)
-                    : op == Op::Load ? visit_load(instruction)
+    } else if (!instruction.is_pinned()) {
+      replacement = op == Op::Phi    ? visit_phi(Phi(instruction))
+                    : op == Op::Load ? visit_load(Load(instruction))
                                      : visit_value(instruction);
     }
     if (!replacement) return next;
 
-    if (instruction.has_flag(flag::non_uniform)) {
-      Builder builder(module_, op == Op::Phi ? Cursor::after_phis(block_) : Cursor::before(instruction));
-      replacement = builder.keep_non_uniform(instruction, replacement);
-    }
-    for (Id id = first_new; id < module_.bound(); ++id)
-      if (module_[id].block()) module_[id].for_each_operand([&](Value operand) { ++rewriter_.uses[operand]; });
-    instruction.for_each_operand([&](Value operand) { rewriter_.uses[operand] -= rewriter_.uses.get(operand) != 0; });
-    rewriter_.uses[replacement] += rewriter_.uses.get(instruction);
+    instruction.for_each_operand([&](Value operand) { old_operands_.push_back(operand); });
     instruction.replace_with(replacement);
+    count_changed_uses(instruction, first_new);
     progress_ = true;
     return previous ? previous.next() : block_.first();
   }
 
-  void use_branch_facts(Instruction user) {
-    if (const std::optional<bool> outcome = known_outcome(user.operand(0))) {
-      user.set_operand(0, module_.bool_constant(*outcome));
-      progress_ = true;
-    } else if (user.is(Op::BranchConditional) && user.operand(0).is(Op::LogicalNot)) {
-      Words operands = user.words();
-      operands[0] = user.operand(0).operand(0).id();
-      for (std::size_t i = 1; i + 1 < operands.size(); i += 2) std::swap(operands[i], operands[i + 1]);
-      user.set_operands(operands);
-      progress_ = swapped_arms_ = true;
-    }
+  void count_changed_uses(Instruction replaced, Id first_new) {
+    IdMap<std::uint32_t>& uses = rewriter_.uses;
+    for (Id id = first_new; id < module_.bound(); ++id)
+      if (module_[id].block()) module_[id].for_each_operand([&](Value operand) { ++uses[operand]; });
+    for (const Value operand : old_operands_) uses[operand] -= uses.get(operand) != 0;
+    old_operands_.clear();
+    uses[replaced.current()] += uses.get(replaced);
   }
 
-  Value visit_phi(Value phi) {
+  template <class SelectOrBranch>
+  bool use_known_outcome(SelectOrBranch user) {
+    const std::optional<bool> outcome = known_outcome(user.condition());
+    if (outcome) user.set_condition(module_.bool_constant(*outcome));
+    progress_ |= outcome.has_value();
+    return outcome.has_value();
+  }
+
+  void visit_branch(ConditionalBranch branch) {
+    if (use_known_outcome(branch) || !branch.condition().is(Op::LogicalNot)) return;
+    branch.set_condition(Unary(branch.condition()).source());
+    branch.swap_targets();
+    progress_ = swapped_arms_ = true;
+  }
+
+  Value visit_phi(Phi phi) {
     Value only;
     bool has_undefined = false;
-    for (std::uint32_t i = 0; i < phi.operand_count(); i += 2) {
-      const Value value = phi.operand(i);
-      if (value == phi || value == only || !order_->is_reachable(Block(phi.operand(i + 1)))) continue;
+    for (const auto [value, from] : phi.entries()) {
+      if (value == phi || value == only || !order_->is_reachable(from)) continue;
       if (value.is(Op::Undef))
         has_undefined = true;
       else if (only)
@@ -143,8 +155,8 @@ class Simplifier {
     return tree_->is_available(only, block_) ? only : number(phi, true);
   }
 
-  Value visit_load(Instruction load) {
-    const Value pointer = load.operand(0);
+  Value visit_load(Load load) {
+    const Value pointer = load.pointer();
     if (is_ordered_access(load)) return {};
     if (is_read_only(pointer)) {
       if (const Value component = load_whole_input(load)) return component;
@@ -159,20 +171,19 @@ class Simplifier {
   }
 
   // One load of an input vector serves all its components.
-  Value load_whole_input(Instruction load) {
-    const Value chain = load.operand(0);
-    if (!is_access_chain(chain) || chain.operand_count() != 2 || chain.type().storage_class() != StorageClass::Input)
-      return {};
-    const Type vector = chain.operand(0).type().pointee();
-    const std::uint64_t index = chain.operand(1).bits().value_or(~0ULL);
+  Value load_whole_input(Load load) {
+    const auto chain = load.pointer().as<AccessChain>();
+    if (!chain || chain.index_count() != 1 || chain.type().storage_class() != StorageClass::Input) return {};
+    const Type vector = chain.base().type().pointee();
+    const std::uint64_t index = chain.index(0).bits().value_or(~0ULL);
     if (!vector.is_vector() || index >= vector.components() || !vector.is_plain_data()) return {};
     Builder& builder = builder_for(load);
-    return builder.extract(builder.load(chain.operand(0)), static_cast<Word>(index));
+    return builder.extract(builder.load(chain.base()), static_cast<Word>(index));
   }
 
-  void visit_store(Instruction store) {
-    const Value pointer = store.operand(0);
-    const Value value = store.operand(1);
+  void visit_store(Store store) {
+    const Value pointer = store.pointer();
+    const Value value = store.value();
     const bool is_ordered = is_ordered_access(store);
     if (!is_ordered && is_invocation_private(pointer) &&
         (value.is(Op::Undef) || memory_.content(pointer, block_, *tree_) == value)) {
@@ -187,11 +198,9 @@ class Simplifier {
   }
 
   Builder& builder_for(Instruction instruction) {
-    rewriter_.builder.stand_before(instruction);
-    rewriter_.builder.flags = instruction.flags() & ~(flag::no_signed_wrap | flag::no_unsigned_wrap);
-    // A struct's members each have a precision of their own.
-    if (instruction.has_flag(flag::relaxed_precision) && instruction.type().without_arrays().is(Op::TypeStruct))
-      rewriter_.builder.flags &= ~flag::relaxed_precision;
+    rewriter_.builder.stand_for(instruction);
+    // Marking what is built saves the copy that replacing would otherwise make.
+    rewriter_.builder.flags |= instruction.flags() & flag::non_uniform;
     return rewriter_.builder;
   }
 
@@ -199,7 +208,7 @@ class Simplifier {
     builder_for(instruction);
     switch (instruction.op()) {
       case Op::CopyObject: {
-        const Value source = instruction.operand(0);
+        const Value source = Unary(instruction).source();
         // Few instructions may take an OpSampledImage itself.
         if (source.is(Op::SampledImage)) return {};
         const bool adds_mark = instruction.flags() & ~source.flags() & flag::non_uniform;
@@ -272,6 +281,7 @@ class Simplifier {
   KnownMemory memory_;
   IdMap<BranchFact> branch_facts_;
   SmallVector<Id, max_subgroup_results> subgroup_results_;
+  Values old_operands_;
   const BlockOrder* order_ = nullptr;
   const Dominance* tree_ = nullptr;
   Block block_;

@@ -20,29 +20,28 @@ using Sources = SmallVector<Lane, max_components>;
 
 Lane from_scalar(Value scalar) {
   if (scalar.is(Op::Undef)) return {};
-  if (scalar.is(Op::CompositeExtract) && scalar.operand_count() == 2 && scalar.operand(0).type().is_vector() &&
-      !scalar.has_flag(flag::non_uniform | flag::decorated))
-    return {scalar, scalar.operand(0), scalar.literal(1)};
+  if (const auto extract = scalar.as<Extract>();
+      extract && extract.depth() == 1 && extract.composite().type().is_vector() && !is_opaque(extract))
+    return {scalar, extract.composite(), extract.index()};
   return {scalar, {}, 0};
 }
 
 // Goes back through at most `steps` instructions that build vectors.
 Lane trace(Value vector, Word index, int steps) {
-  for (; steps > 0 && !vector.has_flag(flag::decorated); --steps) {
-    if (vector.is(Op::VectorShuffle) && has_counted_parts(vector)) {
-      const Word lane = vector.literal(index + 2);
-      const Word split = vector.operand(0).type().components();
-      if (lane == ~0U) return {};
-      index = lane < split ? lane : lane - split;
-      vector = vector.operand(lane < split ? 0 : 1);
-    } else if (vector.is(Op::CompositeInsert)) {
-      if (vector.literal(2) == index) return from_scalar(vector.operand(0));
-      vector = vector.operand(1);
-    } else if (vector.is(Op::CompositeConstruct) && has_counted_parts(vector)) {
+  for (; steps > 0 && !vector.is_pinned(); --steps) {
+    if (const auto shuffle = vector.as<Shuffle>(); shuffle && has_counted_parts(shuffle)) {
+      const auto source = shuffle.source(index);
+      if (!source) return {};
+      index = source->lane;
+      vector = shuffle.vector(source->side);
+    } else if (const auto insert = vector.as<Insert>()) {
+      if (insert.index() == index) return from_scalar(insert.element());
+      vector = insert.composite();
+    } else if (const auto construct = vector.as<Construct>(); construct && has_counted_parts(construct)) {
       std::uint32_t part = 0;
-      for (; index >= vector.operand(part).type().components(); ++part)
-        index -= vector.operand(part).type().components();
-      vector = vector.operand(part);
+      for (; index >= construct.part(part).type().components(); ++part)
+        index -= construct.part(part).type().components();
+      vector = construct.part(part);
       if (!vector.type().is_vector()) return from_scalar(vector);
     } else {
       break;
@@ -67,9 +66,9 @@ class VectorBuilder {
   }
 
  private:
-  Value emit(Op op, const Words& operands, LiteralMask literals) {
-    if (original_.is(op) && std::ranges::equal(original_.words(), operands)) return original_;
-    return rewriter_.builder.emit(op, type_, operands, literals);
+  Value emit(Op op, const Operands& operands) {
+    if (original_.is(op) && original_.operands() == operands) return original_;
+    return rewriter_.builder.emit(op, type_, operands);
   }
 
   Value as_shuffle() {
@@ -96,15 +95,16 @@ class VectorBuilder {
       vectors.push_back(module.composite_constant(type_, elements));
       if (vectors.size() == 1) return vectors[0];
     }
-    Words operands{vectors[0].id(), vectors.back().id()};
+    Operands operands{vectors[0], vectors.back()};
     const Word split = vectors[0].type().components();
     for (Word i = 0; i < lanes_.size(); ++i) {
       const Lane& lane = lanes_[i];
-      operands.push_back(!lane.vector                ? (lane.scalar ? split + i : 0)
-                         : lane.vector == vectors[0] ? lane.index
-                                                     : split + lane.index);
+      if (lane.vector)
+        operands.add(Literal(lane.vector == vectors[0] ? lane.index : split + lane.index));
+      else
+        operands.add(Literal(lane.scalar ? split + i : 0));
     }
-    return emit(Op::VectorShuffle, operands, literals_from(2));
+    return emit(Op::VectorShuffle, operands);
   }
 
   [[nodiscard]] bool frees_an_extract() const {
@@ -130,12 +130,12 @@ class VectorBuilder {
 
   Value as_construct() {
     if (!is_constructible()) return {};
-    Words parts;
+    Operands parts;
     for (Word i = 0; i < lanes_.size(); i += std::max(whole_vector_at(i), 1U)) {
       const Value part = whole_vector_at(i) ? lanes_[i].vector : lanes_[i].scalar;
-      parts.push_back((part ? part : rewriter_.module.undef(type_.scalar())).id());
+      parts.add(part ? part : rewriter_.module.undef(type_.scalar()));
     }
-    return emit(Op::CompositeConstruct, parts, 0);
+    return emit(Op::CompositeConstruct, parts);
   }
 
   Rewriter& rewriter_;
@@ -148,13 +148,12 @@ class VectorBuilder {
 
 Value simplify_vector(Rewriter& rewriter, Instruction instruction) {
   Builder& builder = rewriter.builder;
-  if (instruction.is(Op::VectorExtractDynamic) || instruction.is(Op::VectorInsertDynamic)) {
-    const Value vector = instruction.operand(0);
-    const std::uint64_t index = instruction.operand(instruction.operand_count() - 1).bits().value_or(~0ULL);
-    if (index >= vector.type().length()) return {};
+  if (const auto access = instruction.as<DynamicComponent>()) {
+    const std::uint64_t index = access.index().bits().value_or(~0ULL);
+    if (index >= access.vector().type().length()) return {};
     const std::array path{static_cast<Word>(index)};
-    return instruction.is(Op::VectorExtractDynamic) ? builder.extract(vector, path)
-                                                    : builder.insert_element(vector, instruction.operand(1), path);
+    return access.inserted() ? builder.insert_element(access.vector(), access.inserted(), path)
+                             : builder.extract(access.vector(), path);
   }
   const Type type = instruction.type();
   if (!type.is_vector() || type.components() > max_components || !type.is_plain_data()) return {};

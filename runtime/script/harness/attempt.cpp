@@ -92,8 +92,8 @@ class Optimizer {
 
  private:
   void spend_budget(Result& output, const Shader& shader) {
-    // Lowering runs whatever the limit, and does not count toward it.
-    std::erase_if(output.passes, [](const PassRecord& pass) { return pass.name == "lower_int64"; });
+    // Required steps run whatever the limit, and do not count toward it.
+    std::erase_if(output.passes, [](const PassRecord& pass) { return pass.is_required; });
     std::uint32_t& budget = *options_.pass_limit;
     if (budget > 0 && output.passes.size() >= budget) {
       result_.guilty_pass = output.passes[budget - 1].name;
