@@ -118,9 +118,10 @@ class Writer {
     }
   }
 
-  // The opcode for forward references needs one, and there may be none left.
   [[nodiscard]] Op opcode_of(Instruction declaration) const {
+    if (declaration.is_poison()) return Op::Undef;
     if (!declaration.is(Op::ExtInstWithForwardRefsKHR)) return declaration.op();
+    // The opcode for forward references needs one, and there may be none left.
     bool refers_ahead = false;
     declaration.for_each_operand([&](Instruction operand) { refers_ahead |= !entries_.get(operand).is_written; });
     return refers_ahead ? declaration.op() : Op::ExtInst;

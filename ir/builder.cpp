@@ -46,13 +46,21 @@ Flags Builder::inherited_flags(Instruction original) {
 
 Flags Builder::flags_for(Instruction made) const {
   if (!made.type() || made.type().is(Op::TypeVoid)) return 0;
-  return made.type().scalar().is_bool() ? flags & ~flag::relaxed_precision : flags;
+  const Flags wanted = made.type().scalar().is_bool() ? flags & ~flag::relaxed_precision : flags;
+  if (!(wanted & flag::fast_math) && !module.float_rules.has_fast_math_default) return wanted;
+  const Flags others = wanted & ~flag::fast_math_mode;
+  if (!touches_floats(made)) return others;
+  // A permission covers each operand whole. What only moves values gains nothing by one, and may be given more to
+  // look at than the original had: the other lanes of a vector, or the arm that a phi did not take.
+  const bool only_moves = has_trait(made.op(), trait::rearranges) || made.is(Op::Select) || made.is(Op::Load) ||
+                          DynamicComponent::matches(made.op());
+  return only_moves ? (others & ~flag::no_contraction) | flag::fast_math : wanted;
 }
 
 Instruction Builder::emit(Op op, Type type, const Operands& operands) {
   const Instruction instruction = module.create(op, type, operands);
   instruction.set_location(location);
-  if (flags) instruction.set_flags(flags_for(instruction));
+  if (flags || module.float_rules.has_fast_math_default) instruction.set_flags(flags_for(instruction));
   return insert(instruction);
 }
 

@@ -64,7 +64,7 @@ void add_merge_if_needed(ConditionalBranch branch, LoopMerge loop) {
 }  // namespace
 
 void add_undefined_incoming(Block block, Block predecessor) {
-  block.for_each_phi([&](Phi phi) { phi.add_entry(block.module().undef(phi.type()), predecessor); });
+  block.for_each_phi([&](Phi phi) { phi.add_entry(block.module().poison(phi.type()), predecessor); });
 }
 
 void remove_incoming(Block block, Block predecessor) {

@@ -18,7 +18,7 @@ inline bool can_remake_image(Value image) {
 // Whether the operand is an image or sampler that should be made again in its user's block.
 inline bool has_strayed_image(Use use) {
   const Value image = use.value();
-  return is_image_or_sampler(image.type()) && image.block() != use.user.block() && can_remake_image(image) &&
+  return image.block() != use.user.block() && can_remake_image(image) && is_image_or_sampler(image.type()) &&
          !use.user.is(Op::Phi) && !is_debug(use.user.op());
 }
 

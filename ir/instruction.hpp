@@ -167,6 +167,10 @@ class Instruction {
   // Fixed at compile time: specialization constants and undefined values are not.
   [[nodiscard]] bool is_constant() const { return has_trait(op(), trait::constant); }
   [[nodiscard]] bool is_spec_constant() const { return has_trait(op(), trait::spec_constant); }
+  // Any value may take the place of poison. An OpUndef is some value, which poison may not replace; and most values
+  // may be poison.
+  [[nodiscard]] bool is_poison() const { return is(Op::PoisonKHR); }
+  [[nodiscard]] bool is_undefined() const { return is_poison() || is(Op::Undef); }
   [[nodiscard]] bool is_variable() const { return is(Op::Variable) || is(Op::UntypedVariableKHR); }
   // The zero-extended bits of a scalar constant.
   [[nodiscard]] std::optional<std::uint64_t> bits() const;

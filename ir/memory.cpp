@@ -136,6 +136,10 @@ bool may_be_awaited(Instruction load) {
   return storage == StorageClass::Workgroup || storage == StorageClass::TaskPayloadWorkgroupEXT;
 }
 
+bool may_have_no_effect(Store store) {
+  return is_buffer(store.pointer().type().storage_class()) && store.module().has_stage(spv::ExecutionModel::Fragment);
+}
+
 bool may_alias(Value a, Value b) {
   const StorageClass storage = a.type().storage_class();
   if (storage != b.type().storage_class() && !(is_buffer(storage) && is_buffer(b.type().storage_class()))) return false;

@@ -26,8 +26,16 @@ bool is_ordered_sample(Instruction sample);
 // A load of shared memory, which is coherent without a decoration unless the module has the Vulkan memory model.
 // A loop may be waiting for another invocation to change what it reads.
 bool may_be_awaited(Instruction load);
+// A helper invocation's stores to buffers and images have none, and any invocation of a fragment shader may be one.
+bool may_have_no_effect(Store store);
 // Whether a write through one pointer can change what the other reads.
 bool may_alias(Value a, Value b);
+
+// Whether the result of one instruction is good enough for the users of another that computes or loads the same.
+inline bool is_as_strict(Value candidate, Value original) {
+  const Flags different = candidate.flags() ^ original.flags();
+  return !(different & flag::fast_math_mode) && !(different & candidate.flags() & flag::relaxed_precision);
+}
 
 // Must run even if nothing uses its result.
 bool has_side_effects(Instruction instruction);

@@ -111,7 +111,8 @@ class Module {
   Value bool_constant(bool value) { return constant(bool_type(), value); }
   Value composite_constant(Type type, std::span<const Value> elements);
   Value null_constant(Type type);
-  Value undef(Type type);
+  // For a value that does not matter, or that was never stored. It is written as OpUndef.
+  Value poison(Type type);
   // An element of a constant or undefined composite; null if `composite` is neither.
   Value constant_element(Value composite, Word index);
 

@@ -28,7 +28,7 @@ std::string scalar_text(Type type, std::uint64_t bits) {
 std::string operand_text(Instruction operand) {
   const Type type(operand);
   if (const auto bits = operand.bits()) return scalar_text(operand.type(), *bits);
-  if (operand.is(Op::Undef)) return "undef";
+  if (operand.is_undefined()) return operand.is_poison() ? "poison" : "undef";
   if (operand.is(Op::TypeVoid)) return "void";
   if (type.is_bool()) return "bool";
   if (type.is_int() || type.is_float())

@@ -197,7 +197,7 @@ Value Module::null_constant(Type type) {
   return intern(Op::ConstantNull, type);
 }
 
-Value Module::undef(Type type) { return intern(Op::Undef, type); }
+Value Module::poison(Type type) { return intern(Op::PoisonKHR, type); }
 
 Value Module::constant_element(Value composite, Word index) {
   const Type type = composite.type();
@@ -207,7 +207,9 @@ Value Module::constant_element(Value composite, Word index) {
     case Op::ConstantCompositeReplicateEXT: return composite.operand(0);
     case Op::ConstantNull:
       return type.element(index).is_pointer() ? Value(this, 0) : null_constant(type.element(index));
-    case Op::Undef: return type.element(index).is_plain_data() ? undef(type.element(index)) : Value(this, 0);
+    case Op::PoisonKHR:
+    case Op::Undef:
+      return type.element(index).is_plain_data() ? intern(composite.op(), type.element(index)) : Value(this, 0);
     default: return {this, 0};
   }
 }

@@ -69,8 +69,8 @@ class Sweeper {
   void forget_operand(Instruction exit) {
     if (exit.is(Op::Branch) || exit.operand_count() == 0) return;
     const Use use{exit, 0};
-    if (use.value().is(Op::Undef)) return;
-    use.set(exit.module().undef(use.value().type()));
+    if (use.value().is_undefined()) return;
+    use.set(exit.module().poison(use.value().type()));
     changed_ = true;
   }
 
@@ -91,7 +91,7 @@ class Sweeper {
       block.for_each_phi([](Phi phi) {
         phi.filter_entries([](Block from) { return !from.is_erased() && !from.terminator().is(Op::Unreachable); });
         for (std::uint32_t i = 0; i < phi.entry_count(); ++i)
-          if (phi.value(i).is_erased()) phi.set_value(i, phi.module().undef(phi.type()));
+          if (phi.value(i).is_erased()) phi.set_value(i, phi.module().poison(phi.type()));
       });
     }
     for (const Block latch : new_latches_) {

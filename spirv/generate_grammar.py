@@ -202,6 +202,7 @@ def main(grammars: Path, output: Path) -> None:
         name = "Glsl" + instruction["opname"]
         numbers[name] = first_glsl + instruction["opcode"]
         described[numbers[name]] = (name, {"operands": result + instruction["operands"]})
+    described.setdefault(numbers["PoisonKHR"], ("PoisonKHR", {"operands": result}))
     first_debug = max(numbers.values()) + 1
     for number, name in enumerate(DEBUG_OPCODES, first_debug):
         numbers[name] = number

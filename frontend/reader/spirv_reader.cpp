@@ -167,10 +167,9 @@ class Reader {
   }
 
   void add(Op op) {
-    if (op == Op::Undef || (op == Op::ConstantNull && type_.scalar().is_scalar() && type_.is_plain_data())) {
-      const Value shared = op == Op::Undef ? module_.undef(type_) : module_.null_constant(type_);
-      return define(op).replace_with(shared);
-    }
+    if (op == Op::Undef || op == Op::PoisonKHR) return define(op).replace_with(module_.intern(op, type_));
+    if (op == Op::ConstantNull && type_.scalar().is_scalar() && type_.is_plain_data())
+      return define(op).replace_with(module_.null_constant(type_));
     if (block_) {
       const Instruction instruction = define(op);
       if (instruction.is_constant() || instruction.is_spec_constant() || opcode_info(op).declares_type)

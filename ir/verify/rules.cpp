@@ -112,7 +112,7 @@ Rules RuleChecker::broken_by(Instruction instruction) const {
   instruction.for_each_use([&](Use use) {
     const Value value = use.value();
     breaks(Rule::only_plain_data_is_constant,
-           (value.is_constant() || value.is(Op::Undef)) && !value.type().is_plain_data());
+           (value.is_constant() || value.is_undefined()) && !value.type().is_plain_data());
     breaks(Rule::physical_chain_stays_in_sight, hides_physical_chain(use));
     breaks(Rule::rounded_conversion_is_only_stored, is_only_for_its_store(value) && !instruction.is(Op::Store));
     breaks(Rule::image_stays_in_its_block, has_strayed_image(use));

@@ -4,8 +4,9 @@
 //   a: %image = Load %texture                 a: ...
 //      ...                             =>     b: %image = Load %texture
 //   b: ImageSampleImplicitLod %image             ImageSampleImplicitLod %image
-#include "ir/analysis/variable_uses.hpp"
+
 #include "ir/fold/fold.hpp"
+#include "ir/images.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
 
@@ -30,16 +31,49 @@ bool drop_sign_of_negative_indices(Instruction chain) {
   return progress;
 }
 
-// An OpSampledImage belongs in the block that uses it, which splitting a block or inlining a call can undo.
-bool copy_sampled_images(Instruction user) {
-  bool copied = false;
-  user.map_operands([&](Value operand) {
-    if (!operand.is(Op::SampledImage) || operand.block() == user.block() || user.is(Op::Phi)) return operand;
-    copied = true;
-    return Builder(user).insert(user.module().clone(operand));
-  });
-  return copied;
-}
+// Makes each image or sampler again in the blocks that use it, once for each.
+class ImageLocalizer {
+ public:
+  bool localize_operands(Instruction user) {
+    if (is_debug(user.op())) return drop_if_it_names_a_stray(user);
+    bool progress = false;
+    user.for_each_use([&](Use use) {
+      if (!has_strayed_image(use)) return;
+      use.set(copy_before(user, use.value()));
+      progress = true;
+    });
+    return progress;
+  }
+
+ private:
+  // Debug information must not change the code, and the validator minds only this one opcode.
+  static bool drop_if_it_names_a_stray(Instruction debug) {
+    bool has_strayed = false;
+    debug.for_each_operand(
+        [&](Value named) { has_strayed |= named.is(Op::SampledImage) && named.block() != debug.block(); });
+    if (has_strayed) debug.erase();
+    return has_strayed;
+  }
+
+  Value copy_before(Instruction user, Value image) {
+    if (const Value latest = latest_copies_.get(image); latest && latest.block() == user.block()) return latest;
+    std::vector<Value> pending{Builder(user).insert(user.module().clone(image))};
+    const Value result = latest_copies_[image] = pending[0];
+    // What it is made of must come along.
+    while (!pending.empty()) {
+      const Value copy = pending.back();
+      pending.pop_back();
+      copy.for_each_use([&](Use use) {
+        if (!has_strayed_image(use)) return;
+        pending.push_back(Builder(copy).insert(user.module().clone(use.value())));
+        use.set(pending.back());
+      });
+    }
+    return result;
+  }
+
+  IdMap<Value> latest_copies_;
+};
 
 // Some values are allowed at run time, or in code that never runs, but not as constants. A copy is no constant.
 void hide_constant(Use use) { use.set(Builder(use.user).emit(Op::CopyObject, use.value().type(), {use.value()})); }
@@ -71,7 +105,7 @@ bool define_pointers(Instruction user) {
   if (user.is(Op::Phi) || is_debug(user.op())) return false;
   bool progress = false;
   user.map_operands([&](Value operand) {
-    if (!operand.is(Op::Undef) || !operand.type().is_pointer()) return operand;
+    if (!operand.is_undefined() || !operand.type().is_pointer()) return operand;
     const StorageClass storage = operand.type().storage_class();
     if (storage != StorageClass::StorageBuffer && storage != StorageClass::Workgroup) return operand;
     progress = true;
@@ -83,8 +117,9 @@ bool define_pointers(Instruction user) {
 }  // namespace
 
 bool legalize(Module& module) {
-  const bool has_samplers =
-      std::ranges::any_of(module.globals, [&](Id id) { return module[id].is(Op::TypeSampledImage); });
+  const bool has_images =
+      std::ranges::any_of(module.globals, [&](Id id) { return is_image_or_sampler(Type(module[id])); });
+  ImageLocalizer images;
   const bool has_variable_pointers = module.has_capability(Capability::VariablePointers) ||
                                      module.has_capability(Capability::VariablePointersStorageBuffer);
   return for_each_function(module, Preserves::control_flow, [&](Function function) {
@@ -97,8 +132,8 @@ bool legalize(Module& module) {
         progress |= hide_excess_counts(SetMeshOutputs(instruction));
       else if (instruction.is(Op::CopyMemorySized))
         progress |= hide_odd_size(CopyMemorySized(instruction));
-      else if (has_samplers && may_use_pointers(instruction.op()))
-        progress |= copy_sampled_images(instruction);
+      else if (has_images)
+        progress |= images.localize_operands(instruction);
     });
     return progress;
   });

@@ -79,7 +79,7 @@ bool update_dependent(Instruction global) {
   }
   const Op before = global.op();
   bool all_constant = true;
-  global.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is(Op::Undef); });
+  global.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is_undefined(); });
   if (global.is(Op::SpecConstantComposite) && all_constant) global.change_opcode(Op::ConstantComposite);
   if (global.is(Op::SpecConstantCompositeReplicateEXT) && all_constant)
     global.change_opcode(Op::ConstantCompositeReplicateEXT);

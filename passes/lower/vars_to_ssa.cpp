@@ -198,7 +198,7 @@ class Promoter {
 
   void add_phi(Value variable, Block block) {
     const Type type = variable.type().pointee();
-    const Value undefined = module_.undef(type);
+    const Value undefined = module_.poison(type);
     Operands entries;
     for (const Block predecessor : order_->predecessors(block)) entries.add(undefined).add(predecessor);
     const Phi phi = builder_.phi(block, type);
@@ -217,7 +217,7 @@ class Promoter {
   Value value_of(const Local& local) {
     if (local.value) return local.value.current();
     const Value initializer = local.variable.initializer();
-    return initializer ? initializer : module_.undef(local.variable.type().pointee());
+    return initializer ? initializer : module_.poison(local.variable.type().pointee());
   }
 
   // The builder says where a debugger learns of it.

@@ -32,7 +32,7 @@ class Sweep {
     // A scalar that only fed dead components was never marked.
     for (const Use use : unread_parts_) {
       if (live_.get(use.value())) continue;
-      use.set(module_.undef(use.value().type()));
+      use.set(module_.poison(use.value().type()));
       progress_ = true;
     }
     unread_parts_.clear();

@@ -161,7 +161,7 @@ class Inliner {
     const Value result = exit.is(Op::Return) || exit.is(Op::ReturnValue) ? copy_straight_code(callee, builder, scopes)
                                                                          : copy_blocks(callee, builder, scopes);
     if (call.type().is(Op::TypeVoid)) return call.erase();
-    call.replace_with(result ? result : module_.undef(call.type()));
+    call.replace_with(result ? result : module_.poison(call.type()));
   }
 
   // These two give the value returned, if there is one.

@@ -4,11 +4,24 @@
 namespace hone::passes::int64 {
 namespace {
 
+constexpr Word exponent_bias = 127;
+
 // The one narrow float whose range reaches past 32-bit integers.
 bool is_bfloat16(Type type) { return type.width() == 16 && !type.is_float(); }
 
-// Moves the leading 32 bits into one word and folds the rest into a sticky bit, so that the 32-bit conversion makes
-// the only rounding. Scaling by a power of two is exact. With `to_odd`, the result can be rounded again to fewer bits.
+// Some drivers convert an unsigned word with its top bit set in two parts, and so round twice. Hence only 31 bits go
+// to a conversion to float here, as a signed word, with any others folded into a sticky bit.
+Expr word_to_single(Expr word) {
+  WordBuilder& builder = *word.builder;
+  const Type single = builder.module.float_type(32);
+  const Expr top = word >> 31;
+  const Expr leading = word >> top | (word & top);
+  const Expr scale = builder.wrap(builder.bitcast(single, ((top + exponent_bias) << 23).value));
+  return builder.exact(Op::FMul, single, {builder.exact(Op::ConvertSToF, single, {leading}), scale});
+}
+
+// The same for the leading bits of a pair, so that the conversion makes the only rounding. Scaling by a power of two
+// is exact. With `to_odd`, only 24 bits are kept, and the result can be rounded again to fewer.
 Expr to_single(Pair a, bool is_signed, bool to_odd) {
   WordBuilder& builder = a.builder();
   const Type single = builder.module.float_type(32);
@@ -20,18 +33,15 @@ Expr to_single(Pair a, bool is_signed, bool to_odd) {
   const Expr top_bit = apply(Op::GlslFindUMsb, a.high | 1);
   const Expr shift = top_bit ^ 31;
   const Expr from_low = a.low >> 1 >> top_bit;
-  Expr leading = a.high << shift | from_low;
-  Expr rest = a.low << shift;
-  if (to_odd) {
-    rest = rest | (leading & 0xff);
-    leading = leading & ~0xffU;
-  }
-  leading = leading | select(unequal(rest, 0), to_odd ? 0x100 : 1, 0);
+  const Expr aligned = a.high << shift | from_low;
+  const Word dropped = to_odd ? 0xff : 1;
+  const Expr rest = a.low << shift | (aligned & dropped);
+  const Expr kept = (to_odd ? aligned & ~dropped : aligned) >> 1;
+  const Expr leading = kept | select(unequal(rest, 0), (dropped + 1) / 2, 0);
 
-  constexpr Word bias = 127;
-  const Expr exponent = (select(is_short, bias, bias + 32) - shift) << 23;
+  const Expr exponent = (select(is_short, exponent_bias + 1, exponent_bias + 33) - shift) << 23;
   const Expr scale = builder.wrap(builder.bitcast(single, (exponent | (sign & 0x80000000)).value));
-  return builder.exact(Op::FMul, single, {builder.exact(Op::ConvertUToF, single, {leading}), scale});
+  return builder.exact(Op::FMul, single, {builder.exact(Op::ConvertSToF, single, {leading}), scale});
 }
 
 }  // namespace
@@ -39,7 +49,8 @@ Expr to_single(Pair a, bool is_signed, bool to_odd) {
 Value to_float(Pair a, bool is_signed, Type type) {
   WordBuilder& builder = a.builder();
   const Op convert = is_signed ? Op::ConvertSToF : Op::ConvertUToF;
-  if (a.high.is(0)) return builder.exact(Op::ConvertUToF, type, {a.low}).value;
+  if (a.high.is(0) && type.width() == 32) return word_to_single(a.low).value;
+  if (a.high.is(0) && !is_bfloat16(type)) return builder.exact(Op::ConvertUToF, type, {a.low}).value;
   if (is_signed && fits_signed_word(a)) return builder.exact(convert, type, {a.low}).value;
   if (type.width() == 64) {
     // Only the addition rounds.

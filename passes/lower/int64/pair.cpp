@@ -73,7 +73,7 @@ Pair split(WordBuilder& builder, Value scalar, bool is_signed) {
                                                       : builder.compute(widen, builder.uint, {scalar}));
     return is_signed ? sign_extend(word) : zero_extend(word);
   }
-  if (scalar.is(Op::Undef)) return repeated(builder.wrap(builder.module.undef(builder.uint)));
+  if (scalar.is_undefined()) return repeated(builder.wrap(builder.module.intern(scalar.op(), builder.uint)));
   // The words of a NonUniform index must be NonUniform too.
   builder.flags = scalar.flags() & ir::flag::non_uniform;
   const bool is_joined = !builder.flags && scalar.is(Op::Bitcast) && ir::Unary(scalar).source().type() == builder.uvec2;

@@ -78,7 +78,7 @@ Value lower_shuffle(WordBuilder& builder, ir::Shuffle shuffle) {
   const Values scalars = scalars_of_operands(builder, shuffle);
   return from_lanes(builder, shuffle.type(), [&](Word lane) {
     const Word index = shuffle.selector(lane);
-    return index < scalars.size() ? scalars[index] : builder.module.undef(shuffle.type().scalar());
+    return index < scalars.size() ? scalars[index] : builder.module.poison(shuffle.type().scalar());
   });
 }
 
@@ -206,7 +206,7 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
     case CompositeInsert: case AbortKHR: case ReadClockKHR: case ConvertUToAccelerationStructureKHR:
     case ConvertUToImageNV: case ConvertUToSamplerNV: case ConvertUToSampledImageNV: case ConvertImageToUNV:
     case ConvertSamplerToUNV: case ConvertSampledImageToUNV: case CooperativeMatrixPerElementOpNV: case FreezeKHR:
-    case PoisonKHR: break;
+      break;
     case CompositeExtract: return builder.extract(ir::Extract(instruction).composite(), ir::Extract(instruction).path());
     case ExpectKHR: return ir::Unary(instruction).source();
     case Bitcast: case ConvertUToPtr: case ConvertPtrToU: return lower_bitcast(builder, instruction);

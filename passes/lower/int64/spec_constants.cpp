@@ -69,7 +69,7 @@ class SpecConstantLowering {
     for (const ir::Id id : module_.globals)
       if (ir::is_debug_info(module_[id]))
         module_[id].map_operands([&](Value operand) { return is_moved(operand) ? gone : operand; });
-    for (const Value constant : moved_) constant.replace_with(module_.undef(constant.type()));
+    for (const Value constant : moved_) constant.replace_with(module_.poison(constant.type()));
   }
 
  private:

@@ -33,7 +33,7 @@ class TypeLowering {
     for (ir::Id id = 1, end = module_.bound(); id < end; ++id) {
       const Instruction declared(&module_, id);
       if (spirv::opcode_info(declared.op()).declares_type) types.push_back(Type(declared));
-      if ((declared.is_constant() || declared.is(Op::Undef)) && contents_.has_integer(declared.type()))
+      if ((declared.is_constant() || declared.is_undefined()) && contents_.has_integer(declared.type()))
         constants.push_back(declared);
       narrow_module_scope_operands(declared);
     }
@@ -124,8 +124,8 @@ class TypeLowering {
     Value result;
     if (const auto bits = constant.bits()) {
       result = join(pair_constant(builder_, *bits), type);
-    } else if (constant.is(Op::Undef) || constant.is(Op::ConstantNull)) {
-      result = constant.is(Op::Undef) ? module_.undef(type) : module_.null_constant(type);
+    } else if (constant.is_undefined() || constant.is(Op::ConstantNull)) {
+      result = constant.is_undefined() ? module_.intern(constant.op(), type) : module_.null_constant(type);
     } else {
       Operands elements;
       for (Word i = 0; i < constant.operand_count(); ++i)

@@ -21,8 +21,8 @@ Value simplify_select(Rewriter& rewriter, Select select) {
   const Value if_true = select.if_true();
   const Value if_false = select.if_false();
   if (const auto known = condition.splat_bits()) return *known ? if_true : if_false;
-  if (if_true == if_false || if_false.is(Op::Undef)) return if_true;
-  if (if_true.is(Op::Undef)) return if_false;
+  if (if_true == if_false || if_false.is_poison()) return if_true;
+  if (if_true.is_poison()) return if_false;
   Builder& builder = rewriter.builder;
   if (condition.is(Op::LogicalNot))
     return builder.compute(Op::Select, select.type(), {Unary(condition).source(), if_false, if_true});

@@ -125,7 +125,7 @@ Value simplify_construct(Rewriter& rewriter, Construct construct) {
 
 // A chain of inserts that settles every element is one construct.
 Value simplify_insert(Rewriter& rewriter, Insert insert) {
-  if (insert.element().is(Op::Undef)) return insert.composite();
+  if (insert.element().is_poison()) return insert.composite();
   if (const auto taken = insert.element().as<Extract>();
       taken && taken.composite() == insert.composite() && std::ranges::equal(taken.path(), insert.path()))
     return insert.composite();

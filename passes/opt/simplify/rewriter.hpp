@@ -27,7 +27,7 @@ inline bool is_opaque(ir::Value value) { return value.is_pinned() || value.has_f
 // Whether a rewrite of `outer` may take `inner` apart.
 inline bool is_transparent(ir::Value inner, ir::Value outer) {
   using namespace ir::flag;
-  return !is_opaque(inner) && !((inner.flags() ^ outer.flags()) & relaxed_precision);
+  return !is_opaque(inner) && !((inner.flags() ^ outer.flags()) & (relaxed_precision | fast_math_mode));
 }
 
 ir::Value apply_algebraic_rules(Rewriter& rewriter, ir::Instruction instruction);

@@ -141,17 +141,17 @@ class Simplifier {
 
   Value visit_phi(Phi phi) {
     Value only;
-    bool has_undefined = false;
+    bool has_poison = false;
     for (const auto [value, from] : phi.entries()) {
       if (value == phi || value == only || !order_->is_reachable(from)) continue;
-      if (value.is(Op::Undef))
-        has_undefined = true;
+      if (value.is_poison())
+        has_poison = true;
       else if (only)
         return number(phi, true);
       else
         only = value;
     }
-    if (!only) return has_undefined ? module_.undef(phi.type()) : Value();
+    if (!only) return has_poison ? module_.poison(phi.type()) : Value();
     return tree_->is_available(only, block_) ? only : number(phi, true);
   }
 
@@ -164,8 +164,7 @@ class Simplifier {
       return number(load, !load.type().is_plain_data());
     }
     const Value known = memory_.content(pointer, block_, *tree_);
-    const bool loses_precision = known.is(Op::Load) && (known.flags() & ~load.flags() & flag::relaxed_precision);
-    if (known && known.type() == load.type() && !loses_precision) return known;
+    if (known && known.type() == load.type() && (!known.is(Op::Load) || is_as_strict(known, load))) return known;
     memory_.remember(pointer, load, block_);
     return {};
   }
@@ -186,15 +185,15 @@ class Simplifier {
     const Value value = store.value();
     const bool is_ordered = is_ordered_access(store);
     if (!is_ordered && is_invocation_private(pointer) &&
-        (value.is(Op::Undef) || memory_.content(pointer, block_, *tree_) == value)) {
+        (value.is_poison() || memory_.content(pointer, block_, *tree_) == value)) {
       store.erase();
       progress_ = true;
       return;
     }
     memory_.note_write(store);
     // These two may not go wherever a loaded value may.
-    if (!is_ordered && !is_only_for_its_store(value) && !value.is(Op::SampledImage))
-      memory_.remember(pointer, value, block_);
+    const bool is_tied = is_only_for_its_store(value) || value.is(Op::SampledImage);
+    if (!is_ordered && !is_tied && !may_have_no_effect(store)) memory_.remember(pointer, value, block_);
   }
 
   Builder& builder_for(Instruction instruction) {

@@ -10,7 +10,7 @@ using namespace ir;
 constexpr int max_steps = 16;
 constexpr std::uint32_t max_components = 4;
 
-// A component as a scalar that exists, as part of a vector, or both. Neither means that it is undefined.
+// A component as a scalar that exists, as part of a vector, or both. Neither means that it is poison.
 struct Lane {
   Value scalar;
   Value vector;
@@ -19,7 +19,7 @@ struct Lane {
 using Sources = SmallVector<Lane, max_components>;
 
 Lane from_scalar(Value scalar) {
-  if (scalar.is(Op::Undef)) return {};
+  if (scalar.is_poison()) return {};
   if (const auto extract = scalar.as<Extract>();
       extract && extract.depth() == 1 && extract.composite().type().is_vector() && !is_opaque(extract))
     return {scalar, extract.composite(), extract.index()};
@@ -84,7 +84,7 @@ class VectorBuilder {
       if (lane.vector && std::ranges::count(vectors, lane.vector) == 0) vectors.push_back(lane.vector);
     }
     if (vectors.size() + has_constants > 2) return {};
-    if (vectors.empty() && !has_constants) return module.undef(type_);
+    if (vectors.empty() && !has_constants) return module.poison(type_);
     if (vectors.size() == 1 && !has_constants && is_identity && vectors[0].type() == type_) return vectors[0];
     if (has_constants) {
       // A construct needs no new constant, so it is kept unless a shuffle frees something.
@@ -133,7 +133,7 @@ class VectorBuilder {
     Operands parts;
     for (Word i = 0; i < lanes_.size(); i += std::max(whole_vector_at(i), 1U)) {
       const Value part = whole_vector_at(i) ? lanes_[i].vector : lanes_[i].scalar;
-      parts.add(part ? part : rewriter_.module.undef(type_.scalar()));
+      parts.add(part ? part : rewriter_.module.poison(type_.scalar()));
     }
     return emit(Op::CompositeConstruct, parts);
   }
