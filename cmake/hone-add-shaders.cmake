@@ -8,6 +8,20 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21...3.25)
 
+# An old policy is the only way to ask for that, and the project that uses Hone should not be warned of it.
+macro(hone_leave_depfiles_alone)
+  if(COMMAND cmake_diagnostic)
+    cmake_policy(SET CMP0218 NEW)
+    cmake_diagnostic(PUSH)
+    cmake_diagnostic(SET CMD_DEPRECATED IGNORE)
+    cmake_policy(SET CMP0116 OLD)
+    cmake_diagnostic(POP)
+  else()
+    set(CMAKE_WARN_DEPRECATED OFF)
+    cmake_policy(SET CMP0116 OLD)
+  endif()
+endmacro()
+
 function(hone_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT_DIRECTORY "SOURCES;INCLUDE_DIRECTORIES;DEFINES;OPTIONS")
   set(sources ${arg_UNPARSED_ARGUMENTS} ${arg_SOURCES})
@@ -56,8 +70,7 @@ function(hone_add_shaders target)
     cmake_path(RELATIVE_PATH output BASE_DIRECTORY "${CMAKE_BINARY_DIR}" OUTPUT_VARIABLE ninja_output)
     if(ninja_reads_depfiles AND ninja_output MATCHES "^[A-Za-z0-9_][A-Za-z0-9_./+-]*$")
       set(depfile_target -MT "${ninja_output}")
-      set(CMAKE_WARN_DEPRECATED OFF)
-      cmake_policy(SET CMP0116 OLD)
+      hone_leave_depfiles_alone()
     endif()
     add_custom_command(
       OUTPUT "${output}" ${make_folder}

@@ -61,8 +61,7 @@ target_link_libraries(hone-opt PRIVATE hone_driver SPIRV-Headers::SPIRV-Headers)
 
 # Loading the C++ runtime takes a quarter of a small shader's time. A shared SPIRV-Tools would load it anyway.
 find_package(SPIRV-Tools CONFIG REQUIRED)
-get_target_property(validator_library SPIRV-Tools LOCATION)
-if(validator_library MATCHES "\\.a$")
+if(TARGET SPIRV-Tools-static)
   target_link_options(hone-opt PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 

@@ -34,6 +34,13 @@ def status_of(process: int, field: str) -> int:
     return next(int(line.split()[1]) for line in lines if line.startswith(field + ":"))
 
 
+def children_of(parent: int) -> Iterator[int]:
+    for folder in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if status_of(int(folder.name), "PPid") == parent:
+                yield int(folder.name)
+
+
 @contextlib.contextmanager
 def as_nobody() -> Iterator[None]:
     os.seteuid(NOBODY)
@@ -228,6 +235,18 @@ class Life(HelperTest):
         self.write("a.h", header)
         self.assertEqual(self.execute(COMPILE), expected)
         self.assertEqual(len(self.servers() - {first}), 1)
+
+    @needs_own_memory
+    def test_crash_of_glslang_fails_one_input(self) -> None:
+        self.set_environment(HONE_RESIDENT="off")
+        self.write("crash.frag", fragment("1", '#include "pipe"'))
+        os.mkfifo(self.folder / "pipe")
+        with self.start("hone compile -j1 crash.frag a.frag --out-dir .", stderr=subprocess.PIPE) as caller:
+            with (self.folder / "pipe").open("wb"):
+                (helper,) = children_of(caller.pid)
+                os.kill(helper, signal.SIGABRT)
+            self.assertEqual(caller.communicate()[1], b"crash.frag: error: glslang crashed on this shader\n")
+        self.assertIn("a.frag.spv", self.files())
 
     def test_suspended_helper(self) -> None:
         expected = self.execute(COMPILE)
