@@ -91,6 +91,7 @@ class Bench {
 };
 
 int run() {
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // a run that is stopped keeps its rows
   Device& device = Device::shared();
   const bool has_int64 = device.has("shaderInt64");
   std::printf("Int64 kernels on %s (%s), ns a step, best of %d\n\n%-26s %9s %9s %15s\n", device.info().name.c_str(),

@@ -14,8 +14,13 @@
 namespace hone::bench {
 namespace {
 
-constexpr std::size_t rounds = 7;
-constexpr std::size_t repeats = 5;
+struct Effort {
+  std::size_t rounds = 7;
+  std::size_t repeats = 5;  // in each round
+};
+
+// For a slow device. The spread then says nothing.
+constexpr Effort quick{3, 1};
 
 using Modules = std::vector<script::Module>;
 
@@ -37,7 +42,7 @@ std::optional<std::string> first_missing(const Modules& modules) {
 }
 
 // The median of the repeats of the last run, by the device's timestamps.
-double milliseconds_to_run(const script::Script& repeated, const Modules& modules) {
+double milliseconds_to_run(const script::Script& repeated, const Modules& modules, std::size_t repeats) {
   std::vector<double> seconds;
   if (const auto failure = script::execute(repeated, modules, runtime::Device::shared(), {}, &seconds))
     throw std::runtime_error("the script fails at line " + std::to_string(failure->line));
@@ -47,7 +52,8 @@ double milliseconds_to_run(const script::Script& repeated, const Modules& module
   return 1e3 * last[repeats / 2];
 }
 
-void measure(const std::string& folder, const std::string& name) {
+void measure(const std::string& folder, const std::string& name, Effort effort) {
+  const auto [rounds, repeats] = effort;
   const std::string path = folder + "/" + name;
   script::Script test = script::parse_file(path);
   if (test.commands.empty()) throw std::runtime_error(path + " has no command to time");
@@ -58,9 +64,9 @@ void measure(const std::string& folder, const std::string& name) {
     std::printf("  %-22s  skipped: the device lacks %s\n", name.c_str(), missing->c_str());
     return;
   }
-  std::array<std::array<double, rounds>, 3> times{};
+  std::vector times(versions.size(), std::vector<double>(rounds));
   for (std::size_t round = 0; round < rounds; ++round)
-    for (std::size_t i = 0; i < versions.size(); ++i) times[i][round] = milliseconds_to_run(test, versions[i]);
+    for (std::size_t i = 0; i < versions.size(); ++i) times[i][round] = milliseconds_to_run(test, versions[i], repeats);
 
   std::printf("  %-22s", name.c_str());
   for (auto& samples : times) {
@@ -69,6 +75,7 @@ void measure(const std::string& folder, const std::string& name) {
   }
   std::printf("  %9.2f  %9.2f\n", times[2][rounds / 2] / times[0][rounds / 2],
               times[2][rounds / 2] / times[1][rounds / 2]);
+  std::fflush(stdout);
 }
 
 }  // namespace
@@ -76,13 +83,19 @@ void measure(const std::string& folder, const std::string& name) {
 
 int main(int argc, char** argv) {
   return hone::tools::run_program("hone-bench-shaders", [&] {
-    const std::string folder = argc > 1 ? argv[1] : (hone::bench::source_folder() / "shaders/bench").string();
+    std::string folder = (hone::bench::source_folder() / "shaders/bench").string();
+    bool is_quick = false;
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    for (hone::tools::Arguments arguments(words); !arguments.empty();) {
+      if (!arguments.flag("--quick", is_quick)) folder = arguments.operand();
+    }
+    const hone::bench::Effort effort = is_quick ? hone::bench::quick : hone::bench::Effort();
     std::printf(
         "Milliseconds per dispatch or draw on %s, by its timestamps: median, and half the range without the extremes\n",
         hone::runtime::Device::shared().info().name.c_str());
     std::printf("  %-22s  %15s  %15s  %15s  %9s  %9s\n", "", "original", "spirv-opt", "Hone", "/original",
                 "/spirv-opt");
-    for (const std::string& name : hone::base::list_files(folder)) hone::bench::measure(folder, name);
+    for (const std::string& name : hone::base::list_files(folder)) hone::bench::measure(folder, name, effort);
     return 0;
   });
 }

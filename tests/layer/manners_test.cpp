@@ -19,24 +19,25 @@ class Manners : public LayerTest {};
 
 TEST_F(Manners, AppearsAmongTheTools) {
   start();
-  std::uint32_t count = 0;
-  ASSERT_EQ(vkGetPhysicalDeviceToolProperties(app->physical_device, &count, nullptr), VK_SUCCESS);
-  ASSERT_EQ(count, 2U);
-  std::vector tools(count, VkPhysicalDeviceToolProperties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES});
   const auto extension = reinterpret_cast<PFN_vkGetPhysicalDeviceToolPropertiesEXT>(
       vkGetInstanceProcAddr(app->instance, "vkGetPhysicalDeviceToolPropertiesEXT"));
   for (const auto get_tools : {vkGetPhysicalDeviceToolProperties, extension}) {
-    for (std::uint32_t room = 0; room <= 2; ++room) {
-      count = room;
-      EXPECT_EQ(get_tools(app->physical_device, &count, tools.data()), room < 2 ? VK_INCOMPLETE : VK_SUCCESS);
+    std::uint32_t total = 0;
+    ASSERT_EQ(get_tools(app->physical_device, &total, nullptr), VK_SUCCESS);
+    // Older validation layers answer through the extension alone.
+    ASSERT_GE(total, get_tools == extension ? 2U : 1U);
+    std::vector tools(total, VkPhysicalDeviceToolProperties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES});
+    for (std::uint32_t room = 0; room <= total; ++room) {
+      std::uint32_t count = room;
+      EXPECT_EQ(get_tools(app->physical_device, &count, tools.data()), room < total ? VK_INCOMPLETE : VK_SUCCESS);
       EXPECT_EQ(count, room);
     }
+    EXPECT_STREQ(tools[0].name, "Hone");
+    EXPECT_STREQ(tools[0].layer, hone_layer);
+    EXPECT_EQ(tools[0].version, version());
+    EXPECT_EQ(tools[0].sType, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES);
+    EXPECT_STREQ(tools.back().layer, total > 1 ? validation_layer : hone_layer);
   }
-  EXPECT_STREQ(tools[0].name, "Hone");
-  EXPECT_STREQ(tools[0].layer, hone_layer);
-  EXPECT_EQ(tools[0].version, version());
-  EXPECT_EQ(tools[0].sType, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES);
-  EXPECT_STREQ(tools[1].layer, validation_layer);
 }
 
 // Counts the bytes that are asked of it, by scope.
