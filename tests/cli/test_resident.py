@@ -148,13 +148,14 @@ class Results(HelperTest):
     @needs_own_memory
     def test_shaders_past_their_budget_fail_alone(self) -> None:
         self.set_environment(HONE_GLSL_BUDGET="0.1")
-        self.write("memory.frag", doubling_macros("+x" * 100))
+        # The padding earns more time than memory, so that memory runs out first on a slow machine too.
+        self.write("memory.frag", doubling_macros("+x" * 100) + " " * (1 << 20))
         self.write("time.frag", doubling_macros(""))
         line = "hone compile -j1 memory.frag time.frag a.frag --out-dir "
         errors = self.execute(line + "resident", 1).errors
         self.assertRegex(
             errors,
-            "^memory.frag: error: out of memory: .* 51 MiB .*\ntime.frag: error: out of time: .* 1 s .*\n$",
+            "^memory.frag: error: out of memory: .* 102 MiB .*\ntime.frag: error: out of time: .* 1 s .*\n$",
         )
         self.assertEqual(self.alone(line + "alone", 1).errors, errors)
         self.assertEqual(self.read("resident/a.frag.spv"), self.read("alone/a.frag.spv"))

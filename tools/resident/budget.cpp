@@ -13,7 +13,8 @@ namespace {
 using frontend::SourceFile;
 
 constexpr double mebibyte = 1 << 20;
-constexpr base::Usage for_each_shader{512 * mebibyte, 10};
+// Room for assigning an array of a million elements, which glslang spells out.
+constexpr base::Usage for_each_shader{1024 * mebibyte, 10};
 // A large source may need much. A small one that does is a macro that never stops growing.
 constexpr base::Usage for_each_mebibyte{256 * mebibyte, 20};
 constexpr double max_factor = 1e6;
