@@ -37,14 +37,15 @@ class HostAllocator {
 
   T* allocate(std::size_t count) {
     if (!callbacks()) return std::allocator<T>().allocate(count);
-    void* memory = callbacks_.pfnAllocation(callbacks_.pUserData, std::max<std::size_t>(count * sizeof(T), 1),
-                                            alignof(T), scope_);
+    void* memory =
+        callbacks_.pfnAllocation(callbacks_.pUserData, std::max<std::size_t>(count * sizeof(T), 1), alignof(T), scope_);
     if (!memory) throw std::bad_alloc();
     return static_cast<T*>(memory);
   }
 
   void deallocate(T* memory, std::size_t count) {
-    callbacks() ? callbacks_.pfnFree(callbacks_.pUserData, memory) : std::allocator<T>().deallocate(memory, count);
+    callbacks() ? callbacks_.pfnFree(callbacks_.pUserData, static_cast<void*>(memory))
+                : std::allocator<T>().deallocate(memory, count);
   }
 
   bool operator==(const HostAllocator& other) const {
