@@ -97,7 +97,9 @@ PFN_vkVoidFunction first_hook(std::initializer_list<HookFinder> finders, std::st
 }
 
 PFN_vkVoidFunction device_hook(std::string_view name) {
-  return first_hook({shader_module_hook, module_identifier_hook, pipeline_hook, deferred_operation_hook, shader_object_hook, pipeline_cache_hook}, name);
+  return first_hook({shader_module_hook, module_identifier_hook, pipeline_hook, deferred_operation_hook,
+                     shader_object_hook, pipeline_cache_hook},
+                    name);
 }
 
 // Whatever the layer does not intercept goes straight to the next one, and what that lacks stays null.
@@ -124,8 +126,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
   const std::shared_ptr<Instance> instance = handle ? instances().find(dispatch_key(handle)) : nullptr;
   if (!instance) return nullptr;
   const PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
-  const PFN_vkVoidFunction hook =
-      first_hook({tool_hook, int64_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook}, name);
+  const PFN_vkVoidFunction hook = first_hook(
+      {tool_hook, int64_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook}, name);
   return next && hook ? hook : next;
 }
 
@@ -134,7 +136,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
 VkResult negotiate_for_chosen_copy(VkNegotiateLayerInterface* interface) {
   thread_local bool is_handing_over = false;
   const std::string chosen = is_handing_over ? "" : base::variable(chosen_library_variable);
-  void* entry_point = chosen.empty() ? nullptr : base::find_in_library(chosen, "vkNegotiateLoaderLayerInterfaceVersion");
+  void* entry_point =
+      chosen.empty() ? nullptr : base::find_in_library(chosen, "vkNegotiateLoaderLayerInterfaceVersion");
   if (!entry_point) return negotiate(*interface, get_instance_proc_addr, get_device_proc_addr);
 
   is_handing_over = true;

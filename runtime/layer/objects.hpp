@@ -21,14 +21,14 @@
   X(GetPhysicalDeviceFormatProperties2KHR) \
   X(GetPhysicalDeviceProperties)           \
   X(GetPhysicalDeviceProperties2)          \
-  X(GetPhysicalDeviceProperties2KHR) \
-  X(GetPhysicalDeviceToolProperties) \
+  X(GetPhysicalDeviceProperties2KHR)       \
+  X(GetPhysicalDeviceToolProperties)       \
   X(GetPhysicalDeviceToolPropertiesEXT)
 
 #define HONE_DEVICE_COMMANDS(X)             \
   X(CmdSetVertexInputEXT)                   \
   X(CreateComputePipelines)                 \
-  X(CreateDeferredOperationKHR) \
+  X(CreateDeferredOperationKHR)             \
   X(CreateGraphicsPipelines)                \
   X(CreatePipelineBinariesKHR)              \
   X(CreatePipelineCache)                    \
@@ -36,12 +36,12 @@
   X(CreateRayTracingPipelinesNV)            \
   X(CreateShaderModule)                     \
   X(CreateShadersEXT)                       \
-  X(DeferredOperationJoinKHR) \
+  X(DeferredOperationJoinKHR)               \
   X(DestroyDeferredOperationKHR)            \
   X(DestroyDevice)                          \
   X(DestroyShaderModule)                    \
-  X(GetDeferredOperationMaxConcurrencyKHR) \
-  X(GetDeferredOperationResultKHR) \
+  X(GetDeferredOperationMaxConcurrencyKHR)  \
+  X(GetDeferredOperationResultKHR)          \
   X(GetPipelineCacheData)                   \
   X(GetPipelineKeyKHR)                      \
   X(GetShaderBinaryDataEXT)                 \

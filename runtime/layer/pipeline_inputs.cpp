@@ -47,7 +47,8 @@ bool has_dynamic_vertex_input(const VkGraphicsPipelineCreateInfo& info) {
 }  // namespace
 
 PipelineInputs::~PipelineInputs() {
-  for (const auto& [code, module] : modules_) device_.next.DestroyShaderModule(device_.handle, module, memory_.callbacks());
+  for (const auto& [code, module] : modules_)
+    device_.next.DestroyShaderModule(device_.handle, module, memory_.callbacks());
 }
 
 template <typename Owner>

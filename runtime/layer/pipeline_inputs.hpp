@@ -67,7 +67,8 @@ class PipelineInputs {
   Scratch scratch_;
   HostVector<std::shared_ptr<const Code>> code_;
   // One for each code, since NVIDIA's first shader group must name the same modules as its pipeline.
-  std::map<const Code*, VkShaderModule, std::less<>, HostAllocator<std::pair<const Code* const, VkShaderModule>>> modules_;
+  std::map<const Code*, VkShaderModule, std::less<>, HostAllocator<std::pair<const Code* const, VkShaderModule>>>
+      modules_;
   // Of the pipeline in hand.
   Effort effort_;
   bool lacks_code_ = false;

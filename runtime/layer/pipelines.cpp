@@ -26,14 +26,14 @@ VKAPI_ATTR VkResult VKAPI_CALL create_ray_tracing_pipelines(VkDevice handle, VkD
   Device& device = device_of(handle);
   // The application keeps what the parameters point to until the operation is complete.
   const auto create = [=, &device](DeferredWork* work) {
-    return create_batch(
-        device, device.command_memory(allocator), std::span(infos, count), pipelines,
-        [&](std::uint32_t size, const VkRayTracingPipelineCreateInfoKHR* rewritten, VkPipeline* out) {
-          const auto call_driver = [&](VkDeferredOperationKHR drivers) {
-            return device.next.CreateRayTracingPipelinesKHR(handle, drivers, cache, size, rewritten, allocator, out);
-          };
-          return work ? work->share_with_joiners(call_driver) : call_driver(VK_NULL_HANDLE);
-        });
+    return create_batch(device, device.command_memory(allocator), std::span(infos, count), pipelines,
+                        [&](std::uint32_t size, const VkRayTracingPipelineCreateInfoKHR* rewritten, VkPipeline* out) {
+                          const auto call_driver = [&](VkDeferredOperationKHR drivers) {
+                            return device.next.CreateRayTracingPipelinesKHR(handle, drivers, cache, size, rewritten,
+                                                                            allocator, out);
+                          };
+                          return work ? work->share_with_joiners(call_driver) : call_driver(VK_NULL_HANDLE);
+                        });
   };
   if (operation == VK_NULL_HANDLE) return create(nullptr);
   std::fill_n(pipelines, count, VkPipeline{});

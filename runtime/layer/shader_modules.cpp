@@ -48,7 +48,8 @@ VKAPI_ATTR VkResult VKAPI_CALL create_shader_module(VkDevice handle, const VkSha
     const auto shader =
         device.load(given->pCode, given->codeSize, device.memory.within(VK_SYSTEM_ALLOCATION_SCOPE_OBJECT, allocator));
     const bool has_variants = shader->outline().has_variants();
-    const std::span<const std::uint32_t> placeholder = device.rewriter.must_lower(*shader) ? empty_shader : shader->code();
+    const std::span<const std::uint32_t> placeholder =
+        device.rewriter.must_lower(*shader) ? empty_shader : shader->code();
     const VkResult created = has_variants ? create(with_code(*given, placeholder))
                                           : create(with_code(*given, *device.rewriter.rewrite(*shader)));
     // Any module that was optimized is kept too, for a pipeline that disables optimization.
