@@ -48,6 +48,9 @@ struct Subgroups {
     if (specializes_four) {
       source = text_of(unlowered(source));
       source.insert(source.find("Constant %uint 4\n"), "Spec");
+      // Where subgroups have four invocations, gl_WorkGroupSize holds the same constant.
+      if (const std::size_t at = source.find("ConstantComposite %v3uint %uint_4 "); at != std::string::npos)
+        source.insert(at, "Spec");
     }
     for (const OptimizationLevel level : both_levels) {
       const std::vector<U64> results = run(lowered(source, lowering(level)).spirv, words, {}, subgroup_count);
