@@ -1,3 +1,5 @@
+#include <mutex>
+
 #include "api/pass_through.hpp"
 #include "backend/spirv_writer.hpp"
 #include "base/float_environment.hpp"
@@ -24,17 +26,17 @@ void pass_through(Result& result, std::span<const std::uint32_t> input, const Op
   result.spirv.assign(input.begin(), input.end());
 }
 
-// read() gives the module that `input` encodes.
-template <class Read>
-Result run(std::span<const std::uint32_t> input, const Options& options, Read read) {
+// read() throws for an `input` that cannot be read. Then transform(Result&) gives the module to write.
+template <class Read, class Transform>
+Result run(std::span<const std::uint32_t> input, const Options& options, Read read, Transform transform) {
   const base::DefaultFloatEnvironment float_environment;
   Result result;
   bool is_read = false;
   try {
     passes::check_options(options);
-    ir::Module module = read();
+    read();
     is_read = true;
-    passes::run_pipeline(module, options, result);
+    ir::Module module = transform(result);
     result.spirv = backend::write_spirv(module);
     result.status = Status::success;
   } catch (const ir::CompileError& error) {
@@ -50,28 +52,46 @@ Result run(std::span<const std::uint32_t> input, const Options& options, Read re
   return result;
 }
 
-ir::Module read_module(std::span<const std::uint32_t> spirv) {
-  ir::Module module;
-  frontend::read_spirv(spirv, module);
-  return module;
-}
-
 }  // namespace
 
 Result optimize(std::span<const std::uint32_t> spirv, const Options& options) {
-  return run(spirv, options, [&] { return read_module(spirv); });
+  ir::Module module;
+  const auto transform = [&](Result& result) {
+    passes::run_pipeline(module, options, result);
+    return std::move(module);
+  };
+  return run(spirv, options, [&] { frontend::read_spirv(spirv, module); }, transform);
 }
 
 struct ParsedShader::State {
+  // Most shaders need one, and those with several entry points one for each.
+  static constexpr std::size_t max_sources = 4;
+  struct Source {
+    Options options;
+    std::shared_ptr<const passes::VariantSource> prepared;
+  };
+
+  // Null where the options make no variant, or one that cannot be shared.
+  std::shared_ptr<const passes::VariantSource> source_for(const Options& options) const {
+    const std::scoped_lock lock(mutex);
+    if (!passes::can_share_source(options, options) || !passes::makes_variant(*module, options)) return {};
+    for (const Source& source : sources)
+      if (passes::can_share_source(source.options, options)) return source.prepared;
+    if (sources.size() == max_sources) sources.erase(sources.begin());
+    return sources.emplace_back(Source{options, passes::prepare_variants(*module, options)}).prepared;
+  }
+
   std::vector<std::uint32_t> spirv;
-  std::optional<ir::Module> module;
+  mutable std::optional<ir::Module> module;  // only read, but handles cannot name a constant module
+  mutable std::mutex mutex;
+  mutable std::vector<Source> sources;
 };
 
 ParsedShader::ParsedShader(std::span<const std::uint32_t> spirv) {
   auto state = std::make_shared<State>();
   state->spirv.assign(spirv.begin(), spirv.end());
   try {
-    state->module.emplace(read_module(spirv));
+    frontend::read_spirv(spirv, state->module.emplace());
   } catch (const std::runtime_error&) {
     state->module.reset();  // optimize() reads it again and reports why
   }
@@ -79,7 +99,14 @@ ParsedShader::ParsedShader(std::span<const std::uint32_t> spirv) {
 }
 
 Result ParsedShader::optimize(const Options& options) const {
-  return run(state_->spirv, options, [&] { return state_->module ? *state_->module : read_module(state_->spirv); });
+  if (!state_->module) return hone::optimize(state_->spirv, options);
+  const auto transform = [&](Result& result) {
+    if (const auto source = state_->source_for(options)) return passes::make_variant(*source, options, result);
+    ir::Module module = *state_->module;
+    passes::run_pipeline(module, options, result);
+    return module;
+  };
+  return run(state_->spirv, options, [] {}, transform);
 }
 
 std::vector<std::string_view> pass_names() { return passes::pass_names(false); }

@@ -11,7 +11,7 @@ constexpr std::size_t bytes_per_input_byte = 64;
 
 }  // namespace
 
-Module::Module() : locations(1), records_(1), forwarding_(1), interned_(128), max_bytes_(base_bytes) {}
+Module::Module() : records_(1), forwarding_(1), interned_(128), max_bytes_(base_bytes) {}
 
 void Module::expect_input(std::size_t words) {
   records_.reserve(words / 2 + 64);
@@ -30,7 +30,8 @@ std::uint32_t Module::make_room(std::size_t operands) {
 Id Module::follow_forwarding(Id id) {
   Id target = id;
   while (forwarding_[target]) target = forwarding_[target];
-  while (id != target) id = std::exchange(forwarding_[id], target);
+  // Nothing is written once the way is short, so that threads can share a module that they only read.
+  while (id != target && forwarding_[id] != target) id = std::exchange(forwarding_[id], target);
   return target;
 }
 
@@ -121,11 +122,12 @@ bool Module::has_stage(spv::ExecutionModel stage) const {
   return std::ranges::find(entry_points, stage, &EntryPoint::model) != entry_points.end();
 }
 
-std::vector<Function> Module::functions() {
-  std::erase_if(function_ids, [&](Id id) { return records_[id].op != Op::Function; });
-  std::vector<Function> result;
-  result.reserve(function_ids.size());
-  for (const Id id : function_ids) result.emplace_back(Instruction(this, id));
+SmallVector<Function> Module::functions() {
+  SmallVector<Function> result;
+  for (const Id id : function_ids)
+    if (records_[id].op == Op::Function) result.push_back(Function(Instruction(this, id)));
+  if (result.size() != function_ids.size())
+    std::erase_if(function_ids, [&](Id id) { return records_[id].op != Op::Function; });
   return result;
 }
 

@@ -61,7 +61,31 @@ struct VariableWitnesses {
 class BlockOrder;
 struct FunctionAnalyses;
 
-class Module {
+// What a module says of itself, and the lists of what it declares.
+struct ModuleHeader {
+  Word version = 0x10000;
+  std::vector<Capability> capabilities;
+  std::vector<std::string> extensions;
+  spv::AddressingModel addressing_model = spv::AddressingModel::Logical;
+  spv::MemoryModel memory_model = spv::MemoryModel::GLSL450;
+  std::vector<EntryPoint> entry_points;
+  std::vector<Id> execution_modes;
+  std::vector<Id> source_notes;  // OpSource and its like
+  // Module-scope declarations, each after what it depends on. Erased ones stay listed. Types and constants
+  // need not be: the writer emits those that something uses.
+  std::vector<Id> globals;
+  std::vector<Id> function_ids;
+  std::vector<SourceLocation> locations{1};
+  std::vector<Word> frozen_spec_ids;
+  FloatRules float_rules;
+  std::uint64_t input_size = 0;  // in instructions
+  Spent spent;
+
+  bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
+  bool has_invariant = false;
+};
+
+class Module : public ModuleHeader {
  public:
   Module();
 
@@ -76,6 +100,12 @@ class Module {
   Instruction create(Op op, Type type = {}, const Operands& operands = {});
   // A copy in no block, with the same operands, flags, annotations and location.
   Instruction clone(Instruction original);
+  // Another module with all that this one has outside its functions' blocks, compactly numbered. `new_ids` gets the
+  // id there of each such thing. Whatever was erased becomes one erased instruction.
+  Module copy_declarations(IdMap<Id>& new_ids);
+  // A copy, in no block, of an instruction from the module whose declarations this one has. Its operands are given.
+  Instruction import(Instruction foreign, Type type, const Operands& operands);
+
   // Puts an unlinked child into a block or function: before `before`, or last if that is 0.
   void link(Id child, Id parent, Id before = 0);
   void unlink(Id child);
@@ -127,29 +157,10 @@ class Module {
     return has_invariant ? wanted & ~flag::relaxed_precision : wanted;
   }
   // The functions that are not erased.
-  std::vector<Function> functions();
+  SmallVector<Function> functions();
   FunctionAnalyses& analyses(Function function);
 
-  Word version = 0x10000;
-  std::vector<Capability> capabilities;
-  std::vector<std::string> extensions;
-  spv::AddressingModel addressing_model = spv::AddressingModel::Logical;
-  spv::MemoryModel memory_model = spv::MemoryModel::GLSL450;
-  std::vector<EntryPoint> entry_points;
-  std::vector<Id> execution_modes;
-  std::vector<Id> source_notes;  // OpSource and its like
-  // Module-scope declarations, each after what it depends on. Erased ones stay listed. Types and constants
-  // need not be: the writer emits those that something uses.
-  std::vector<Id> globals;
-  std::vector<Id> function_ids;
-  std::vector<SourceLocation> locations;
-  std::vector<Word> frozen_spec_ids;
-  FloatRules float_rules;
-  std::uint64_t input_size = 0;  // in instructions
-  Spent spent;
   IdMap<VariableWitnesses> variable_witnesses;
-  bool has_ordered_memory = false;  // something is decorated Volatile or Coherent
-  bool has_invariant = false;
 
  private:
   friend class Block;
@@ -174,7 +185,12 @@ class Module {
   struct AnalysisCache {
     AnalysisCache() = default;
     AnalysisCache(const AnalysisCache&) {}
-    AnalysisCache& operator=(const AnalysisCache&) = delete;
+    AnalysisCache& operator=(const AnalysisCache& other) {
+      if (this == &other) return *this;
+      slots.clear();
+      in_slot.clear();
+      return *this;
+    }
     IdMap<std::uint32_t> slots;  // from 1
     std::vector<std::shared_ptr<FunctionAnalyses>> in_slot;
   };

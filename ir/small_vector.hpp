@@ -45,6 +45,10 @@ class SmallVector {
   }
   void pop_back() { size_ = checked(size_ - 1); }
   void clear() { size_ = 0; }
+  void assign(std::size_t count, T item) {
+    for (clear(); capacity_ < count;) grow();
+    std::uninitialized_fill_n(data_, size_ = count, item);
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }

@@ -57,6 +57,28 @@ PassRunner::PassRunner(ir::Module& module, const Options& options, Result& resul
   if (options.verify_each_pass) verifier_.emplace(module);
 }
 
+template <class Work>
+bool PassRunner::run_and_inspect(PassId id, Work work) {
+  using Clock = std::chrono::steady_clock;
+  const Pass& pass = pass_table[static_cast<std::size_t>(id)];
+  const Clock::time_point start = options_.record_passes ? Clock::now() : Clock::time_point();
+  try {
+    const bool progress = work();
+    if (options_.record_passes) {
+      const std::chrono::duration<double> elapsed = Clock::now() - start;
+      result_.passes.push_back({std::string(pass.name), elapsed.count(), progress, pass.is_required});
+    }
+    if (lists(options_.print_after, pass.name) || lists(options_.print_after, "all"))
+      result_.printed_ir += "; after " + std::string(pass.name) + "\n" + ir::to_string(module_) + "\n";
+    if (verifier_ && id == PassId::legalize) verifier_->expect_legal_images();
+    if (verifier_) verifier_->check();
+    changes_ += progress;
+    return progress;
+  } catch (const ir::InvalidModule& error) {
+    throw ir::InvalidModule(std::string(pass.name) + ": " + error.what());
+  }
+}
+
 bool PassRunner::run(PassId id) {
   const Pass& pass = pass_table[static_cast<std::size_t>(id)];
   std::uint32_t& idle_since = idle_since_[static_cast<std::size_t>(id)];
@@ -66,33 +88,17 @@ bool PassRunner::run(PassId id) {
       return false;
     ++optional_passes_run_;
   }
-  bool progress = false;
-  try {
-    progress = run_and_inspect(id);
-  } catch (const ir::InvalidModule& error) {
-    throw ir::InvalidModule(std::string(pass.name) + ": " + error.what());
-  }
-  if (progress)
-    ++changes_;
-  else
-    idle_since = changes_;
+  const bool progress = run_and_inspect(id, [&] { return pass.run(module_, options_, result_); });
+  if (!progress) idle_since = changes_;
   return progress;
 }
 
-bool PassRunner::run_and_inspect(PassId id) {
-  using Clock = std::chrono::steady_clock;
-  const Pass& pass = pass_table[static_cast<std::size_t>(id)];
-  const Clock::time_point start = options_.record_passes ? Clock::now() : Clock::time_point();
-  const bool progress = pass.run(module_, options_, result_);
-  if (options_.record_passes) {
-    const std::chrono::duration<double> elapsed = Clock::now() - start;
-    result_.passes.push_back({std::string(pass.name), elapsed.count(), progress, pass.is_required});
-  }
-  if (lists(options_.print_after, pass.name) || lists(options_.print_after, "all"))
-    result_.printed_ir += "; after " + std::string(pass.name) + "\n" + ir::to_string(module_) + "\n";
-  if (verifier_ && id == PassId::legalize) verifier_->expect_legal_images();
-  if (verifier_) verifier_->check();
-  return progress;
+void PassRunner::specialize_from(const VariantSource& source) {
+  if (verifier_) verifier_->forget_instructions();
+  run_and_inspect(PassId::specialize, [&] {
+    source.copy_to(module_, options_);
+    return true;
+  });
 }
 
 }  // namespace hone::passes

@@ -5,6 +5,7 @@
 
 #include "ir/verify/verifier.hpp"
 #include "passes/passes.hpp"
+#include "passes/variants/variant_source.hpp"
 
 namespace hone::passes {
 
@@ -30,8 +31,12 @@ class PassRunner {
   HONE_PASSES(HONE_PASS_METHOD, HONE_PASS_METHOD)
 #undef HONE_PASS_METHOD
 
+  // Specializes by making the module anew, as a variant.
+  void specialize_from(const VariantSource& source);
+
  private:
-  bool run_and_inspect(PassId id);
+  template <class Work>
+  bool run_and_inspect(PassId id, Work work);
 
   ir::Module& module_;
   const Options& options_;

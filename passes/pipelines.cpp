@@ -28,11 +28,13 @@ void clean_up(PassRunner& run) {
   }
 }
 
-void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
-  const auto has_callees = [&] { return module.functions().size() > module.entry_points.size(); };
-  if (has_callees()) run.opt_dead_globals();
+bool has_callees(ir::Module& module) { return module.functions().size() > module.entry_points.size(); }
+
+// Leaves one function of values, as far as it can. No specialization constant affects this part.
+void flatten(PassRunner& run, ir::Module& module, OptimizationLevel level) {
+  if (has_callees(module)) run.opt_dead_globals();
   run.lower_local_copies();
-  if (has_callees()) {
+  if (has_callees(module)) {
     // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
     run.opt_parameters();
     if (level != OptimizationLevel::size) run.lower_returns();
@@ -44,11 +46,15 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   run.lower_private_to_local();
   run.opt_dead_control_flow();
   promote_variables(run);
+}
+
+void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
+  flatten(run, module, level);
   // Early, so that the first clean-up covers most of what they do.
   run.opt_if_to_select();
   run.opt_loop_invariants();
   clean_up(run);
-  if (has_callees() && run.opt_parameters()) clean_up(run);
+  if (has_callees(module) && run.opt_parameters()) clean_up(run);
 
   // Flattening and hoisting come before unrolling, which then has less to copy.
   bool changed = run.opt_conditional_constants();
@@ -65,10 +71,40 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   if (changed && run.opt_dead_code()) run.opt_dead_control_flow();
 }
 
-void finish(PassRunner& run) {
-  run.opt_compact_branches();
-  run.opt_dead_globals();
-  run.opt_capabilities();
+bool optimizes(const Options& options) { return !options.passes && options.level != OptimizationLevel::none; }
+bool specializes(const Options& options) { return !options.specializations.empty() || options.specialize_all; }
+
+void run_before_specializing(PassRunner& run, ir::Module& module, const Options& options) {
+  if (options.strict_float) {
+    module.float_rules.exact = true;
+    module.float_rules.fold_inexact = module.float_rules.fold_denormals = false;
+  }
+  if (options.strip_debug) run.strip_debug();
+  if (options.entry_point) run.select_entry_point();
+}
+
+std::shared_ptr<const VariantSource> flatten_for_variants(PassRunner& run, ir::Module& module, const Options& options) {
+  run_before_specializing(run, module, options);
+  flatten(run, module, options.level);
+  return std::make_shared<const VariantSource>(std::move(module));
+}
+
+void run_after_specializing(PassRunner& run, ir::Module& module, const Options& options) {
+  if (optimizes(options)) optimize(run, module, options.level);
+  if (options.passes)
+    for (const std::string& name : *options.passes) run.run(find_pass(name, false));
+  if (!options.lower.empty() && run.lower_int64() && optimizes(options)) {
+    optimize(run, module, options.level);
+    // Where the type stays, a rewrite may have brought back an operation of a lowered class.
+    if (module.has_capability(ir::Capability::Int64) && run.lower_int64()) run.opt_dead_code();
+  }
+  if (options.strip_unused_interface) run.strip_unused_interface();
+  if (optimizes(options)) {
+    run.opt_compact_branches();
+    run.opt_dead_globals();
+    run.opt_capabilities();
+  }
+  if (run.legalize() && optimizes(options)) run.opt_dead_code();
 }
 
 }  // namespace
@@ -86,27 +122,46 @@ void check_options(const Options& options) {
 }
 
 void run_pipeline(ir::Module& module, const Options& options, Result& result) {
-  if (options.strict_float) {
-    module.float_rules.exact = true;
-    module.float_rules.fold_inexact = module.float_rules.fold_denormals = false;
-  }
   PassRunner run(module, options, result);
-  if (options.strip_debug) run.strip_debug();
-  if (options.entry_point) run.select_entry_point();
-  if (!options.specializations.empty() || options.specialize_all) run.specialize();
-
-  const bool optimizes = !options.passes && options.level != OptimizationLevel::none;
-  if (optimizes) optimize(run, module, options.level);
-  if (options.passes)
-    for (const std::string& name : *options.passes) run.run(find_pass(name, false));
-  if (!options.lower.empty() && run.lower_int64() && optimizes) {
-    optimize(run, module, options.level);
-    // Where the type stays, a rewrite may have brought back an operation of a lowered class.
-    if (module.has_capability(ir::Capability::Int64) && run.lower_int64()) run.opt_dead_code();
+  if (makes_variant(module, options)) {
+    run.specialize_from(*flatten_for_variants(run, module, options));
+  } else {
+    run_before_specializing(run, module, options);
+    if (specializes(options)) run.specialize();
   }
-  if (options.strip_unused_interface) run.strip_unused_interface();
-  if (optimizes) finish(run);
-  if (run.legalize() && optimizes) run.opt_dead_code();
+  run_after_specializing(run, module, options);
+}
+
+bool makes_variant(ir::Module& module, const Options& options) {
+  return optimizes(options) && specializes(options) && std::ranges::any_of(module.globals, [&](ir::Id id) {
+           return ir::Instruction(&module, id).is_spec_constant();
+         });
+}
+
+bool can_share_source(const Options& a, const Options& b) {
+  const auto watches_passes = [](const Options& options) {
+    return options.verify_each_pass || options.record_passes || options.pass_limit || !options.print_after.empty();
+  };
+  const auto what_comes_first = [](const Options& options) {
+    const EntryPoint entry = options.entry_point.value_or(EntryPoint());
+    return std::tuple(options.level, options.disabled_passes, options.entry_point.has_value(), entry.name,
+                      entry.execution_model, options.strip_debug, options.strip_unused_interface, options.strict_float);
+  };
+  return !watches_passes(a) && !watches_passes(b) && what_comes_first(a) == what_comes_first(b);
+}
+
+std::shared_ptr<const VariantSource> prepare_variants(ir::Module module, const Options& options) {
+  Result unused;
+  PassRunner run(module, options, unused);
+  return flatten_for_variants(run, module, options);
+}
+
+ir::Module make_variant(const VariantSource& source, const Options& options, Result& result) {
+  ir::Module module;
+  PassRunner run(module, options, result);
+  run.specialize_from(source);
+  run_after_specializing(run, module, options);
+  return module;
 }
 
 }  // namespace hone::passes

@@ -30,6 +30,8 @@ const char* enum_name(std::uint8_t enum_index) { return enum_table[enum_index].n
 const Enumerant* find_enumerant(std::uint8_t enum_index, std::uint32_t value) {
   const TableRange range = enum_table[enum_index].enumerants;
   const std::span<const Enumerant> enumerants(enumerant_table + range.first, range.count);
+  // Most enums count from 0 without gaps.
+  if (value < enumerants.size() && enumerants[value].value == value) return &enumerants[value];
   const auto found = std::ranges::lower_bound(enumerants, value, {}, &Enumerant::value);
   return found != enumerants.end() && found->value == value ? &*found : nullptr;
 }

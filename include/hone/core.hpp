@@ -108,7 +108,8 @@ struct Result {
 // Takes SPIR-V of either byte order. Any input gives a result: only std::bad_alloc is thrown.
 [[nodiscard]] Result optimize(std::span<const std::uint32_t> spirv, const Options& options = {});
 
-// A module read once, to be specialized and optimized many times. Copies share it.
+// A module read once, to be specialized and optimized many times. It keeps the work that no constant affects, so the
+// cost of a further variant follows that variant's size. The results are optimize()'s. Copies share it all.
 class ParsedShader {
  public:
   // A module that cannot be read is reported by each optimize().

@@ -24,8 +24,7 @@ BlockOrder::BlockOrder(Function function) {
 
   // Reverse postorder. Visiting the merge first and the continue target next puts them last.
   constexpr Id finished = 1U << 31;
-  std::vector<Id> stack;
-  stack.reserve(count + 4);
+  SmallVector<Id, 64> stack;
   const auto push = [&](Block block) {
     if (!block.is(Op::Label) || block.function() != function) [[unlikely]]
       throw InvalidModule("a branch or merge names something that is not a block of its function");
@@ -54,8 +53,9 @@ BlockOrder::BlockOrder(Function function) {
   reachable_.assign(size(), false);
   reachable_[0] = true;
   std::vector<std::pair<std::uint32_t, Block>> edges;
-  edges.reserve(size() * 3 / 2);
-  std::vector<Id> last_predecessor(size());
+  if (size() > 1) edges.reserve(size() * 3 / 2);
+  SmallVector<Id, 64> last_predecessor;
+  last_predecessor.assign(size(), 0);
   for (const Block block : blocks_) {
     block.for_each_successor([&](Block successor) {
       if (std::exchange(last_predecessor[successor.index()], block.id()) == block.id()) return;
@@ -98,7 +98,8 @@ Dominance::Dominance(const BlockOrder& order) : nodes_(order.size()) {
     if (nodes_[i].parent) nodes_[nodes_[i].parent.index()].subtree_size += nodes_[i].subtree_size;
 
   preorder_.resize(reachable);
-  std::vector<std::uint32_t> next_position(nodes_.size());
+  SmallVector<std::uint32_t, 64> next_position;
+  next_position.assign(nodes_.size(), 0);
   for (const Block block : order.blocks()) {
     if (!order.is_reachable(block)) continue;
     Node& node = nodes_[block.index()];
@@ -128,7 +129,7 @@ Nesting::Nesting(const BlockOrder& order) : nodes_(order.size()) {
     Block merge;
     Block continue_target;
   };
-  std::vector<Open> open(1);
+  SmallVector<Open> open{Open{}};
   for (const Block block : order.blocks()) {
     Block closed;
     if (block == open.back().merge) {
@@ -191,8 +192,8 @@ void invalidate(Function function, Preserves preserved) {
 }
 
 std::vector<Function> callees_first(Module& module) {
-  std::vector<Function> functions = module.functions();
-  if (functions.size() == 1) return functions;
+  const SmallVector<Function> functions = module.functions();
+  if (functions.size() == 1) return {functions[0]};
   enum class State : std::uint8_t { unseen, open, done };
   IdMap<State> states(module);
   std::vector<Function> result;

@@ -65,8 +65,13 @@ inline bool is_stored_in_part(Value variable) {
   return store && store.pointer() != variable && root_of(store.pointer()) == variable;
 }
 
-// Rules out most instructions without a look at their operands.
-inline bool may_use_pointers(Op op) { return !has_trait(op, trait::never_takes_pointers); }
+// visit(Use) for the operands that may be pointers. Most are ruled out by the opcode alone.
+template <class Visit>
+void for_each_pointer_use(Instruction user, Visit visit) {
+  if (has_trait(user.op(), trait::never_takes_pointers)) return;
+  if (user.is(Op::Load) || is_access_chain(user)) return visit(Use{user, 0});
+  user.for_each_use(visit);
+}
 
 VariableUse::Kind classify_use(Use use, Variable variable);
 
@@ -76,8 +81,7 @@ template <class Wanted, class Visit>
 void for_each_variable_use(Function function, Wanted wanted, Visit visit) {
   for (const Block block : block_order(function).blocks()) {
     for (const Instruction user : block.instructions()) {
-      if (!may_use_pointers(user.op())) continue;
-      user.for_each_use([&](Use use) {
+      for_each_pointer_use(user, [&](Use use) {
         const Value root = root_of(use.value());
         if (root.is(Op::Variable) && wanted(root))
           visit(VariableUse{use, Variable(root), classify_use(use, Variable(root))});

@@ -194,6 +194,8 @@ void become_constant(Value spec_constant, Value constant) {
 
 Value fold(Instruction instruction) {
   if (!is_pure(instruction.op()) || instruction.is_pinned()) return {};
+  // Nearly every instruction is settled by its first operand.
+  if (instruction.first_literal() == 0 || Unary(instruction).source().block()) return {};
   bool all_constant = true;
   instruction.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is_undefined(); });
   return all_constant ? fold_operands(instruction.op(), instruction.type(), instruction.operands(), instruction.flags())

@@ -35,6 +35,15 @@ Value fold(Instruction instruction);
 // The same for one that is described: `operands` as in an instruction with this opcode.
 Value fold_operands(Op op, Type type, const Operands& operands, Flags flags = 0);
 
+// The false of a LogicalAnd or the true of a LogicalOr, among what known(Value) makes of its operands; null otherwise.
+template <class Known>
+Value deciding_operand(Instruction operation, Known known) {
+  if (!operation.is(Op::LogicalAnd) && !operation.is(Op::LogicalOr)) return {};
+  for (const Value side : {known(Binary(operation).left()), known(Binary(operation).right())})
+    if (side.splat_bits() == operation.is(Op::LogicalOr)) return side;
+  return {};
+}
+
 // Whether each operand of a shuffle or construct has the components that its type's components() says, as one whose
 // length is an id (SPV_EXT_long_vector) has not.
 bool has_counted_parts(Instruction instruction);

@@ -74,13 +74,15 @@ class StructureChecker {
       const bool is_target =
           op == Op::Branch || (op == Op::BranchConditional && position > 0) || (op == Op::Switch && position % 2);
       ++position;
-      if (is_target || (is_debug(op) && operand.is_erased())) return;
+      if (is_target || seen_in_.get(operand) == everywhere || (is_debug(op) && operand.is_erased())) return;
       require(is_usable(operand, block) && (operand.block() != block || seen_in_.get(operand) == block.id()),
               instruction, "an operand's definition does not dominate its use");
       // Some instructions of extensions take a type or a function.
       const bool is_value = operand.is(Op::Function) ? op == Op::FunctionCall && position == 1 : bool(operand.type());
       require(is_value || op == Op::ExtInst || opcode_info(op).since_minor == spirv::in_no_version, instruction,
               "an operand is not a value");
+      if (is_value && (operand.is_constant() || (operand.is_variable() && !operand.block())))
+        seen_in_[operand] = everywhere;
     });
     seen_in_[instruction] = block.id();
   }
@@ -109,6 +111,7 @@ class StructureChecker {
 
   // For a value, the block or function in which it has been defined; for a block, the phi that expects it.
   IdMap<Id> seen_in_;
+  static constexpr Id everywhere = ~0U;  // a global that has been checked
   Function function_;
   const BlockOrder* order_ = nullptr;
   const Dominance* tree_ = nullptr;

@@ -12,6 +12,8 @@ class Verifier {
   explicit Verifier(Module& module);
 
   void check();
+  // For a module whose instructions have all been given new ids.
+  void forget_instructions() { memories_.clear(); }
   // Passes may leave images outside their blocks, but only until legalize has run.
   void expect_legal_images() { tolerated_.reset(static_cast<std::size_t>(Rule::image_stays_in_its_block)); }
 

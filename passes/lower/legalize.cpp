@@ -31,6 +31,8 @@ bool drop_sign_of_negative_indices(Instruction chain) {
   return progress;
 }
 
+bool may_take_images(Op op) { return op != Op::Load && (op == Op::Select || !has_trait(op, trait::componentwise)); }
+
 // Makes each image or sampler again in the blocks that use it, once for each.
 class ImageLocalizer {
  public:
@@ -132,7 +134,7 @@ bool legalize(Module& module) {
         progress |= hide_excess_counts(SetMeshOutputs(instruction));
       else if (instruction.is(Op::CopyMemorySized))
         progress |= hide_odd_size(CopyMemorySized(instruction));
-      else if (has_images)
+      else if (has_images && function.entry().next() && may_take_images(instruction.op()))
         progress |= images.localize_operands(instruction);
     });
     return progress;

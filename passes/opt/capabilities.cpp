@@ -59,27 +59,23 @@ constexpr Removable removables[] = {
     {Capability::DotProductInput4x8BitPacked, by_opcodes, dot_product, Capability::Shader, Capability::DotProduct},
 };
 
-// What the writer will emit.
+// What the writer will emit, as far as it takes to know that about the capabilities in question.
 class Contents {
  public:
-  explicit Contents(Module& module) : is_seen_(module) {
+  Contents(Module& module, std::span<const Removable* const> in_question)
+      : is_seen_(module), in_question_(in_question) {
     for (const Id id : module.globals)
       if (const Instruction global(&module, id); stands_alone(global)) add(global);
     for (const Id id : module.execution_modes) module[id].for_each_operand([&](Instruction operand) { add(operand); });
     for (const Function function : module.functions()) {
       add(function);
-      function.for_each_instruction([&](Instruction instruction) { scan(instruction); });
+      for (const Block block : function.blocks()) {
+        scan_declarations();
+        if (are_all_needed()) return;
+        for (const Instruction instruction : block.instructions()) scan(instruction);
+      }
     }
-    while (!pending_.empty()) {
-      const Instruction declaration = pending_.back();
-      pending_.pop_back();
-      scan(declaration);
-      for (const Instruction annotation : declaration.annotations()) scan(annotation);
-      const bool is_float = declaration.is(Op::TypeFloat);
-      if (!is_float && !declaration.is(Op::TypeInt)) continue;
-      const Word width = Type(declaration).width();
-      types_ |= (width <= 8 ? int8 : width == 16 ? int16 : width == 64 ? int64 : 0) << (is_float ? 3 : 0);
-    }
+    scan_declarations();
   }
 
   [[nodiscard]] bool needs(const Removable& removable) const {
@@ -93,36 +89,62 @@ class Contents {
   }
 
  private:
+  bool are_all_needed() {
+    return std::exchange(has_news_, false) &&
+           std::ranges::all_of(in_question_, [&](const Removable* removable) { return needs(*removable); });
+  }
+
+  void scan_declarations() {
+    while (!pending_.empty()) {
+      const Instruction declaration = pending_.back();
+      pending_.pop_back();
+      scan(declaration);
+      for (const Instruction annotation : declaration.annotations()) scan(annotation);
+      const bool is_float = declaration.is(Op::TypeFloat);
+      if (!is_float && !declaration.is(Op::TypeInt)) continue;
+      const Word width = Type(declaration).width();
+      types_ |= (width <= 8 ? int8 : width == 16 ? int16 : width == 64 ? int64 : 0) << (is_float ? 3 : 0);
+      has_news_ = true;
+    }
+  }
+
   void add(Instruction declaration) {
     if (!std::exchange(is_seen_[declaration], true) && !declaration.block()) pending_.push_back(declaration);
   }
 
   void scan(Instruction instruction) {
     is_seen_[instruction] = true;
-    if (const auto op = static_cast<std::size_t>(instruction.op()); !has_opcode_[op]) {
-      has_opcode_[op] = true;
-      opcodes_.push_back(instruction.op());
-    }
     add(instruction.type());
     instruction.for_each_operand([&](Instruction operand) { add(operand); });
+    const auto op = static_cast<std::size_t>(instruction.op());
+    if (has_opcode_[op]) return;
+    has_opcode_[op] = true;
+    if (opcode_info(instruction.op()).capabilities.count == 0) return;
+    opcodes_.push_back(instruction.op());
+    has_news_ = true;
   }
 
   IdMap<std::uint8_t> is_seen_;
+  std::span<const Removable* const> in_question_;
+  bool has_news_ = false;
   std::vector<Instruction> pending_;
   std::bitset<opcode_count> has_opcode_;
-  std::vector<Op> opcodes_;
+  std::vector<Op> opcodes_;  // those that need a capability
   std::uint8_t types_ = 0;
 };
 
 }  // namespace
 
 bool opt_capabilities(Module& module) {
-  const auto is_declared = [&](const Removable& removable) { return module.has_capability(removable.capability); };
-  if (std::ranges::none_of(removables, is_declared)) return false;
-  const Contents contents(module);
+  SmallVector<const Removable*> declared;
+  for (const Removable& removable : removables)
+    if (module.has_capability(removable.capability)) declared.push_back(&removable);
+  if (declared.empty()) return false;
+  const Contents contents(module, declared);
   bool progress = false;
-  for (const Removable& removable : removables) {
-    if (!is_declared(removable) || contents.needs(removable)) continue;
+  for (const Removable* const entry : declared) {
+    const Removable& removable = *entry;
+    if (contents.needs(removable)) continue;
     std::erase(module.capabilities, removable.capability);
     // The capabilities that it implied may still be needed.
     module.add_capability(Capability::Shader);

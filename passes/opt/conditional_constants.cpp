@@ -102,10 +102,7 @@ class Propagator {
       if (const auto outcome = constant(select.condition()).splat_bits()) return constant(select.chosen(*outcome));
       if (const Value arm = constant(select.if_true()); arm == constant(select.if_false())) return arm;
     }
-    if (instruction.is(Op::LogicalAnd) || instruction.is(Op::LogicalOr)) {
-      for (const Value side : {Binary(instruction).left(), Binary(instruction).right()})
-        if (constant(side).splat_bits() == instruction.is(Op::LogicalOr)) return constant(side);
-    }
+    if (const Value side = deciding_operand(instruction, [&](Value operand) { return constant(operand); })) return side;
     bool all_constant = true;
     instruction.for_each_operand([&](Value operand) { all_constant = all_constant && constant(operand); });
     if (!all_constant) return {};

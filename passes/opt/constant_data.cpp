@@ -34,7 +34,7 @@ Value element_at(Value content, Value pointer) {
 }  // namespace
 
 bool opt_constant_data(Module& module) {
-  const std::vector<Function> functions = module.functions();
+  const SmallVector<Function> functions = module.functions();
   const auto all_vary = [](const std::vector<Variable>& variables) {
     return std::ranges::all_of(variables, is_stored_in_part);
   };

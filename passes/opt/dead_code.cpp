@@ -38,7 +38,7 @@ class Marker {
  private:
   // A live label says that it matters whether the block runs; a live merge instruction keeps its construct.
   void mark(Instruction instruction) {
-    if (!instruction.is_in_function() || is_live_.get(instruction)) return;
+    if (is_live_.get(instruction) || !instruction.is_in_function()) return;
     is_live_[instruction] = true;
     pending_.push_back(instruction);
   }

@@ -51,25 +51,11 @@ class BranchFolder {
   }
 
  private:
-  // A conditional branch may fall through to a case or the other arm, but not to a block that has stopped being one.
-  [[nodiscard]] bool falls_conditionally(Block header) const {
-    bool falls = false;
-    header.for_each_successor([&](Block arm) {
-      if (nest_.header_of_merge(arm) || nest_.continues_outer_loop(arm)) return;
-      for (const Block from : order_.predecessors(arm))
-        falls |= from != header && from.index() < arm.index() && !from.terminator().is(Op::Branch);
-    });
-    return falls;
-  }
-
   bool fold_conditional(Block block, Block target) {
     bool drops_back_edge = false;
     block.for_each_successor(
         [&](Block other) { drops_back_edge |= other != target && other.index() <= block.index(); });
-    if (drops_back_edge) return false;
-    if (block.merge_instruction().is(Op::SelectionMerge) &&
-        (!merge_is_reached_plainly(block, order_, nest_) || falls_conditionally(block)))
-      return false;
+    if (drops_back_edge || !can_drop_other_edges(block, order_, nest_)) return false;
     fold_branch(block, target);
     return true;
   }
@@ -82,7 +68,7 @@ class BranchFolder {
       fold_branch(header, target);
       return true;
     }
-    if (falls_conditionally(header)) return false;
+    if (!can_drop_other_edges(header, order_, nest_)) return false;
     header.for_each_successor([&](Block other) {
       if (other != target) remove_incoming(other, header);
     });
@@ -149,13 +135,16 @@ bool simplify_control_flow(Function function) {
     const bool nested = settle(nest_early_exits(function));
     if (!folded && !unwrapped && !nested) break;
   }
-  return join_chains(function) || progress;
+  if (!join_chains(function)) return progress;
+  invalidate(function);
+  return true;
 }
 
 }  // namespace
 
 bool opt_dead_control_flow(Module& module) {
-  return for_each_function(module, Preserves::nothing, simplify_control_flow);
+  // It drops the analyses itself, as it goes.
+  return for_each_function(module, Preserves::control_flow, simplify_control_flow);
 }
 
 }  // namespace hone::passes

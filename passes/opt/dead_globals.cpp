@@ -44,12 +44,17 @@ bool is_interface(Value variable) {
   return storage != StorageClass::Private && storage != StorageClass::Workgroup;
 }
 
+bool is_removable(Instruction global) { return global.is(Op::Function) || (global.is_variable() && !global.block()); }
+
 bool remove_unused(Module& module, bool strips_interface) {
   IdMap<std::uint8_t> is_used(module);
-  std::vector<Instruction> pending;
+  SmallVector<Instruction, 32> pending;
+  std::size_t unproven = module.functions().size();
+  for (const Id id : module.globals) unproven += Instruction(&module, id).is_variable();
   const auto use = [&](Instruction global) {
-    if ((global.is(Op::Function) || global.is_variable()) && !global.block() && !std::exchange(is_used[global], true))
-      pending.push_back(global);
+    if (!is_removable(global) || std::exchange(is_used[global], true)) return;
+    pending.push_back(global);
+    --unproven;
   };
   for (const ir::EntryPoint& entry : module.entry_points) use(module[entry.function]);
   for (const Function function : module.functions())
@@ -66,31 +71,30 @@ bool remove_unused(Module& module, bool strips_interface) {
       });
     }
   }
-  while (!pending.empty()) {
+  // In most shaders all is proven to be needed before any code is read.
+  while (!pending.empty() && unproven != 0) {
     const Instruction global = pending.back();
     pending.pop_back();
     global.for_each_operand(use);
     for (const Instruction annotation : global.annotations()) annotation.for_each_operand(use);
     if (!global.is(Op::Function)) continue;
     Function(global).for_each_instruction([&](Instruction instruction) {
-      if (may_use_pointers(instruction.op()) && !is_debug(instruction.op())) instruction.for_each_operand(use);
+      if (!is_debug(instruction.op())) for_each_pointer_use(instruction, [&](Use operand) { use(operand.value()); });
     });
   }
 
-  bool progress = false;
+  if (unproven == 0) return false;
   for (const std::vector<Id>* list : {&module.function_ids, &module.globals}) {
     for (const Id id : *list) {
       const Instruction global(&module, id);
-      if ((!global.is(Op::Function) && !global.is_variable()) || is_used.get(global)) continue;
-      global.erase();
-      progress = true;
+      if (is_removable(global) && !is_used.get(global)) global.erase();
     }
   }
   std::erase_if(module.execution_modes, [&](Id id) {
     const auto mode = module[id].as<ExecutionMode>();
     return mode && mode.entry_point().is_erased();
   });
-  return progress;
+  return true;
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ using namespace ir;
 // For speed, the module may grow by this many instructions, and by this multiple of its size.
 constexpr std::int64_t base_budget = 128;
 constexpr std::int64_t budget_factor = 6;
-// A chain of functions that are each called once does not grow the module, but is copied again at every level.
+// A chain of functions that are each called once does not grow the module, but is walked again at every level.
 constexpr std::int64_t base_copies = 1 << 18;
 constexpr std::int64_t copies_factor = 32;
 // Half of SPIR-V's limit, which leaves room for what other passes add.
@@ -33,9 +33,11 @@ class InlinedScopes {
   InlinedScopes(Instruction call, RegionCloner& copies)
       : module_(call.module()), site_(module_.locations[call.location()]), copies_(copies) {}
 
+  [[nodiscard]] bool are_needed() const { return site_.debug_scope != 0; }
+
   void apply(Instruction copy) {
     const LocationId location = copy.location();
-    if (!site_.debug_scope || !module_.locations[location].debug_scope) return;
+    if (!are_needed() || !module_.locations[location].debug_scope) return;
     if (location != last_original_) {
       SourceLocation moved = module_.locations[location];
       moved.debug_scope = inlined(module_[moved.debug_scope]).id();
@@ -76,18 +78,24 @@ class InlinedScopes {
 
 class Inliner {
  public:
-  Inliner(Module& module, Goal goal) : module_(module), goal_(goal), callees_(module), copies_(module) {}
+  Inliner(Module& module, Goal goal) : module_(module), goal_(goal), copies_(module) {}
 
   bool run() {
     const std::vector<Function> functions = callees_first(module_);
     for (const Function function : functions) {
-      const std::int64_t size = function.size();
+      std::int64_t size = 0;
+      function.for_each_instruction([&](Instruction instruction) {
+        size += !is_debug(instruction.op());
+        if (const auto call = instruction.as<Call>())
+          callees_[call.callee()].calls_left = ++callees_[call.callee()].calls;
+        else if (!is_known(instruction.op()))
+          keep_functions_named_by(instruction);
+      });
       budget_ += budget_factor * size;
       copies_left_ += copies_factor * size;
-      function.for_each_instruction([&](Instruction call) {
-        if (call.is(Op::FunctionCall)) ++callees_[Call(call).callee()].calls;
-      });
     }
+    for (const Id id : module_.globals)
+      if (is_extended(module_[id].op()) && !is_debug_info(module_[id])) keep_functions_named_by(module_[id]);
     bool progress = false;
     for (const Function function : functions) {
       progress |= inline_calls(function);
@@ -99,10 +107,18 @@ class Inliner {
  private:
   struct Callee {
     std::uint32_t calls = 0;
+    std::uint32_t calls_left = 0;
     std::uint32_t depth = 0;
+    bool must_stay = false;  // even once nothing calls it
     bool is_inlined = false;
     bool leaves_otherwise = false;  // by discarding, say, which a continue construct may not
   };
+
+  void keep_functions_named_by(Instruction instruction) {
+    instruction.for_each_operand([&](Instruction operand) {
+      if (operand.is(Op::Function)) callees_[operand].must_stay = true;
+    });
+  }
 
   bool decide(Function function) {
     Callee callee = callees_.get(function);
@@ -122,6 +138,7 @@ class Inliner {
     copies_left_ -= callee.calls * body;
     budget_ -= std::max<std::int64_t>(growth, 0);
     callee.is_inlined = true;
+    callee.must_stay |= function.is_pinned() || module_.is_entry_point(function);
     callee.depth = nesting(function).max_depth();
     for (const Block block : function.blocks()) {
       const Op exit = block.terminator().op();
@@ -153,39 +170,55 @@ class Inliner {
   void splice(Call call) {
     const Function callee = call.callee();
     Builder builder(call);
+    // The last call takes the callee's own code, which saves copying it.
+    const bool is_last = --callees_[callee].calls_left == 0 && !callees_[callee].must_stay;
     copies_.reset();
-    for (std::uint32_t i = 0; i < callee.parameter_count(); ++i)
+    for (std::uint32_t i = 0; i < callee.parameter_count(); ++i) {
       copies_.bind(callee.parameter(i), call.argument(i), builder);
+      if (is_last) callee.parameter(i).replace_with(copies_[callee.parameter(i)]);
+    }
     InlinedScopes scopes(call, copies_);
-    const Instruction exit = callee.entry().terminator();
-    const Value result = exit.is(Op::Return) || exit.is(Op::ReturnValue) ? copy_straight_code(callee, builder, scopes)
-                                                                         : copy_blocks(callee, builder, scopes);
+    const Value result = Return::matches(callee.entry().terminator().op())
+                             ? add_straight_code(callee, is_last, builder, scopes)
+                             : add_blocks(callee, is_last, builder, scopes);
+    if (is_last) callee.erase();
     if (call.type().is(Op::TypeVoid)) return call.erase();
     call.replace_with(result ? result : module_.poison(call.type()));
   }
 
   // These two give the value returned, if there is one.
-  Value copy_straight_code(Function callee, Builder& builder, InlinedScopes& scopes) {
-    const Instruction exit = callee.entry().terminator();
-    for (const Instruction original : callee.entry().instructions()) {
-      if (original == exit) break;
-      adopt(copies_.clone(original, builder), builder.cursor.next(), scopes);
+  Value add_straight_code(Function callee, bool takes_original, Builder& builder, InlinedScopes& scopes) {
+    const Return exit(callee.entry().terminator());
+    for (Instruction next = callee.entry().first(); next != exit;) {
+      const Instruction original = std::exchange(next, next.next());
+      if (takes_original) module_.unlink(original.id());
+      adopt(takes_original ? builder.insert(original) : copies_.clone(original, builder), builder.cursor.next(),
+            scopes);
     }
-    return exit.is(Op::ReturnValue) ? copies_[Return(exit).value()] : Value();
+    return exit.value() ? copies_[exit.value()] : Value();
   }
 
-  Value copy_blocks(Function callee, Builder& builder, InlinedScopes& scopes) {
+  Value add_blocks(Function callee, bool takes_original, Builder& builder, InlinedScopes& scopes) {
     const Block after = split_block(builder);
     const std::span<const Block> blocks = block_order(callee).blocks();
-    copies_.clone(blocks, after.function());
-    const Instruction enter = builder.branch(Block(copies_[callee.entry()]));
+    if (takes_original) {
+      for (const Block block : blocks) {
+        module_.unlink(block.id());
+        module_.link(block.id(), after.function().id());
+      }
+    } else {
+      copies_.clone(blocks, after.function());
+    }
+    const Instruction enter = builder.branch(Block(copies_[blocks[0]]));
     Value result;
     for (const Block original : blocks) {
-      for (Instruction next = Block(copies_[original]).first(); next;) {
-        const Instruction copy = std::exchange(next, next.next());
-        adopt(copy, enter, scopes);
-        if (copy.is(Op::ReturnValue)) result = Return(copy).value();
-        if (copy.is(Op::Return) || copy.is(Op::ReturnValue)) copy.rewrite(Op::Branch, {after});
+      const Block block(copies_[original]);
+      // Other blocks have no variables, so only their scopes could need a change.
+      for (Instruction next = block.first(); next && (original == blocks[0] || scopes.are_needed());)
+        adopt(std::exchange(next, next.next()), enter, scopes);
+      if (const auto exit = block.terminator().as<Return>()) {
+        result = exit.value();
+        exit.rewrite(Op::Branch, {after});
       }
     }
     return result;

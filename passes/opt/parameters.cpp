@@ -34,7 +34,7 @@ class ParameterOptimizer {
   explicit ParameterOptimizer(Module& module) : module_(module), usages_(module) {}
 
   bool run() {
-    const std::vector<Function> functions = module_.functions();
+    const SmallVector<Function> functions = module_.functions();
     for (const Function function : functions) function.for_each_instruction([&](Instruction user) { note(user); });
     bool progress = false;
     for (const Function function : functions) {

@@ -119,7 +119,7 @@ std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<boo
       type.for_each_operand(push);
     }
   };
-  const std::vector<ir::Function> functions = module.functions();
+  const ir::SmallVector<ir::Function> functions = module.functions();
   for (const bool wants_telling : {true, false})
     for (const ir::Function function : functions)
       function.for_each_instruction([&](Instruction instruction) {

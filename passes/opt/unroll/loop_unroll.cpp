@@ -175,7 +175,8 @@ class Unroller {
 
 bool opt_loop_unroll(Module& module, Goal goal) {
   std::optional<RegionCloner> copies;
-  return for_each_function(module, Preserves::nothing, [&](Function function) {
+  // Removing the unreachable blocks leaves the analyses fresh.
+  return for_each_function(module, Preserves::control_flow, [&](Function function) {
     if (nesting(function).loops().empty()) return false;
     if (!copies) copies.emplace(module);
     return Unroller(function, goal, *copies).run();
