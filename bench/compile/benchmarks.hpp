@@ -22,4 +22,6 @@ bool bench_commands(const std::vector<Shader>& shaders, const Settings& settings
 bool bench_batch(const std::vector<Shader>& shaders, const Settings& settings);
 bool bench_scaling(const std::string& generator, const Settings& settings);
 
+bool bench_variants(const std::string& generator);
+
 }  // namespace hone::bench

@@ -45,6 +45,16 @@ Attempt optimize_with(Tool tool, const Words& input, OptimizationLevel level) {
   return attempt;
 }
 
+Attempt specialize_with_peer(const Words& input, std::uint32_t id, std::uint32_t value) {
+  return run_peer(input, [&](spvtools::Optimizer& optimizer) {
+    const std::unordered_map<std::uint32_t, std::string> values{{id, std::to_string(value)}};
+    optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values));
+    optimizer.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
+    optimizer.RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
+    optimizer.RegisterPerformancePasses();
+  });
+}
+
 std::optional<Words> without_debug_information(const Words& input) {
   const auto add_passes = [](spvtools::Optimizer& optimizer) {
     optimizer.RegisterPass(spvtools::CreateStripNonSemanticInfoPass());

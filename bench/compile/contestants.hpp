@@ -24,6 +24,9 @@ struct Attempt {
 // For size, Hone runs with --strip-unused-interface and --strip-debug.
 Attempt optimize_with(Tool tool, const Words& input, OptimizationLevel level);
 
+// spirv-opt sets one specialization constant, freezes all, and runs -O.
+Attempt specialize_with_peer(const Words& input, std::uint32_t id, std::uint32_t value);
+
 // spirv-opt's --strip-debug and --strip-nonsemantic.
 std::optional<Words> without_debug_information(const Words& input);
 

@@ -12,7 +12,8 @@ namespace {
 using tools::UsageError;
 
 constexpr const char* help = R"(Usage: ./dev bench [options] FOLDER...
-       ./dev bench --scaling GENERATOR
+       ./dev bench --scaling bench/scaled_shader.py
+       ./dev bench --variants bench/scaled_shader.py
 
 Measures Hone beside spirv-opt on the SPIR-V, assembly and GLSL files in the folders.
 
@@ -24,6 +25,7 @@ Measures Hone beside spirv-opt on the SPIR-V, assembly and GLSL files in the fol
   --spirv-opt PROGRAM   The peer in the commands part, in place of the one that CMake found
   --glslc PROGRAM       Likewise in the batch part
   --scaling GENERATOR   `GENERATOR SHAPE N` prints a compute shader; alone, it lists its shapes, indented
+  --variants GENERATOR  Specialize its shape `ubershader`
   --peer-limit SECONDS  In --scaling, end spirv-opt after this long (10); 0 leaves it out
 )";
 
@@ -40,6 +42,7 @@ struct Request {
   std::vector<std::string> folders;
   std::vector<std::string> parts;
   std::string generator;
+  std::string variant_generator;
   std::size_t step = 1;
   bool wants_help = false;
 };
@@ -61,6 +64,8 @@ Request parse(tools::Arguments arguments) {
       request.settings.glslc = *glslc;
     } else if (const auto generator = arguments.value("--scaling")) {
       request.generator = *generator;
+    } else if (const auto ubershaders = arguments.value("--variants")) {
+      request.variant_generator = *ubershaders;
     } else if (const auto limit = arguments.value("--peer-limit")) {
       request.settings.peer_cpu_limit = tools::parse_number(*limit, "--peer-limit");
     } else if (!arguments.flag("--help", request.wants_help)) {
@@ -75,9 +80,11 @@ Request parse(tools::Arguments arguments) {
 
 int run(const Request& request) {
   if (request.wants_help) return std::fputs(help, stdout) < 0;
-  if (request.folders.empty() && request.generator.empty()) throw UsageError("name a folder of shaders; see --help");
+  if (request.folders.empty() && request.generator.empty() && request.variant_generator.empty())
+    throw UsageError("name a folder of shaders; see --help");
   std::printf("Hone %s beside spirv-opt %s\n", std::string(version()).c_str(), peer_version().c_str());
   bool succeeded = request.generator.empty() || bench_scaling(request.generator, request.settings);
+  if (!request.variant_generator.empty()) succeeded &= bench_variants(request.variant_generator);
   if (!request.folders.empty()) {
     const std::vector<Shader> shaders = load_shaders(request.folders, request.step);
     std::size_t bytes = 0;

@@ -30,13 +30,6 @@ std::vector<std::string> list_shapes(const std::string& generator, const std::st
   return shapes;
 }
 
-Words generate(const std::string& generator, const std::string& shape, unsigned size, const std::string& path) {
-  std::optional<Shader> shader;
-  if (run_command({generator, shape, std::to_string(size)}, path).succeeded) shader = load_shader(path, shape);
-  if (!shader) throw std::runtime_error("the generator gave no valid compute shader for '" + shape + "'");
-  return std::move(shader->spirv);
-}
-
 IsolatedRun best_run(Tool tool, const Words& input, unsigned cpu_limit) {
   const auto work = [&] { return optimize_with(tool, input, OptimizationLevel::performance).output.has_value(); };
   IsolatedRun best = run_isolated(work, cpu_limit);
@@ -58,7 +51,12 @@ bool print_row(const std::string& shape, Tool tool, const std::array<Words, 2>& 
     }
     std::printf(" %11.2f", runs[i].cpu_seconds * 1e3);
   }
-  std::printf(" %7.1f %11.1f\n", runs[1].cpu_seconds / runs[0].cpu_seconds, runs[1].megabytes);
+  std::printf(" %7.1f %11.1f", runs[1].cpu_seconds / runs[0].cpu_seconds, runs[1].megabytes);
+  if (tool == hone_tool) {
+    const auto output_size = [](const Words& input) { return static_cast<double>(optimize(input).spirv.size()); };
+    std::printf(" %13.1f", output_size(inputs[1]) / output_size(inputs[0]));
+  }
+  std::printf("\n");
   return true;
 }
 
@@ -66,12 +64,14 @@ bool print_row(const std::string& shape, Tool tool, const std::array<Words, 2>& 
 
 bool bench_scaling(const std::string& generator, const Settings& settings) {
   const ScratchFolder scratch;
-  const std::string path = scratch / "shader.comp";
+
   std::printf("\nScaling at -O, validation off; each run in a new process, Hone's the best of %d\n", hone_runs);
-  std::printf("  %-21s %11s %11s %7s %11s\n", "", "N=200, ms", "N=2000, ms", "ratio", "N=2000, MB");
+  std::printf("  %-21s %11s %11s %7s %11s %13s\n", "", "N=200, ms", "N=2000, ms", "ratio", "N=2000, MB",
+              "output ratio");
   bool succeeded = true;
-  for (const std::string& shape : list_shapes(generator, path)) {
-    const std::array inputs = {generate(generator, shape, sizes[0], path), generate(generator, shape, sizes[1], path)};
+  for (const std::string& shape : list_shapes(generator, scratch / "shapes")) {
+    const std::array inputs = {generate_shader(generator, shape, sizes[0]),
+                               generate_shader(generator, shape, sizes[1])};
     succeeded &= print_row(shape, hone_tool, inputs, hone_cpu_limit);
     if (settings.peer_cpu_limit != 0) print_row(shape, peer_tool, inputs, settings.peer_cpu_limit);
   }

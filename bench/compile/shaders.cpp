@@ -7,6 +7,7 @@
 #include "api/assembly.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "bench/compile/process.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "spirv/stage.hpp"
@@ -38,6 +39,15 @@ void translate(Shader& shader) {
 }
 
 }  // namespace
+
+// The validator would take minutes over the largest.
+spirv::Words generate_shader(const std::string& generator, const std::string& shape, unsigned size) {
+  const ScratchFolder scratch;
+  Shader shader{shape, scratch / "shader.comp"};
+  if (run_command({generator, shape, std::to_string(size)}, shader.path).succeeded) translate(shader);
+  if (shader.spirv.empty()) throw std::runtime_error("the generator gave no compute shader for '" + shape + "'");
+  return std::move(shader.spirv);
+}
 
 std::optional<Shader> load_shader(const std::string& path, std::string name) {
   Shader shader{std::move(name), path};

@@ -21,4 +21,7 @@ std::optional<Shader> load_shader(const std::string& path, std::string name);
 // Every `step`th shader of each folder. Says how many were invalid.
 std::vector<Shader> load_shaders(const std::vector<std::string>& folders, std::size_t step);
 
+// What `GENERATOR SHAPE SIZE` prints, compiled.
+spirv::Words generate_shader(const std::string& generator, const std::string& shape, unsigned size);
+
 }  // namespace hone::bench
