@@ -18,7 +18,7 @@
 namespace hone::random {
 namespace {
 
-using script::Message;
+using base::Message;
 using Words = std::vector<std::uint32_t>;
 using Note = std::function<void(const Message&)>;
 
@@ -102,7 +102,7 @@ Message answer(const Message& request, const Note& note, Judge judge) {
   }
 }
 
-std::optional<Finding> finding_in(const script::Worker::Reply& reply) {
+std::optional<Finding> finding_in(const base::Worker::Reply& reply) {
   const Message& fields = reply.message;
   if (fields[kind].empty() && reply.accident.empty()) return {};
   const bool hangs = fields[kind] == "crash" && reply.accident.starts_with("timed out");
@@ -134,18 +134,13 @@ Checker::Checker(Judge judge)
 
 Checker::~Checker() { unlink(scratch_path_.c_str()); }
 
-script::Worker::Reply Checker::ask(const std::string& program, const std::vector<std::string>& variants) {
+base::Worker::Reply Checker::ask(const std::string& program, const std::vector<std::string>& variants) {
   std::ofstream(scratch_path_) << program;  // too long for a message
   Message request{scratch_path_};
   request.insert(request.end(), variants.begin(), variants.end());
-  worker_.send(request, timeout);
-  for (;;) {
-    script::Worker::wait_for_any(std::array{&worker_});
-    if (auto reply = worker_.take_reply()) {
-      reply->message.resize(last_pass + 1);
-      return *reply;
-    }
-  }
+  base::Worker::Reply reply = worker_.ask(request, timeout);
+  reply.message.resize(last_pass + 1);
+  return reply;
 }
 
 std::optional<Finding> Checker::check(const std::string& program, const std::vector<std::string>& variants) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/script/harness/worker.hpp"
+#include "base/worker.hpp"
 
 namespace hone::random {
 
@@ -37,10 +37,10 @@ class Checker {
   std::string guilty_pass(const std::string& program, const Finding& finding);
 
  private:
-  script::Worker::Reply ask(const std::string& program, const std::vector<std::string>& variants);
+  base::Worker::Reply ask(const std::string& program, const std::vector<std::string>& variants);
 
   std::string scratch_path_;
-  script::Worker worker_;
+  base::Worker worker_;
 };
 
 }  // namespace hone::random
