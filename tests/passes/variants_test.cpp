@@ -1,4 +1,5 @@
 // Variants of an ubershader, which are made by copying only the code that their constants leave.
+#include <array>
 #include <thread>
 
 #include "tests/passes/support.hpp"
@@ -67,9 +68,9 @@ TEST(Variants, ComputeWhatTheUbershaderDoes) {
 TEST(Variants, AreTheSameFromAParsedShaderOnAnyThread) {
   const Words input = unoptimized();
   const ParsedShader parsed(input);
-  std::vector<std::jthread> threads;
+  std::array<std::jthread, 4> threads;
   for (std::uint32_t first = 0; first < 4; ++first) {
-    threads.emplace_back([&, first] {
+    threads[first] = std::jthread([&, first] {
       for (std::uint32_t features = first; features < 32; features += 4) {
         Options options =
             variant_for(features, features & 4 ? OptimizationLevel::performance : OptimizationLevel::size);
