@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "tools/cli/hone_flags.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/source_flags.hpp"
 #include "tools/cli/terminal.hpp"
@@ -106,17 +107,11 @@ void parse(Arguments arguments, Request& request) {
   CompileOptions& options = request.job.options;
   while (!arguments.empty()) {
     if (parse_output_flag(arguments, request) || parse_source_flag(arguments, options) ||
-        parse_optimizer_flag(arguments, options) || parse_pass_debugging_flag(arguments, options) ||
-        arguments.flag("--strip-debug", options.strip_debug) ||
-        arguments.flag("--strip-unused-interface", options.strip_unused_interface) ||
-        arguments.flag("--help", request.wants_help) || arguments.flag("-h", request.wants_help)) {
+        parse_hone_flag(arguments, options) || arguments.flag("--help", request.wants_help) ||
+        arguments.flag("-h", request.wants_help)) {
       continue;
     }
-    if (arguments.flag("--skip-validation")) {
-      options.validate = false;
-    } else if (const auto setting = arguments.value("--specialize")) {
-      options.specializations.push_back(parse_specialization(*setting));
-    } else if (const auto batch = arguments.value("--batch")) {
+    if (const auto batch = arguments.value("--batch")) {
       request.batch_file = *batch;
     } else if (const auto threads = arguments.joined_value("-j")) {
       request.threads = parse_number(*threads, "-j");

@@ -4,7 +4,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/hone_flags.hpp"
 #include "tools/cli/source_flags.hpp"
 #include "tools/driver/job.hpp"
 #include "tools/opt/edits.hpp"
@@ -19,7 +19,6 @@ Optimizes a SPIR-V binary, with spirv-opt's command line. "-" is standard input 
 
   -O, -Os                   Optimize for speed, or for size
   -Oconfig=FILE             Read more flags from FILE
-  --strip-debug             Remove names and debug instructions
   --strip-nonsemantic       Remove NonSemantic instructions and HLSL reflection; also --strip-reflect
   --remove-unused-interface-variables
                             Remove unused inputs, outputs, bindings and constants
@@ -27,11 +26,9 @@ Optimizes a SPIR-V binary, with spirv-opt's command line. "-" is standard input 
                             Change the defaults of specialization constants
   --freeze-spec-const       Freeze specialization constants at their defaults
   --target-env=vulkan1.N    By default, what the module's version needs
-  --skip-validation         Validate neither input nor output
   --skip-block-layout       Do not validate offsets and strides
   --print-all, --time-report, --validate-after-all
                             Print the IR, time the passes, verify after each
-  -Werror=passthrough       Fail where the module would be written unchanged
   --version, --help
 
 Flags for single passes, such as --ssa-rewrite, run Hone's nearest passes. The --preserve-* flags, and those that
@@ -72,15 +69,13 @@ bool parse_pass_flag(Arguments& arguments, Request& request) {
 
 bool parse_switch(Arguments& arguments, Request& request) {
   CompileOptions& options = request.job.options;
-  return arguments.flag("--strip-debug", options.strip_debug) ||
-         arguments.flag("--strip-nonsemantic", request.strips_non_semantic) ||
+  return arguments.flag("--strip-nonsemantic", request.strips_non_semantic) ||
          arguments.flag("--strip-reflect", request.strips_non_semantic) ||
          arguments.flag("--remove-unused-interface-variables", options.strip_unused_interface) ||
          arguments.flag("--freeze-spec-const", options.specialize_all) ||
          arguments.flag("--skip-block-layout", options.skip_block_layout_validation) ||
          arguments.flag("--time-report", options.record_passes) ||
-         arguments.flag("--validate-after-all", options.verify_each_pass) ||
-         arguments.flag("-Werror=passthrough", options.passthrough_is_error);
+         arguments.flag("--validate-after-all", options.verify_each_pass);
 }
 
 std::vector<std::string> read_configuration(const std::string& path) {
@@ -97,12 +92,12 @@ std::vector<std::string> read_configuration(const std::string& path) {
 void parse(Arguments arguments, Request& request) {
   CompileOptions& options = request.job.options;
   while (!arguments.empty() && request.answer.empty()) {
-    if (parse_level_flag(arguments, options) || parse_switch(arguments, request) ||
-        parse_pass_flag(arguments, request)) {
+    if (parse_switch(arguments, request) || parse_pass_flag(arguments, request) ||
+        parse_hone_flag(arguments, options)) {
       continue;
     }
     if (arguments.flag("--help") || arguments.flag("-h")) {
-      request.answer = help;
+      request.answer = std::string(help) + hone_flags_help();
     } else if (arguments.flag("--version")) {
       request.answer = "hone-opt " + std::string(version()) + "\n";
     } else if (const auto output = arguments.value("-o")) {
@@ -114,8 +109,6 @@ void parse(Arguments arguments, Request& request) {
     } else if (const auto environment = arguments.value("--target-env")) {
       // "spv1.N" names no API, and the module's own version then decides.
       if (!environment->starts_with("spv1.")) parse_target_environment(*environment, options);
-    } else if (arguments.flag("--skip-validation")) {
-      options.validate = false;
     } else if (arguments.flag("--print-all")) {
       options.print_after = {"all"};
     } else if (arguments.peek().starts_with("--")) {
@@ -142,6 +135,7 @@ int run(Arguments arguments) {
     throw UsageError("--remove-unused-interface-variables with " + request.preserving_flag +
                      " is not supported: Hone keeps all of the unused interface, or none");
   }
+  apply_environment_options(job.options);
   if (job.input.empty()) job.input = "-";
   // A pipeline holds every pass.
   if (job.options.level == OptimizationLevel::none && !request.passes.empty()) job.options.passes = request.passes;
