@@ -30,6 +30,15 @@ function(hone_add_script_run name passed)
                                           FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error:")
 endfunction()
 
+# Moves tests to SwiftShader, which has 32-bit types alone. They are listed as disabled until ./dev test has unpacked it.
+file(GLOB swiftshader CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/.env-swiftshader/*_icd.json)
+function(hone_run_on_swiftshader)
+  set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT VK_DRIVER_FILES=${swiftshader} HONE_DEVICE=SwiftShader)
+  if(NOT swiftshader)
+    set_tests_properties(${ARGN} PROPERTIES DISABLED TRUE)
+  endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -4,3 +4,6 @@ hone_add_test(int64_test SOURCES ${sources} LIBRARIES hone_device hone::hone SPI
 foreach(level O0 O)
   hone_add_script_run(int64_stages_${level} 1 -${level} --lower=int64 ${CMAKE_CURRENT_SOURCE_DIR}/stages.amber)
 endforeach()
+
+hone_add_script_run(int64_swiftshader "[1-9][0-9]" -O --lower=int64 ${PROJECT_SOURCE_DIR}/shaders/conformance/int64)
+hone_run_on_swiftshader(int64_swiftshader)
