@@ -36,7 +36,9 @@ bool opt_capabilities(ir::Module& module);
 bool strip_debug(ir::Module& module);
 bool select_entry_point(ir::Module& module, const Options& options);
 bool specialize(ir::Module& module, const Options& options);
-// Throws ir::CompileError for what has no 32-bit equivalent.
+// These three throw ir::CompileError for what has no 32-bit equivalent.
+bool lower_narrow_types(ir::Module& module, const Options& options, Result& result);
+bool lower_float64(ir::Module& module, const Options& options, Result& result);
 bool lower_int64(ir::Module& module, const Options& options, Result& result);
 bool strip_unused_interface(ir::Module& module);
 bool legalize(ir::Module& module);

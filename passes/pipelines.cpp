@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "passes/lower/int64/classes.hpp"
 #include "passes/pass_runner.hpp"
 
 namespace hone::passes {
@@ -93,7 +92,7 @@ void run_after_specializing(PassRunner& run, ir::Module& module, const Options& 
   if (optimizes(options)) optimize(run, module, options.level);
   if (options.passes)
     for (const std::string& name : *options.passes) run.run(find_pass(name, false));
-  if (!options.lower.empty() && run.lower_int64() && optimizes(options)) {
+  if (run_lowerings(run, options) && optimizes(options)) {
     optimize(run, module, options.level);
     // Where the type stays, a rewrite may have brought back an operation of a lowered class.
     if (module.has_capability(ir::Capability::Int64) && run.lower_int64()) run.opt_dead_code();
@@ -108,8 +107,6 @@ void run_after_specializing(PassRunner& run, ir::Module& module, const Options& 
 }
 
 }  // namespace
-
-std::vector<std::string_view> lowering_names() { return int64::class_names(); }
 
 void check_options(const Options& options) {
   for (const std::string& name : options.passes.value_or(std::vector<std::string>())) find_pass(name, false);

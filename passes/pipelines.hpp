@@ -4,11 +4,10 @@
 #include <memory>
 
 #include "hone/core.hpp"
+#include "passes/lower/lowerings.hpp"
 #include "passes/variants/variant_source.hpp"
 
 namespace hone::passes {
-
-std::vector<std::string_view> lowering_names();
 
 // Throws ir::CompileError for the name of a pass or lowering that there is not.
 void check_options(const Options& options);

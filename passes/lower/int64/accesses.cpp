@@ -1,5 +1,4 @@
-// Turns copies and initializers into the loads and stores that the other steps understand.
-#include "ir/memory.hpp"
+// Loads of one component of a push constant vector.
 #include "ir/pass.hpp"
 #include "passes/lower/int64/steps.hpp"
 
@@ -14,23 +13,6 @@ Type type_of_last_indexed(Value pointer) {
 }
 
 }  // namespace
-
-void expand_vector_copies(ir::Module& module) {
-  WideContents contents(module);
-  ir::for_each_instruction(module, ir::Preserves::control_flow, [&](ir::Builder& builder, Instruction instruction) {
-    const auto copy = instruction.as<ir::CopyMemory>();
-    if (!copy) return false;
-    const Type target = copy.target().type().pointee();
-    const Type type = target ? target : copy.source().type().pointee();
-    // A lone integer may be a vector's component.
-    if (!type || (!is_wide(type) && !contents.has_vector(type))) return false;
-    const Value value = builder.load(copy.source(), copy.source_operands());
-    value.set_type(type);  // the source may be untyped
-    builder.store(copy.target(), value, copy.target_operands());
-    builder.erase(copy);
-    return true;
-  });
-}
 
 void load_push_constant_vectors_whole(ir::Module& module) {
   ir::for_each_instruction(module, ir::Preserves::control_flow, [](ir::Builder& builder, Instruction load) {
@@ -51,25 +33,6 @@ void load_push_constant_vectors_whole(ir::Module& module) {
     builder.replace(load, builder.compute(Op::VectorExtractDynamic, load.type(), {whole, index}));
     return true;
   });
-}
-
-void move_initializer_to_code(ir::Variable variable) {
-  ir::Module& module = variable.module();
-  const Value initializer = variable.initializer();
-  if (!initializer) return;
-  variable.remove_initializer();
-  const auto store_in = [&](ir::Block block) {
-    ir::Builder(module, ir::Cursor::after_phis(block)).store(variable, initializer);
-  };
-  if (variable.block()) return store_in(variable.block());
-  const bool is_never_listed =
-      variable.type().storage_class() == ir::StorageClass::Private && !module.version_at_least(4);
-  for (const ir::EntryPoint& entry : module.entry_points) {
-    if (!is_never_listed && !std::ranges::count(entry.interface, variable.id())) continue;
-    if (variable.type().storage_class() == ir::StorageClass::Output && shares_outputs(entry.model))
-      refuse(variable, "the initializer of an output that invocations share cannot become code");
-    store_in(ir::Function(module[entry.function]).entry());
-  }
 }
 
 }  // namespace hone::passes::int64

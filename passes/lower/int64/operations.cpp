@@ -53,11 +53,6 @@ class PhiSplitter {
 
 }  // namespace
 
-Word extended_number(Instruction instruction, std::string_view set) {
-  const auto extended = instruction.as<ir::Extended>();
-  return extended && extended.set_name() == set ? extended.number() : 0;
-}
-
 bool lower_operations(WordBuilder& builder, Classes classes) {
   Divider divider(builder);
   PhiSplitter phis(builder);

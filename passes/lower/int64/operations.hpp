@@ -20,7 +20,4 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction);
 // Replaces the 64-bit operands from `first` on by their low words.
 void narrow_operands(WordBuilder& builder, Instruction instruction, std::uint32_t first);
 
-// The instruction's number if it belongs to this extended instruction set, else 0.
-Word extended_number(Instruction instruction, std::string_view set);
-
 }  // namespace hone::passes::int64

@@ -64,10 +64,10 @@ const char* unlowerable_use(Instruction instruction) {
 // Transform feedback packs a struct's members tightly, but starts and ends whatever holds 64 bits at a multiple of 8
 // bytes. Moves `offset` past the type, and gives whether that took padding which 32-bit words would not.
 bool is_padded_in_capture(Type type, WideContents& contents, Word& offset) {
-  if (offset % 8 != 0 && contents.has_integer(type)) return true;
+  if (offset % 8 != 0 && contents.has_scalar(type)) return true;
   offset += type.width() / 8 * type.components();
   for (Word i = 0; !type.width() && i < type.length(); ++i) {
-    const bool follows_wide = i > 0 && contents.has_integer(type.element(i - 1));
+    const bool follows_wide = i > 0 && contents.has_scalar(type.element(i - 1));
     if ((follows_wide && offset % 8 != 0) || is_padded_in_capture(type.element(i), contents, offset)) return true;
   }
   return false;
@@ -85,51 +85,7 @@ bool is_captured_with_padding(Value variable, WideContents& contents) {
   return is_padded(variable.type().pointee(), variable.decoration(ir::Decoration::Offset));
 }
 
-// Loads, stores and declarations say less about what a shader does than the instructions that they feed.
-bool is_telling(Instruction instruction) {
-  return !instruction.is_variable() && !instruction.is(Op::Load) && !instruction.is(Op::Store) &&
-         !instruction.is(Op::AccessChain) && !spirv::is_debug(instruction.op());
-}
-
 }  // namespace
-
-void refuse(Instruction instruction, const std::string& reason) {
-  throw ir::error_at(instruction,
-                     std::string("cannot lower Int64 in Op") + spirv::name_of(instruction.op()) + ": " + reason);
-}
-
-std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<bool(Type)>& matches) {
-  std::optional<TypeUse> found;
-  ir::IdMap<std::uint8_t> seen(module);
-  std::vector<Type> stack;
-  const auto push = [&](Instruction value) {
-    const Type type = spirv::opcode_info(value.op()).declares_type ? Type(value) : value.type();
-    if (!type || seen[type]) return;
-    seen[type] = 1;
-    stack.push_back(type);
-  };
-  const auto search = [&](Instruction user) {
-    if (found || user.is_erased()) return;
-    push(user);
-    user.for_each_operand(push);
-    while (!stack.empty() && !found) {
-      const Type type = stack.back();
-      stack.pop_back();
-      if (matches(type)) found = {user, type};
-      type.for_each_operand(push);
-    }
-  };
-  const ir::SmallVector<ir::Function> functions = module.functions();
-  for (const bool wants_telling : {true, false})
-    for (const ir::Function function : functions)
-      function.for_each_instruction([&](Instruction instruction) {
-        if (is_telling(instruction) == wants_telling) search(instruction);
-      });
-  for (const ir::Function function : functions) search(function);
-  for (const ir::Id id : module.globals)
-    if (module[id].is_variable() || module[id].is_spec_constant()) search(module[id]);
-  return found;
-}
 
 void refuse_unlowerable(ir::Module& module) {
   const auto refuse_kind = [](Instruction instruction, const std::string& kind) {
@@ -143,7 +99,7 @@ void refuse_unlowerable(ir::Module& module) {
     const Instruction global = module[id];
     if (captures && is_captured_with_padding(global, contents))
       refuse_kind(global, "structs that transform feedback pads around a 64-bit member");
-    if ((global.is(Op::ConstantDataKHR) || global.is(Op::SpecConstantDataKHR)) && contents.has_integer(global.type()))
+    if ((global.is(Op::ConstantDataKHR) || global.is(Op::SpecConstantDataKHR)) && contents.has_scalar(global.type()))
       refuse_kind(global, "arrays of 64-bit constant data");
   }
   for (const ir::Function function : module.functions())

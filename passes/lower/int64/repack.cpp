@@ -82,7 +82,7 @@ class Repacker {
     if (!types_.needs_packing(type)) return;
 
     const bool is_zeroed = variable.initializer().is(Op::ConstantNull);
-    if (!is_zeroed) move_initializer_to_code(variable);
+    if (!is_zeroed) retype::move_initializer_to_code(feature, variable);
     Place place{type, {{{variable}, {variable}}}};
     // A vector of two halves starts at component 0, and its new type may not say so.
     if (type.without_arrays().components() > 2)

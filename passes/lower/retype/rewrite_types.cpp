@@ -1,25 +1,31 @@
-// The last step: types and constants. An integer becomes a uvec2 and a vector an array of them, so that offsets,
-// strides and indices stay as they are and a component keeps a pointer of its own.
-//
-// That array has a stride in explicitly laid out memory and must have none elsewhere. Values use the form without,
-// and are converted where they enter or leave memory or an aggregate that has the other.
+// An array that stands for a vector or a matrix has a stride in explicitly laid out memory and must have none
+// elsewhere. Values use the form without, and are converted where they enter or leave memory or an aggregate that has
+// the other.
+#include "passes/lower/retype/rewrite_types.hpp"
+
 #include "ir/debug_info.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
-#include "passes/lower/int64/steps.hpp"
 
-namespace hone::passes::int64 {
+namespace hone::passes::retype {
 namespace {
 
 using ir::Decoration;
 using ir::StorageClass;
 
-constexpr Word pair_bytes = 8;
+struct Layout {
+  bool is_explicit = false;
+  Word matrix_stride = 0;
+};
 
-class TypeLowering {
+class TypeRewriter {
  public:
-  explicit TypeLowering(WordBuilder& builder)
-      : builder_(builder), module_(builder.module), contents_(module_), lowered_(module_) {
+  TypeRewriter(ir::Builder& builder, const TypeMapping& mapping)
+      : builder_(builder),
+        module_(builder.module),
+        mapping_(mapping),
+        contents_(module_, [this](Type scalar) { return static_cast<bool>(mapped(scalar)); }),
+        lowered_(module_) {
     for (const ir::Id id : module_.globals) {
       const Value global = module_[id];
       if (!global.is_variable() || global.type().storage_class() != StorageClass::Workgroup) continue;
@@ -33,16 +39,18 @@ class TypeLowering {
     for (ir::Id id = 1, end = module_.bound(); id < end; ++id) {
       const Instruction declared(&module_, id);
       if (spirv::opcode_info(declared.op()).declares_type) types.push_back(Type(declared));
-      if ((declared.is_constant() || declared.is_undefined()) && contents_.has_integer(declared.type()))
+      if ((declared.is_constant() || declared.is_undefined()) && contents_.has_scalar(declared.type()))
         constants.push_back(declared);
       narrow_module_scope_operands(declared);
     }
     // Forwarding hides the old types, so it comes last.
-    for (const Type type : types) {
-      if (type.is(Op::TypeStruct)) lower_members(type);
-      lower(type, false);
+    for (const Type type : types) lower(type);
+    while (!structs_.empty()) {
+      const Type type = structs_.back();
+      structs_.pop_back();
+      lower_members(type);
     }
-    for (const Value constant : constants) lower_constant(constant, lower(constant.type(), false));
+    for (const Value constant : constants) lower_constant(constant, lower(constant.type()));
     for (const Value constant : constants) forward(constant);
     for (const Type type : types) forward(type);
     module_.forget_type_summaries();
@@ -55,12 +63,16 @@ class TypeLowering {
     if (const Instruction lowered = lowered_.get(old); lowered && lowered != old) old.replace_with(lowered);
   }
 
+  [[nodiscard]] Type mapped(Type type) const { return type.is_scalar() ? mapping_.scalar(type) : Type(); }
+
   Value narrowed(Value operand) {
-    if (!operand.is(Op::Constant) || !is_wide(operand.type())) return operand;
+    if (!operand.type() || !mapped(operand.type())) return operand;
+    if (operand.is_spec_constant() && mapping_.count) return mapping_.count(operand);
+    if (!operand.is(Op::Constant)) return operand;
     return module_.uint_constant(static_cast<Word>(std::min<std::uint64_t>(*operand.bits(), ~0U)));
   }
 
-  // Modes, decorations and debug information want scalars. A 64-bit constant that a debug variable names is dropped.
+  // Modes, decorations and debug information want scalars. A mapped constant that a debug variable names is dropped.
   void narrow_module_scope_operands(Instruction user) {
     const bool is_debug = !user.block() && ir::is_debug_info(user);
     if (!is_debug && !user.is(Op::ExecutionModeId) && !user.is(Op::DecorateId) && !user.is(Op::MemberDecorateIdEXT))
@@ -78,26 +90,51 @@ class TypeLowering {
            (storage == Workgroup && has_workgroup_blocks_);
   }
 
-  Type vector_array(Word components, bool laid_out) {
-    return module_.array_type(builder_.uvec2, module_.uint_constant(components), laid_out ? pair_bytes : 0);
+  Type array_of(Type element, Word length, Word stride) {
+    return module_.array_type(element, module_.uint_constant(length), stride);
+  }
+
+  static Word bytes_of(Type vector) { return vector.width() / 8 * vector.components(); }
+
+  [[nodiscard]] bool becomes_array_of_columns(Type type) const {
+    const Type scalar = type.is(Op::TypeMatrix) ? mapped(type.element().scalar()) : Type();
+    return scalar && !scalar.is_float();
+  }
+
+  Type lower_vector(Type vector, Layout layout) {
+    const Type scalar = mapped(vector.scalar());
+    if (!scalar) return vector;
+    if (!scalar.is_vector()) return module_.vector_type(scalar, vector.components());
+    return array_of(scalar, vector.components(), layout.is_explicit ? bytes_of(scalar) : 0);
   }
 
   // A struct stays the same type, with new members, which also ends every cycle of pointers.
-  Type lower(Type type, bool laid_out) {
-    if (laid_out && is_wide_vector(type)) return vector_array(type.components(), true);
-    if (const Instruction known = lowered_.get(type)) return Type(known);
+  Type lower(Type type, Layout layout = {}) {
+    const bool depends_on_layout = layout.matrix_stride || (layout.is_explicit && type.is_vector());
+    if (const Instruction known = lowered_.get(type); known && !depends_on_layout) return Type(known);
     Type result = type;
-    if (is_wide(type)) {
-      result = type.is_vector() ? vector_array(type.components(), false) : builder_.uvec2;
+    if (const Type scalar = mapped(type)) {
+      result = scalar;
+      if (scalar.is_vector()) split_scalar_ = scalar;
+    } else if (type.is_vector()) {
+      result = lower_vector(type, layout);
+    } else if (becomes_array_of_columns(type)) {
+      result = array_of(lower(type.element(), {layout.matrix_stride != 0}), type.length(), layout.matrix_stride);
+    } else if (type.is(Op::TypeMatrix)) {
+      result = with_operands(type, {lower(type.element()), Literal(type.length())});
     } else if (type.is(Op::TypePointer)) {
-      result = with_operands(type,
-                             {Literal(type.storage_class()), lower(type.pointee(), is_laid_out(type.storage_class()))});
+      const Type pointee = mapping_.pointee ? mapping_.pointee(type) : type.pointee();
+      result =
+          with_operands(type, {Literal(type.storage_class()), lower(pointee, {is_laid_out(type.storage_class())})});
+      if (type.is_forward_pointer()) result.make_forward_pointer();
     } else if (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) {
-      Operands operands{lower(type.element(), type.is_decorated())};
+      Operands operands{lower(type.element(), {type.is_decorated(), layout.matrix_stride})};
       if (type.is(Op::TypeArray)) operands.add(narrowed(type.length_constant()));
       result = with_operands(type, operands);
+    } else if (type.is(Op::TypeStruct)) {
+      structs_.push_back(type);
     }
-    lowered_[type] = result;
+    if (!depends_on_layout) lowered_[type] = result;
     return result;
   }
 
@@ -111,19 +148,42 @@ class TypeLowering {
   }
 
   void lower_members(Type type) {
-    contents_.has_integer(type);  // remembered from the old members
+    contents_.has_scalar(type);  // remembered from the old members
     bool laid_out = type.has_member_decoration(Decoration::Offset);
     for (const Instruction annotation : type.annotations()) laid_out |= annotation.is(Op::MemberDecorateIdEXT);
-    type.map_operands([&](Instruction member) { return lower(Type(member), laid_out); });
+    for (Word i = 0; i < type.length(); ++i) {
+      Layout layout{laid_out};
+      if (becomes_array_of_columns(type.element(i).without_arrays()))
+        layout.matrix_stride = take_matrix_stride(type, i);
+      type.set_operand(i, lower(type.element(i), layout));
+    }
+  }
+
+  static Word take_matrix_stride(Type type, Word member) {
+    const Word stride = type.member_decoration(member, Decoration::MatrixStride).value_or(0);
+    type.filter_annotations([&](ir::Annotation note) {
+      return !note.is_of_member() || note.member() != member ||
+             !(note.says(Decoration::MatrixStride) || note.says(Decoration::ColMajor) ||
+               note.says(Decoration::RowMajor));
+    });
+    return stride;
+  }
+
+  Value with_bits(Type type, std::uint64_t bits) {
+    if (!type.is_vector()) return module_.constant(type, bits);
+    Values parts;
+    for (Word i = 0; i < type.components(); ++i)
+      parts.push_back(module_.constant(type.scalar(), bits >> i * type.width()));
+    return module_.composite_constant(type, parts);
   }
 
   Value lower_constant(Value constant, Type type) {
     const Type old_type = constant.type();
-    if (!contents_.has_integer(old_type)) return constant;
+    if (!contents_.has_scalar(old_type)) return constant;
     if (const Value known = lowered_.get(constant); known && (known.type() == type || known == constant)) return known;
     Value result;
     if (const auto bits = constant.bits()) {
-      result = join(pair_constant(builder_, *bits), type);
+      result = with_bits(type, *bits);
     } else if (constant.is_undefined() || constant.is(Op::ConstantNull)) {
       result = constant.is_undefined() ? module_.intern(constant.op(), type) : module_.null_constant(type);
     } else {
@@ -132,15 +192,16 @@ class TypeLowering {
         elements.add(lower_constant(constant.operand(i), type.element(i)));
       result = module_.intern(constant.op(), type, elements);
     }
-    if (type == lower(old_type, false)) lowered_[constant] = result;
+    if (type == lower(old_type)) lowered_[constant] = result;
     return result;
   }
 
-  // The two types differ only where they are the two forms of a vector.
+  // The two types differ only where they are the two forms of a vector or a matrix.
   Value converted(Value value, Type type) {
     if (value.type() == type || !type.is(Op::TypeArray)) return value;
     Values components;
-    for (Word i = 0; i < type.length(); ++i) components.push_back(builder_.extract(value, i));
+    for (Word i = 0; i < type.length(); ++i)
+      components.push_back(converted(builder_.extract(value, i), type.element()));
     return builder_.construct(type, components);
   }
 
@@ -148,8 +209,10 @@ class TypeLowering {
   Type stored_form(Type type, Value pointer) {
     if (const Type pointee = pointer.type().pointee()) return pointee;
     const bool is_vector =
-        type.is(Op::TypeArray) && type.element() == builder_.uvec2 && type.length() != 0 && !type.is_decorated();
-    return is_vector && is_laid_out(pointer.type().storage_class()) ? vector_array(type.length(), true) : type;
+        type.is(Op::TypeArray) && type.element() == split_scalar_ && type.length() != 0 && !type.is_decorated();
+    return is_vector && is_laid_out(pointer.type().storage_class())
+               ? array_of(split_scalar_, type.length(), bytes_of(split_scalar_))
+               : type;
   }
 
   bool convert_operand(ir::Use use, Type type) {
@@ -185,6 +248,7 @@ class TypeLowering {
     const Type type = instruction.type();
     if (const auto chain = instruction.as<ir::AnyChain>()) return reconcile_chain(chain);
     switch (instruction.op()) {
+      case Op::CopyLogical:
       case Op::Bitcast:
         if (ir::Unary(instruction).source().type() != type) return false;
         if (instruction.flags() || instruction.is_pinned())
@@ -215,24 +279,18 @@ class TypeLowering {
     }
   }
 
-  WordBuilder& builder_;
+  ir::Builder& builder_;
   ir::Module& module_;
-  WideContents contents_;
+  const TypeMapping& mapping_;
+  TypeContents contents_;
+  Type split_scalar_;               // the vector that a scalar becomes, if one does
+  std::vector<Type> structs_;       // whose members are still to do
   ir::IdMap<Instruction> lowered_;  // of types and constants, in the form that values have
   bool has_workgroup_blocks_ = false;
 };
 
 }  // namespace
 
-std::uint8_t WideContents::contents(Type type) {
-  if (const std::uint8_t known = known_.get(type)) return known;
-  std::uint8_t result = seen;
-  if (is_wide(type)) result |= type.is_vector() ? integer | vector : integer;
-  if (type.is(Op::TypeArray) || type.is(Op::TypeRuntimeArray)) result |= contents(type.element());
-  if (type.is(Op::TypeStruct)) type.for_each_operand([&](Instruction member) { result |= contents(Type(member)); });
-  return known_[type] = result;
-}
+void rewrite_types(ir::Builder& builder, const TypeMapping& mapping) { TypeRewriter(builder, mapping).run(); }
 
-void lower_types(WordBuilder& builder) { TypeLowering(builder).run(); }
-
-}  // namespace hone::passes::int64
+}  // namespace hone::passes::retype

@@ -1,0 +1,45 @@
+#include "passes/lower/lowerings.hpp"
+
+#include "passes/lower/int64/classes.hpp"
+#include "passes/pass_runner.hpp"
+
+namespace hone::passes {
+namespace {
+
+struct NamedLowering {
+  std::string_view name;
+  Lowering lowering;
+  bool has_pass;
+};
+
+constexpr NamedLowering named_lowerings[] = {
+    {"float64", Lowering::float64, false},
+
+    {"float16", Lowering::float16, false},     {"int16", Lowering::int16, false},       {"int8", Lowering::int8, false},
+    {"storage16", Lowering::storage16, false}, {"storage8", Lowering::storage8, false},
+};
+
+}  // namespace
+
+std::vector<std::string_view> lowering_names() {
+  std::vector<std::string_view> names = int64::class_names();
+  for (const NamedLowering& named : named_lowerings)
+    if (named.has_pass) names.push_back(named.name);
+  return names;
+}
+
+bool asks_for(const Options& options, Lowering lowering) {
+  return std::ranges::count(options.lower,
+                            std::ranges::find(named_lowerings, lowering, &NamedLowering::lowering)->name);
+}
+
+// Each may leave operations on the types of those after it: narrow types convert through doubles and 64-bit integers,
+// and doubles become 64-bit integers.
+bool run_lowerings(PassRunner& run, const Options& options) {
+  if (options.lower.empty()) return false;
+  bool progress = false;
+  progress |= run.lower_int64();
+  return progress;
+}
+
+}  // namespace hone::passes
