@@ -5,19 +5,20 @@ find_package(SPIRV-Tools-opt CONFIG REQUIRED) # glslang's targets refer to it
 find_package(glslang CONFIG REQUIRED)
 
 file(GLOB source_frontend CONFIGURE_DEPENDS ../frontend/glsl/*.cpp ../validate/*.cpp)
-add_library(hone STATIC assembly.cpp c_api.cpp compilation.cpp compile.cpp ../frontend/assembly.cpp ${source_frontend})
+add_library(hone STATIC assembly.cpp c_api.cpp c_api_options.cpp c_api_reflection.cpp compilation.cpp compile.cpp
+            ../frontend/assembly.cpp ${source_frontend})
 add_library(hone::hone ALIAS hone)
 hone_target(hone)
 set_source_files_properties(c_api.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")
 set(dependencies glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools)
 target_link_libraries(hone PUBLIC hone::core PRIVATE "$<BUILD_INTERFACE:${dependencies};Threads::Threads>")
 
-# Only the programs use it, so the libraries build without nlohmann/json.
+# Only the programs write reflection as JSON, so the libraries build without nlohmann/json.
 if(HONE_BUILD_TOOLS)
   find_package(nlohmann_json CONFIG REQUIRED)
-  add_library(hone_reflection STATIC EXCLUDE_FROM_ALL reflection.cpp)
+  add_library(hone_reflection STATIC EXCLUDE_FROM_ALL reflection_json.cpp)
   hone_target(hone_reflection)
-  target_link_libraries(hone_reflection PRIVATE hone::core nlohmann_json::nlohmann_json SPIRV-Headers::SPIRV-Headers)
+  target_link_libraries(hone_reflection PRIVATE hone::core nlohmann_json::nlohmann_json)
 endif()
 
 # The C API alone, whose ABI is stable, as a shared library.

@@ -53,7 +53,7 @@ std::optional<spirv::Words> assemble(std::string_view text, std::string_view nam
 
 }  // namespace hone::api
 
-std::optional<std::string> hone::disassemble(std::span<const std::uint32_t> spirv) {
+std::optional<std::string> hone::disassemble(SpirvView spirv) {
   const base::DefaultFloatEnvironment float_environment;
   return frontend::disassemble(spirv, !validation::exceeded_type_limit(spirv));
 }

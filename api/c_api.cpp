@@ -1,38 +1,52 @@
+// The C API's compilations, and their results.
+#include "api/c_api.hpp"
+
 #include <algorithm>
 #include <utility>
 
-#include "hone/hone.h"
-#include "hone/hone.hpp"
-#include "spirv/versions.hpp"
-
-struct hone_options : hone::CompileOptions {};
-struct hone_result : hone::CompileResult {};
+struct hone_result : hone::CompileResult {
+  std::optional<std::string> text;
+};
 struct hone_shader : hone::ParsedShader {};
-struct hone_include : std::optional<hone::IncludedFile> {};
 
 namespace {
 
-static_assert(HONE_LEVEL_SIZE == static_cast<int>(hone::OptimizationLevel::size));
-static_assert(HONE_STAGE_CALLABLE == static_cast<int>(hone::Stage::callable));
+using hone::api::make_or_null;
+using hone::api::view_of;
+
 static_assert(HONE_STATUS_FAILED == static_cast<int>(hone::Status::failed));
 static_assert(HONE_SEVERITY_ERROR == static_cast<int>(hone::Severity::error));
 
-// No exception crosses into C.
-template <typename Make>
-auto make_or_null(Make make) noexcept -> decltype(make()) {
-  try {
-    return make();
-  } catch (...) {
-    return {};
-  }
+std::string_view text_of(const void* source, size_t size) {
+  return {static_cast<const char*>(source), source != nullptr ? size : 0};
 }
 
-template <typename Change>
-bool change_if(bool arguments_are_valid, Change change) noexcept {
-  return arguments_are_valid && make_or_null([&] {
-           change();
-           return true;
-         });
+const char* or_default(const char* name) { return name != nullptr ? name : "shader"; }
+
+// A temporary lives until the end of the caller's expression.
+const hone_options& or_default(const hone_options* options, const hone_options& defaults = {}) {
+  return *(options != nullptr ? options : &defaults);
+}
+
+hone_result* text_result(hone::PreprocessResult made) {
+  auto* result = new hone_result();
+  result->status = made.text ? hone::Status::success : hone::Status::failed;
+  result->text = std::move(made.text);
+  result->diagnostics = std::move(made.diagnostics);
+  result->included_files = std::move(made.included_files);
+  return result;
+}
+
+// The C++ API's views need not end in a zero.
+template <auto names>
+const char* name_at(size_t index) {
+  return make_or_null([&] {
+    static const std::vector<std::string> copies = [] {
+      const std::vector<std::string_view> views = names();
+      return std::vector<std::string>(views.begin(), views.end());
+    }();
+    return index < copies.size() ? copies[index].c_str() : nullptr;
+  });
 }
 
 const hone::Diagnostic* diagnostic_at(const hone_result* result, size_t index) {
@@ -42,113 +56,42 @@ const hone::Diagnostic* diagnostic_at(const hone_result* result, size_t index) {
 }  // namespace
 
 const char* hone_version() { return HONE_VERSION; }
-
-hone_options* hone_options_create() {
-  return make_or_null([] { return new hone_options(); });
-}
-
-void hone_options_destroy(hone_options* options) { delete options; }
-
-bool hone_options_set_level(hone_options* options, hone_level level) {
-  return change_if(options != nullptr && static_cast<unsigned>(level) <= HONE_LEVEL_SIZE,
-                   [&] { options->level = static_cast<hone::OptimizationLevel>(level); });
-}
-
-bool hone_options_set_flag(hone_options* options, hone_flag flag, bool on) {
-  if (options == nullptr) return false;
-  switch (flag) {
-    case HONE_FLAG_STRIP_DEBUG: options->strip_debug = on; break;
-    case HONE_FLAG_STRIP_UNUSED_INTERFACE: options->strip_unused_interface = on; break;
-    case HONE_FLAG_STRICT_FLOAT: options->strict_float = on; break;
-    case HONE_FLAG_SPECIALIZE_ALL: options->specialize_all = on; break;
-    case HONE_FLAG_PASSTHROUGH_IS_ERROR: options->passthrough_is_error = on; break;
-    case HONE_FLAG_WARNINGS_ARE_ERRORS: options->warnings_are_errors = on; break;
-    case HONE_FLAG_SUPPRESS_WARNINGS: options->suppress_warnings = on; break;
-    case HONE_FLAG_DEBUG_INFO: options->debug_info = on; break;
-    case HONE_FLAG_SOURCE_DEBUG_INFO: options->source_debug_info = on; break;
-    case HONE_FLAG_SKIP_VALIDATION: options->validate = !on; break;
-    default: return false;
-  }
-  return true;
-}
-
-bool hone_options_set_stage(hone_options* options, hone_stage stage) {
-  return change_if(options != nullptr && static_cast<unsigned>(stage) <= HONE_STAGE_CALLABLE,
-                   [&] { options->stage = static_cast<hone::Stage>(stage); });
-}
-
-bool hone_options_set_vulkan_minor(hone_options* options, uint32_t minor) {
-  return change_if(options != nullptr && minor <= hone::spirv::newest_vulkan_minor,
-                   [&] { options->vulkan_minor = minor; });
-}
-
-bool hone_options_set_spirv_minor(hone_options* options, uint32_t minor) {
-  return change_if(options != nullptr && minor <= hone::spirv::newest_spirv_minor,
-                   [&] { options->spirv_minor = minor; });
-}
-
-bool hone_options_add_define(hone_options* options, const char* name, const char* value) {
-  return change_if(options != nullptr && name != nullptr,
-                   [&] { options->defines.push_back({name, value != nullptr ? value : ""}); });
-}
-
-bool hone_options_add_include_directory(hone_options* options, const char* path) {
-  return change_if(options != nullptr && path != nullptr, [&] { options->include_directories.emplace_back(path); });
-}
-
-bool hone_options_set_include_callback(hone_options* options, hone_include_callback callback, void* user_data) {
-  const auto ask = [=](const hone::IncludeRequest& request) -> std::optional<hone::IncludedFile> {
-    hone_include answer;
-    callback(user_data, std::string(request.name).c_str(), std::string(request.includer).c_str(), request.quoted,
-             &answer);
-    return answer;
-  };
-  return change_if(options != nullptr,
-                   [&] { options->include_callback = callback != nullptr ? hone::IncludeCallback(ask) : nullptr; });
-}
-
-bool hone_options_add_lowering(hone_options* options, const char* name) {
-  return options != nullptr && name != nullptr && make_or_null([&] {
-           if (std::ranges::count(hone::lowering_names(), name) == 0) return false;
-           options->lower.emplace_back(name);
-           return true;
-         });
-}
-
-bool hone_options_specialize(hone_options* options, uint32_t id, uint64_t bits) {
-  return change_if(options != nullptr, [&] {
-    std::erase_if(options->specializations, [&](const hone::Specialization& earlier) { return earlier.id == id; });
-    const hone::Specialization specialization{id, bits};
-    options->specializations.push_back(specialization);
-  });
-}
-
-bool hone_include_set(hone_include* answer, const char* name, const void* content, size_t size) {
-  return change_if(answer != nullptr && name != nullptr && (content != nullptr || size == 0), [&] {
-    answer->emplace(hone::IncludedFile{name, std::string(std::string_view(static_cast<const char*>(content), size))});
-  });
-}
+const char* hone_pass_name(size_t index) { return name_at<hone::pass_names>(index); }
+const char* hone_step_name(size_t index) { return name_at<hone::step_names>(index); }
+const char* hone_lowering_name(size_t index) { return name_at<hone::lowering_names>(index); }
 
 hone_result* hone_compile(const void* source, size_t size, const char* name, const hone_options* options) {
+  return make_or_null(
+      [&] { return new hone_result{hone::compile(text_of(source, size), or_default(name), or_default(options))}; });
+}
+
+hone_result* hone_preprocess(const void* source, size_t size, const char* name, const hone_options* options) {
+  return make_or_null(
+      [&] { return text_result(hone::preprocess(text_of(source, size), or_default(name), or_default(options))); });
+}
+
+hone_result* hone_disassemble(const uint32_t* spirv, size_t word_count) {
   return make_or_null([&] {
-    const hone_options defaults;
-    return new hone_result{hone::compile({static_cast<const char*>(source), source != nullptr ? size : 0},
-                                         name != nullptr ? name : "shader", options != nullptr ? *options : defaults)};
+    hone::PreprocessResult result{hone::disassemble(view_of(spirv, word_count))};
+    if (!result.text) result.diagnostics.push_back({.message = "the words cannot be parsed as SPIR-V"});
+    return text_result(std::move(result));
   });
+}
+
+hone_result* hone_optimize(const uint32_t* spirv, size_t word_count, const hone_options* options) {
+  return make_or_null(
+      [&] { return new hone_result{{hone::optimize(view_of(spirv, word_count), or_default(options))}}; });
 }
 
 hone_shader* hone_shader_create(const uint32_t* spirv, size_t word_count) {
-  return make_or_null([&] { return new hone_shader{hone::ParsedShader({spirv, spirv != nullptr ? word_count : 0})}; });
+  return make_or_null([&] { return new hone_shader{hone::ParsedShader(view_of(spirv, word_count))}; });
 }
 
 void hone_shader_destroy(hone_shader* shader) { delete shader; }
 
 hone_result* hone_shader_optimize(const hone_shader* shader, const hone_options* options) {
   if (shader == nullptr) return nullptr;
-  return make_or_null([&] {
-    const hone_options defaults;
-    return new hone_result{{shader->optimize(options != nullptr ? *options : defaults)}};
-  });
+  return make_or_null([&] { return new hone_result{{shader->optimize(or_default(options))}}; });
 }
 
 void hone_result_destroy(hone_result* result) { delete result; }
@@ -162,6 +105,10 @@ const uint32_t* hone_result_spirv(const hone_result* result) {
 }
 
 size_t hone_result_word_count(const hone_result* result) { return result != nullptr ? result->spirv.size() : 0; }
+
+const char* hone_result_text(const hone_result* result) {
+  return result != nullptr && result->text ? result->text->c_str() : nullptr;
+}
 
 size_t hone_result_diagnostic_count(const hone_result* result) {
   return result != nullptr ? result->diagnostics.size() : 0;
@@ -192,6 +139,18 @@ uint32_t hone_result_diagnostic_column(const hone_result* result, size_t index) 
   return diagnostic != nullptr ? diagnostic->location.column : 0;
 }
 
+const char* hone_result_diagnostic_source_line(const hone_result* result, size_t index) {
+  const hone::Diagnostic* diagnostic = diagnostic_at(result, index);
+  return diagnostic != nullptr ? diagnostic->source_line.c_str() : nullptr;
+}
+
+const char* hone_result_diagnostic_includer(const hone_result* result, size_t index, size_t depth, uint32_t* line) {
+  const hone::Diagnostic* diagnostic = diagnostic_at(result, index);
+  if (diagnostic == nullptr || depth >= diagnostic->included_from.size()) return nullptr;
+  if (line != nullptr) *line = diagnostic->included_from[depth].line;
+  return diagnostic->included_from[depth].file.c_str();
+}
+
 size_t hone_result_included_file_count(const hone_result* result) {
   return result != nullptr ? result->included_files.size() : 0;
 }
@@ -206,4 +165,26 @@ bool hone_result_high_word_id(const hone_result* result, uint32_t id, uint32_t* 
   if (split == result->split_specializations.end()) return false;
   if (high_word_id != nullptr) *high_word_id = split->high_word_id;
   return true;
+}
+
+size_t hone_result_pass_count(const hone_result* result) { return result != nullptr ? result->passes.size() : 0; }
+
+const char* hone_result_pass_name(const hone_result* result, size_t index) {
+  return index < hone_result_pass_count(result) ? result->passes[index].name.c_str() : nullptr;
+}
+
+double hone_result_pass_seconds(const hone_result* result, size_t index) {
+  return index < hone_result_pass_count(result) ? result->passes[index].seconds : 0;
+}
+
+bool hone_result_pass_made_progress(const hone_result* result, size_t index) {
+  return index < hone_result_pass_count(result) && result->passes[index].made_progress;
+}
+
+bool hone_result_pass_is_required(const hone_result* result, size_t index) {
+  return index < hone_result_pass_count(result) && result->passes[index].is_required;
+}
+
+const char* hone_result_printed_ir(const hone_result* result) {
+  return result != nullptr ? result->printed_ir.c_str() : nullptr;
 }

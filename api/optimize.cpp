@@ -54,7 +54,7 @@ Result run(std::span<const std::uint32_t> input, const Options& options, Read re
 
 }  // namespace
 
-Result optimize(std::span<const std::uint32_t> spirv, const Options& options) {
+Result optimize(SpirvView spirv, const Options& options) {
   ir::Module module;
   const auto transform = [&](Result& result) {
     passes::run_pipeline(module, options, result);
@@ -87,7 +87,7 @@ struct ParsedShader::State {
   mutable std::vector<Source> sources;
 };
 
-ParsedShader::ParsedShader(std::span<const std::uint32_t> spirv) {
+ParsedShader::ParsedShader(SpirvView spirv) {
   auto state = std::make_shared<State>();
   state->spirv.assign(spirv.begin(), spirv.end());
   try {

@@ -20,11 +20,11 @@ add_custom_command(
   DEPENDS passes/opt/simplify/generate_rules.py passes/opt/simplify/algebraic.rules)
 
 file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp spirv/*.cpp ir/*.cpp ir/*/*.cpp frontend/reader/*.cpp backend/*.cpp
-     passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp)
+     passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp api/reflection/*.cpp)
 add_library(hone_core STATIC api/optimize.cpp ${core_sources} ${grammar_files} ${rule_tables})
 add_library(hone::core ALIAS hone_core)
 hone_target(hone_core)
-target_compile_features(hone_core PUBLIC cxx_std_20)
+target_compile_features(hone_core PUBLIC cxx_std_17)
 target_compile_definitions(hone_core PRIVATE HONE_VERSION="${PROJECT_VERSION}")
 target_include_directories(hone_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hone_core PRIVATE $<BUILD_INTERFACE:SPIRV-Headers::SPIRV-Headers>)

@@ -69,6 +69,8 @@ class Reader {
     finish();
   }
 
+  Instruction instruction_for(Word id) { return ids_[id]; }
+
  private:
   void finish() {
     if (function_) throw InvalidModule("the module ends inside a function");
@@ -445,7 +447,9 @@ class Reader {
 
 }  // namespace
 
-void read_spirv(std::span<const Word> words, Module& module) {
+void read_spirv(std::span<const Word> words, Module& module) { read_spirv(words, module, {}); }
+
+std::vector<Instruction> read_spirv(std::span<const Word> words, Module& module, std::span<const Word> wanted_ids) {
   if (words.size() < header_words) throw InvalidModule("the module is shorter than a SPIR-V header");
   std::vector<Word> swapped;
   if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
@@ -453,7 +457,11 @@ void read_spirv(std::span<const Word> words, Module& module) {
     words = swapped;
   }
   if (words[0] != spv::MagicNumber) throw InvalidModule("the module does not start with SPIR-V's magic number");
-  Reader(words, module).read();
+  Reader reader(words, module);
+  reader.read();
+  std::vector<Instruction> wanted;
+  for (const Word id : wanted_ids) wanted.push_back(reader.instruction_for(id));
+  return wanted;
 }
 
 }  // namespace hone::frontend

@@ -4,16 +4,46 @@
 // The structs gain members over time, always at the end and with a default: set them by name.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <variant>
 #include <vector>
+#if __cplusplus > 201703L
+#include <span>
+#endif
 
 namespace hone {
+
+// A module's words, borrowed for one call: a vector, an array, a std::span, or {pointer, count}.
+class SpirvView {
+ public:
+  SpirvView() = default;
+  SpirvView(const std::uint32_t* words, std::size_t count) : words_(words), count_(count) {}
+  template <class Words, class = std::enable_if_t<
+                             std::is_convertible_v<decltype(std::data(std::declval<Words&>())), const std::uint32_t*>>>
+  SpirvView(const Words& words) : SpirvView(std::data(words), std::size(words)) {}
+#if __cplusplus > 201703L
+  template <class First, class End,
+            class = std::enable_if_t<std::is_constructible_v<std::span<const std::uint32_t>, First, End>>>
+  SpirvView(First first, End end) : SpirvView(std::span<const std::uint32_t>(first, end)) {}
+#endif
+
+  [[nodiscard]] const std::uint32_t* data() const { return words_; }
+  [[nodiscard]] std::size_t size() const { return count_; }
+  [[nodiscard]] const std::uint32_t* begin() const { return words_; }
+  [[nodiscard]] const std::uint32_t* end() const { return words_ + count_; }
+
+ private:
+  const std::uint32_t* words_ = nullptr;
+  std::size_t count_ = 0;
+};
 
 enum class OptimizationLevel { none, performance, size };
 
@@ -57,6 +87,13 @@ struct Options {
   bool record_passes = false;
   // Stops optimizing after this many passes. Lowering still runs.
   std::optional<std::uint32_t> pass_limit;
+
+  // These apply at any level, and each has the meaning of the spirv-opt flag beside it.
+  bool legalize_hlsl = false;            // --legalize-hlsl
+  bool clamp_indices = false;            // --graphics-robust-access
+  bool relaxed_to_half = false;          // --convert-relaxed-to-half
+  bool split_descriptor_arrays = false;  // --descriptor-scalar-replacement
+  bool canonical_ids = false;            // --canonicalize-ids
 };
 
 enum class Severity { note, warning, error };
@@ -106,14 +143,14 @@ struct Result {
 };
 
 // Takes SPIR-V of either byte order. Any input gives a result: only std::bad_alloc is thrown.
-[[nodiscard]] Result optimize(std::span<const std::uint32_t> spirv, const Options& options = {});
+[[nodiscard]] Result optimize(SpirvView spirv, const Options& options = {});
 
 // A module read once, to be specialized and optimized many times. It keeps the work that no constant affects, so the
 // cost of a further variant follows that variant's size. The results are optimize()'s. Copies share it all.
 class ParsedShader {
  public:
   // A module that cannot be read is reported by each optimize().
-  explicit ParsedShader(std::span<const std::uint32_t> spirv);
+  explicit ParsedShader(SpirvView spirv);
 
   [[nodiscard]] Result optimize(const Options& options = {}) const;
 

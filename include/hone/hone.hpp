@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -94,6 +93,8 @@ struct CompileOptions : Options {
   bool skip_block_layout_validation = false;
   // Returns the module as glslang or the assembler made it: unvalidated, and with none of `Options` applied.
   bool translate_only = false;
+  // Validates by the looser rules that an HLSL compiler's raw output meets. `legalize_hlsl` does so for the input.
+  bool before_hlsl_legalization = false;
 };
 
 struct CompileResult : Result {
@@ -114,6 +115,6 @@ struct PreprocessResult {
                                           const CompileOptions& options = {});
 
 // SPIR-V assembly that compile() reads back, or nothing where the module cannot be parsed.
-[[nodiscard]] std::optional<std::string> disassemble(std::span<const std::uint32_t> spirv);
+[[nodiscard]] std::optional<std::string> disassemble(SpirvView spirv);
 
 }  // namespace hone

@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <memory>
+#include <span>
 #include <thread>
 
 #include "hone/hone.h"
@@ -49,6 +50,13 @@ COptions c_options(const char* header) {
 
 CResult c_compile(const COptions& options) {
   return {hone_compile(shader.data(), shader.size(), nullptr, options.get()), hone_result_destroy};
+}
+
+std::string c_listing(const CResult& compiled) {
+  const CResult listing(hone_disassemble(hone_result_spirv(compiled.get()), hone_result_word_count(compiled.get())),
+                        hone_result_destroy);
+  const char* text = hone_result_text(listing.get());
+  return text != nullptr ? text : "";
 }
 
 TEST(Compile, AModuleThatTripsTheValidatorIsADiagnostic) {
@@ -111,6 +119,73 @@ TEST(Compile, GivesEachThreadItsOwnResult) {
       }
     });
   }
+}
+
+TEST(Optimize, TakesWordsInEveryFormThatASpanDoes) {
+  const std::vector<std::uint32_t> words = hone::compile(shader, "a.comp", with_header("#define VALUE 1")).spirv;
+  const hone::Result expected = hone::optimize(words);
+  ASSERT_TRUE(expected.ok());
+  EXPECT_EQ(hone::optimize(std::span(words)).spirv, expected.spirv);
+  EXPECT_EQ(hone::optimize({words.data(), words.size()}).spirv, expected.spirv);
+  EXPECT_EQ(hone::optimize({words.begin(), words.end()}).spirv, expected.spirv);
+  const std::uint32_t too_short[] = {words[0], words[1]};
+  EXPECT_FALSE(hone::optimize(too_short).ok());
+  EXPECT_FALSE(hone::optimize({}).ok());
+}
+
+TEST(CApi, PreprocessesAndDisassembles) {
+  const COptions options = c_options("#define VALUE 41");
+  const CResult text(hone_preprocess(shader.data(), shader.size(), nullptr, options.get()), hone_result_destroy);
+  EXPECT_NE(std::strstr(hone_result_text(text.get()), "41 * scale"), nullptr);
+  EXPECT_STREQ(hone_result_included_file(text.get(), 0), "value.h");
+
+  const CResult compiled = c_compile(options);
+  EXPECT_EQ(hone_result_text(compiled.get()), nullptr);
+  EXPECT_NE(c_listing(compiled).find("OpConstant %int 41"), std::string::npos);
+  const CResult garbage(hone_disassemble(hone_result_spirv(compiled.get()), 3), hone_result_destroy);
+  EXPECT_EQ(hone_result_status(garbage.get()), HONE_STATUS_FAILED);
+  EXPECT_EQ(hone_result_diagnostic_count(garbage.get()), 1U);
+}
+
+TEST(CApi, TakesTheFrontEndsSettings) {
+  const COptions options = c_options("#define VALUE gl_MaxDrawBuffers");
+  ASSERT_TRUE(hone_options_set_limits(options.get(), "MaxDrawBuffers 23"));
+  ASSERT_TRUE(hone_options_specialize_text(options.get(), 5, "-2"));
+  ASSERT_TRUE(hone_options_add_stage_binding_base(options.get(), HONE_STAGE_COMPUTE, HONE_RESOURCE_STORAGE_BUFFER, 30));
+  ASSERT_TRUE(hone_options_add_stage_binding_base(options.get(), HONE_STAGE_VERTEX, HONE_RESOURCE_STORAGE_BUFFER, 9));
+  const std::string listing = c_listing(c_compile(options));
+  EXPECT_NE(listing.find("OpConstant %int -46"), std::string::npos) << listing;
+  EXPECT_NE(listing.find("Binding 30"), std::string::npos) << listing;
+
+  ASSERT_TRUE(hone_options_set_entry_point(options.get(), "other", 5));
+  EXPECT_EQ(hone_result_status(c_compile(options).get()), HONE_STATUS_FAILED);
+  ASSERT_TRUE(hone_options_set_entry_point(options.get(), nullptr, 0));
+  EXPECT_EQ(hone_result_status(c_compile(options).get()), HONE_STATUS_SUCCESS);
+}
+
+TEST(CApi, RunsAndRecordsChosenPasses) {
+  const COptions options = c_options("#define VALUE 1");
+  const char* const passes[] = {"opt_simplify", "opt_dead_code", "specialize"};
+  EXPECT_FALSE(hone_options_set_passes(options.get(), passes, 3));
+  ASSERT_TRUE(hone_options_set_passes(options.get(), passes, 2));
+  ASSERT_TRUE(hone_options_disable_pass(options.get(), "opt_simplify"));
+  ASSERT_TRUE(hone_options_add_print_after(options.get(), "opt_dead_code"));
+  ASSERT_TRUE(hone_options_set_flag(options.get(), HONE_FLAG_RECORD_PASSES, true));
+  const CResult result = c_compile(options);
+  EXPECT_STREQ(hone_result_pass_name(result.get(), 0), "opt_dead_code");
+  EXPECT_FALSE(hone_result_pass_is_required(result.get(), 0));
+  EXPECT_TRUE(std::string_view(hone_result_printed_ir(result.get())).starts_with("; after opt_dead_code"));
+  EXPECT_EQ(hone_pass_name(0), hone::pass_names()[0]);
+  EXPECT_EQ(hone_pass_name(hone::pass_names().size()), nullptr);
+}
+
+TEST(CApi, LocatesAnErrorInAnInclude) {
+  const CResult result = c_compile(c_options("\n\n#error stop"));
+  EXPECT_STREQ(hone_result_diagnostic_source_line(result.get(), 0), "#error stop");
+  std::uint32_t line = 0;
+  EXPECT_STREQ(hone_result_diagnostic_includer(result.get(), 0, 0, &line), "shader");
+  EXPECT_EQ(line, 2U);
+  EXPECT_EQ(hone_result_diagnostic_includer(result.get(), 0, 1, nullptr), nullptr);
 }
 
 TEST(CApi, ParsesOnceAndSpecializesManyTimes) {

@@ -87,6 +87,42 @@ class Reflection(ProgramTest):
         self.assertEqual([entry.get("workgroup_size") for entry in found["entry_points"]], [[1, 1, 1], None])
         self.assertEqual(found["inputs"][0]["entry_points"], [1])
 
+    def test_images_access_and_use(self) -> None:
+        declarations = """layout(binding = 0) uniform sampler2DArrayShadow shadows;
+            layout(binding = 1) uniform usampler3D volume;
+            layout(binding = 2, rgba16f) uniform writeonly image2D target;
+            layout(binding = 3) readonly buffer In { float a, b; } source;
+            layout(binding = 4) buffer Mixed { readonly float a; float b; } mixed;
+            layout(binding = 5) uniform itexture2DMS unused;
+            layout(push_constant) uniform Push { float f; } push;
+            float depth() { return texture(shadows, vec4(source.a)); }"""
+        self.write("a.frag", fragment("depth() + push.f + texture(volume, vec3(0)).x", declarations))
+        found = self.reflect("-O0 a.frag")
+        bindings = {binding["name"]: binding for binding in found["bindings"]}
+        self.assertEqual(
+            {name: (b["type"], *b["image"].values()) for name, b in bindings.items() if "image" in b},
+            {
+                "shadows": ("opaque", "2d", True, True, False, "float32"),
+                "volume": ("opaque", "3d", False, False, False, "uint32"),
+                "target": ("opaque", "2d", False, False, False, "float32", "rgba16f"),
+                "unused": ("opaque", "2d", False, False, True, "int32"),
+            },
+        )
+        self.assertEqual({name for name, b in bindings.items() if b["writable"]}, {"target", "mixed"})
+        self.assertEqual({name for name, b in bindings.items() if not b["readable"]}, {"target"})
+        self.assertEqual({name for name, b in bindings.items() if b["entry_points"]}, {"shadows", "volume", "source"})
+        self.assertEqual(found["push_constants"][0]["entry_points"], [0])
+
+    def test_computed_lengths_are_given_at_their_defaults(self) -> None:
+        declarations = """layout(constant_id = 0) const int count = 5;
+            layout(binding = 0) uniform Table { vec4 head; vec4 rows[count + 1]; };
+            layout(binding = 1) uniform sampler2D pictures[count > 4 ? count * 2 : 1];"""
+        self.write("a.frag", fragment("rows[count]", declarations))
+        table, pictures = sorted(self.reflect("a.frag")["bindings"], key=lambda binding: int(binding["binding"]))
+        rows = table["members"][1]
+        self.assertEqual((table["size"], rows["array"], rows["default_array"]), (112, [None], [6]))
+        self.assertEqual((pictures["count"], pictures["default_count"]), (None, 10))
+
     def test_names_stay_text(self) -> None:
         annotations = 'OpName %c "a\\"b\\\\c\n?"\nOpDecorate %c SpecId 1'
         text = assembly(annotations=annotations, declarations="%c = OpSpecConstant %uint 3")

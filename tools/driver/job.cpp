@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "api/compilation.hpp"
-#include "api/reflection.hpp"
+#include "api/reflection_json.hpp"
 #include "base/diagnostics.hpp"
 #include "base/exhaustion.hpp"
 #include "base/files.hpp"
@@ -76,7 +76,7 @@ std::optional<Products> produce(const Job& job, const api::Host& host, Outcome& 
   outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
   if (!result.ok()) return std::nullopt;
   return Products{format_module(job, result.spirv),
-                  job.reflection_file.empty() ? "" : api::reflect(in_host_order(result.spirv)),
+                  job.reflection_file.empty() ? "" : api::reflection_json(in_host_order(result.spirv)),
                   std::move(result.included_files)};
 }
 

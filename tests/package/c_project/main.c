@@ -1,5 +1,6 @@
 /* cc main.c $(pkg-config --cflags --libs hone) */
 #include <hone/hone.h>
+#include <hone/reflection.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,7 +12,9 @@ int main(void) {
   for (size_t i = 0; i < hone_result_diagnostic_count(result); ++i) {
     fprintf(stderr, "%s\n", hone_result_diagnostic_message(result, i));
   }
-  const bool succeeded = hone_result_status(result) == HONE_STATUS_SUCCESS;
+  const hone_reflection* reflection = hone_reflect(hone_result_spirv(result), hone_result_word_count(result));
+  const bool succeeded = hone_result_status(result) == HONE_STATUS_SUCCESS && reflection->entry_point_count == 1;
+  hone_reflection_destroy(reflection);
   if (succeeded) printf("%08x\n", (unsigned)hone_result_spirv(result)[0]);
   hone_result_destroy(result);
   hone_options_destroy(options);

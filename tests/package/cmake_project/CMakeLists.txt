@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(sample LANGUAGES CXX)
+set(CMAKE_CXX_STANDARD 17)
 
 # With -DHONE_GIT_URL=... -DHONE_GIT_TAG=..., Hone is built from source. The tests use the installed package.
 if(HONE_GIT_URL)

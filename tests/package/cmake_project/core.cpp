@@ -2,11 +2,14 @@
 
 #include <cstdio>
 #include <hone/core.hpp>
+#include <hone/reflection.hpp>
+
+static_assert(__cplusplus == 201703L, "linking Hone must not raise the standard");
 
 int main() {
   std::vector<std::uint32_t> words(1 << 20);
   words.resize(std::fread(words.data(), sizeof(std::uint32_t), words.size(), stdin));
   const hone::Result result = hone::optimize(words);
-  if (result.status != hone::Status::success) return 1;
+  if (result.status != hone::Status::success || hone::reflect(result.spirv).outputs.empty()) return 1;
   std::printf("%08x\n", result.spirv[0]);
 }
