@@ -96,8 +96,9 @@ class Reflection(ProgramTest):
             layout(binding = 5) uniform itexture2DMS unused;
             layout(push_constant) uniform Push { float f; } push;
             float depth() { return texture(shadows, vec4(source.a)); }"""
-        self.write("a.frag", fragment("depth() + push.f + texture(volume, vec3(0)).x", declarations))
-        found = self.reflect("-O0 a.frag")
+        body = "gl_FragDepth = depth() + push.f + texture(volume, vec3(0)).x;"
+        self.write("a.frag", f"#version 450\n{declarations}\nvoid main() {{ {body} }}")
+        found = self.reflect("a.frag")
         bindings = {binding["name"]: binding for binding in found["bindings"]}
         self.assertEqual(
             {name: (b["type"], *b["image"].values()) for name, b in bindings.items() if "image" in b},
