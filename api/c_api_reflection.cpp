@@ -64,6 +64,7 @@ class Mirror : public hone_reflection {
                    .width = type.width,
                    .components = type.components,
                    .columns = type.columns,
+                   .is_vector = type.is_vector,
                    .name = type.name.c_str(),
                    .size = type.size.value_or(HONE_ABSENT_64),
                    .image = type.image ? mirror(*type.image) : nullptr};

@@ -47,8 +47,8 @@ std::string scalar_name(Kind kind, std::uint32_t width) {
 
 std::string type_name(const Reflection::Type& type) {
   std::string name = scalar_name(type.kind, type.width);
-  for (const std::uint32_t count : {type.columns, type.components})
-    if (count != 1) name += "x" + std::to_string(count);
+  if (type.columns != 1) name += "x" + std::to_string(type.columns);
+  if (type.is_vector) name += "x" + std::to_string(type.components);
   return name;
 }
 

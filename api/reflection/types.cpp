@@ -65,6 +65,7 @@ Reflection::Type TypeDescriber::describe(Id id, int depth) {
     in = module_.definition(in[1]);
   }
   if (in.op() == Op::TypeVector) {
+    type.is_vector = true;
     type.components = in[2];
     in = module_.definition(in[1]);
   }

@@ -62,6 +62,7 @@ struct hone_type {
   uint32_t width;
   uint32_t components;
   uint32_t columns;
+  bool is_vector;
   size_t dimension_count;
   const hone_array_dimension* const* array;
   const char* name;

@@ -48,6 +48,7 @@ struct Reflection {
     std::uint32_t width = 0;       // bits of a number
     std::uint32_t components = 1;  // of a vector, or of a matrix's column
     std::uint32_t columns = 1;
+    bool is_vector = false;             // or a matrix; a vector may have one component
     std::vector<ArrayDimension> array;  // outermost first
     std::string name;                   // of a struct
     std::vector<Member> members;
