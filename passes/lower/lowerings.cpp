@@ -13,7 +13,7 @@ struct NamedLowering {
 };
 
 constexpr NamedLowering named_lowerings[] = {
-    {"float64", Lowering::float64, false},
+    {"float64", Lowering::float64, true},
 
     {"float16", Lowering::float16, false},     {"int16", Lowering::int16, false},       {"int8", Lowering::int8, false},
     {"storage16", Lowering::storage16, false}, {"storage8", Lowering::storage8, false},
@@ -33,11 +33,12 @@ bool asks_for(const Options& options, Lowering lowering) {
                             std::ranges::find(named_lowerings, lowering, &NamedLowering::lowering)->name);
 }
 
-// Each may leave operations on the types of those after it: narrow types convert through doubles and 64-bit integers,
-// and doubles become 64-bit integers.
+// Each may leave operations on the types of those after it: narrow types convert through doubles, and both through
+// 64-bit integers.
 bool run_lowerings(PassRunner& run, const Options& options) {
   if (options.lower.empty()) return false;
   bool progress = false;
+  progress |= run.lower_float64();
   progress |= run.lower_int64();
   return progress;
 }

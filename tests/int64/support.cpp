@@ -67,17 +67,22 @@ CompileResult lowered(const std::string& source, const CompileOptions& options) 
   CompileResult result = compile(source, "shader", options);
   require(result.status == Status::success, "lowering failed: " + messages_of(result));
   const std::string text = text_of(result.spirv);
-  require(count_of(text, "OpTypeInt 64") + count_of(text, "OpCapability Int64") == 0, "Int64 is left in\n" + text);
+  for (const auto& [lowering, type, capability] : {std::array{"int64", "OpTypeInt 64", "OpCapability Int64"},
+                                                   std::array{"float64", "OpTypeFloat 64", "OpCapability Float64"}})
+    require(!std::ranges::count(options.lower, lowering) || count_of(text, type) + count_of(text, capability) == 0,
+            lowering + (" is left in\n" + text));
   require(std::ranges::includes(capabilities_of(text_of(input)), capabilities_of(text)), "a capability is new");
   require(has_standard_layout(result.spirv, options) || (options.validate && !has_standard_layout(input, options)),
           "the output is invalid without optional features:\n" + text);
   return result;
 }
 
-void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line, Stage stage) {
+void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line, Stage stage,
+                    const std::string& lower) {
   unlowered(source, lowering(OptimizationLevel::none, stage));
   for (const OptimizationLevel level : both_levels) {
     CompileOptions options = lowering(level, stage);
+    options.lower = {lower};
     options.debug_info = true;
     options.passthrough_is_error = false;
     const CompileResult result = compile(source, "shader", options);

@@ -50,13 +50,13 @@ std::string assembly(const AssemblyParts& parts);
 CompileOptions lowering(OptimizationLevel level = OptimizationLevel::none, Stage stage = Stage::compute);
 // The module as it is before lowering. Throws Unsupported if it needs newer tools.
 Spirv unlowered(const std::string& source, CompileOptions options = lowering());
-// Throws unless the result is valid, has no trace of Int64 and needs no capability or block layout that the input
-// did not.
+// Throws unless the result is valid, has no trace of the lowered types and needs no capability or block layout that the
+// input did not.
 CompileResult lowered(const std::string& source, const CompileOptions& options = lowering());
 
 // At both levels, lowering must fail with a message that has all of `parts`, and on `line` unless that is 0.
 void expect_refusal(const std::string& source, const std::vector<std::string>& parts, std::uint32_t line = 0,
-                    Stage stage = Stage::compute);
+                    Stage stage = Stage::compute, const std::string& lower = "int64");
 // For GLSL that cannot be run here.
 void expect_lowers(Stage stage, const std::string& body);
 

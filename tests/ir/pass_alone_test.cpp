@@ -92,6 +92,7 @@ Options options_for(const std::string& pass) {
   if (pass == "specialize") options.specializations = {{0, std::uint64_t{8}}};
   if (pass == "select_entry_point") options.entry_point = {"main", 5};
   if (pass == "lower_int64") options.lower = {"int64"};
+  if (pass == "lower_float64") options.lower = {"float64"};
   options.strip_debug = pass == "strip_debug";
   options.strip_unused_interface = pass == "strip_unused_interface";
   options.print_after = {pass};

@@ -37,7 +37,9 @@ inline Pair with_sign(Pair size, Expr sign) { return {size.low, size.high | sign
 inline Expr exponent_field(Pair size) { return size.high >> exponent_position; }
 inline Expr is_zero(Pair size) { return equal(size.low | size.high, 0); }
 inline Expr is_finite(Pair size) { return below(size.high, infinity_word); }
-inline Expr is_infinite(Pair size) { return equal(size, pair_constant(size.builder(), std::uint64_t{infinity_word} << 32)); }
+inline Expr is_infinite(Pair size) {
+  return equal(size, pair_constant(size.builder(), std::uint64_t{infinity_word} << 32));
+}
 inline Expr is_nan(Pair size) { return above(size.high | any_bit(size.low), infinity_word); }
 
 // The number significand * 2^(exponent - bias - 63). The exponent is signed.

@@ -112,8 +112,10 @@ Pair add(Pair a, Pair b, Rounding rounding) {
   const Scaled large = unpack(sizes.large);
   const Scaled small = unpack(sizes.small);
   const Pair aligned = shift_right_sticky(small.significand, smaller(large.exponent - small.exponent, 63));
-  const Expr subtracts = sign_mask(a.high ^ b.high);
-  const Pair sum = large.significand + negate_if(aligned, subtracts);
+  // Adding a negated pair costs the same, but LLVM 23 under lavapipe loses a carry in that.
+  const Expr has_two_signs = is_negative(a.high ^ b.high);
+  const Pair difference = large.significand - aligned;
+  const Pair sum = select(has_two_signs, difference, large.significand + aligned);
 
   // A sum that is denormal is exact, and stops short of the top.
   const Expr shift = smaller(leading_zeros(sum), large.exponent);
@@ -121,7 +123,6 @@ Pair add(Pair a, Pair b, Rounding rounding) {
   const Expr exponent = select(cancels, 0, large.exponent - shift);
   const Pair size = pack_rounded(exponent, sum << shift, spare_bits, rounding);
 
-  const Expr has_two_signs = unequal(subtracts, 0);
   const Pair special = passed_on(sizes.large, both(has_two_signs, !is_finite(sizes.small)));
   const Expr larger_sign = select(sizes.is_swapped, b.high, a.high);
   const Expr sign = select(both(cancels, has_two_signs), 0, larger_sign & sign_bit);

@@ -14,9 +14,9 @@ Type type_of_last_indexed(Value pointer) {
 
 }  // namespace
 
-void load_push_constant_vectors_whole(ir::Module& module) {
-  ir::for_each_instruction(module, ir::Preserves::control_flow, [](ir::Builder& builder, Instruction load) {
-    if (!load.is(Op::Load) || !is_wide(load.type())) return false;
+void load_push_constant_vectors_whole(ir::Module& module, Wide wide) {
+  ir::for_each_instruction(module, ir::Preserves::control_flow, [&](ir::Builder& builder, Instruction load) {
+    if (!load.is(Op::Load) || !wide(load.type())) return false;
     Value chain = ir::Load(load).pointer();
     while (chain.is(Op::CopyObject)) chain = ir::Unary(chain).source();
     if (!chain.type().is_pointer() || chain.type().storage_class() != ir::StorageClass::PushConstant) return false;

@@ -50,8 +50,8 @@ Value lower_dot(WordBuilder& builder, ir::IntegerDot dot) {
                               : type.is_vector() ? type.components()
                                                  : type.length_constant().bits().value_or(0);
   if (lanes == 0 || lanes > max_dot_lanes)
-    refuse(dot, "the vectors' length is past " + std::to_string(max_dot_lanes) +
-                    ", or a specialization constant to freeze with --specialize ID=VALUE");
+    integers.refuse(dot, "the vectors' length is past " + std::to_string(max_dot_lanes) +
+                             ", or a specialization constant to freeze with --specialize ID=VALUE");
   const auto factor = [&](Value source, Word lane, bool is_signed) {
     if (!is_packed) return split(builder, builder.extract(source, lane), is_signed);
     const Expr top_byte = split(builder, source).low << (24 - 8 * lane);

@@ -46,6 +46,12 @@ Expr to_single(Pair a, bool is_signed, bool to_odd) {
 
 }  // namespace
 
+Expr saturated_exponent(Pair a) {
+  if (fits_signed_word(a)) return a.low;
+  const Expr limit = sign_mask(a.high) ^ 0x7fff;
+  return select(equal(a.high, sign_mask(a.low)), a.low, limit);
+}
+
 Value to_float(Pair a, bool is_signed, Type type) {
   WordBuilder& builder = a.builder();
   const Op convert = is_signed ? Op::ConvertSToF : Op::ConvertUToF;

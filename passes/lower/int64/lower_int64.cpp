@@ -18,23 +18,30 @@ bool is_int64_capability(ir::Capability capability) {
 }
 
 void remove_int64(WordBuilder& builder, Result& result) {
-  ir::Module& module = builder.module;
-  refuse_unlowerable(module);
-  lower_spec_constants(builder, result);
-  lower_printing(builder, result);
-  WideContents contents(module);
-  // The two sides' types are about to differ. A lone integer may be a vector's component.
-  retype::expand_copies(module, [&](Type type) { return is_wide(type) || contents.has_vector(type); });
-  load_push_constant_vectors_whole(module);
-  repack_vectors(builder, result);
-  lower_operations(builder, op_class::all);
-  retype::rewrite_types(builder, {[&](Type scalar) { return is_wide(scalar) ? builder.uvec2 : Type(); }});
-  retype::allow_address_bitcasts(module, result);
-  std::erase_if(module.capabilities, is_int64_capability);
-  std::erase(module.extensions, "SPV_EXT_shader_image_int64");
+  prepare_to_remove(builder, integers, result);
+  remove_wide_type(builder, integers, result);
+  retype::allow_address_bitcasts(builder.module, result);
+  std::erase_if(builder.module.capabilities, is_int64_capability);
+  std::erase(builder.module.extensions, "SPV_EXT_shader_image_int64");
 }
 
 }  // namespace
+
+void prepare_to_remove(WordBuilder& builder, Wide wide, Result& result) {
+  refuse_unlowerable(builder.module, wide);
+  lower_spec_constants(builder, wide, result);
+  lower_printing(builder, wide, result);
+  WideContents contents(builder.module, wide);
+  // The two sides' types are about to differ. A lone scalar may be a vector's component.
+  retype::expand_copies(builder.module, [&](Type type) { return wide(type) || contents.has_vector(type); });
+}
+
+void remove_wide_type(WordBuilder& builder, Wide wide, Result& result) {
+  load_push_constant_vectors_whole(builder.module, wide);
+  repack_vectors(builder, wide, result);
+  lower_operations(builder, wide, op_class::all);
+  retype::rewrite_types(builder, {[&](Type scalar) { return wide(scalar) ? builder.uvec2 : Type(); }});
+}
 
 }  // namespace int64
 
@@ -47,7 +54,7 @@ bool lower_int64(ir::Module& module, const Options& options, Result& result) {
   int64::WordBuilder builder(module);
   if (classes == int64::op_class::all)
     int64::remove_int64(builder, result);
-  else if (!int64::lower_operations(builder, classes))
+  else if (!int64::lower_operations(builder, int64::integers, classes))
     return false;
   retype::erase_unused_since(module, first_new);
   return true;

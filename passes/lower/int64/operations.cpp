@@ -6,9 +6,9 @@
 namespace hone::passes::int64 {
 namespace {
 
-bool touches_wide(Instruction instruction) {
-  bool result = is_wide(instruction.type());
-  instruction.for_each_operand([&](Value operand) { result |= !operand.is(Op::Function) && is_wide(operand.type()); });
+bool touches(Instruction instruction, Wide wide) {
+  bool result = wide(instruction.type());
+  instruction.for_each_operand([&](Value operand) { result |= !operand.is(Op::Function) && wide(operand.type()); });
   return result;
 }
 
@@ -53,20 +53,20 @@ class PhiSplitter {
 
 }  // namespace
 
-bool lower_operations(WordBuilder& builder, Classes classes) {
+bool lower_operations(WordBuilder& builder, Wide wide, Classes classes) {
   Divider divider(builder);
   PhiSplitter phis(builder);
   const auto lower = [&](ir::Builder&, Instruction instruction) {
-    if (!touches_wide(instruction)) return false;
+    if (!touches(instruction, wide)) return false;
     const Classes arithmetic = arithmetic_class(instruction);
     const Classes subgroup = subgroup_class(instruction);
     if (!(classes & (arithmetic ? arithmetic : subgroup ? subgroup : Classes{op_class::plumbing}))) return false;
     builder.stand_before(instruction);
     if (ir::is_terminator(instruction.op())) builder.cursor = ir::Cursor::before_exit(instruction.block());
     const Value result = arithmetic                ? lower_arithmetic(builder, divider, instruction)
-                         : subgroup                ? lower_subgroup(builder, instruction)
+                         : subgroup                ? lower_subgroup(builder, wide, instruction)
                          : instruction.is(Op::Phi) ? phis.split_phi(instruction)
-                                                   : lower_plumbing(builder, instruction);
+                                                   : lower_plumbing(builder, wide, instruction);
     if (result != instruction) builder.replace(instruction, result);
     return true;
   };

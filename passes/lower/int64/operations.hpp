@@ -12,10 +12,14 @@ Classes arithmetic_class(Instruction instruction);
 Value lower_arithmetic(WordBuilder& builder, Divider& divider, Instruction instruction);
 
 Classes subgroup_class(Instruction instruction);
-Value lower_subgroup(WordBuilder& builder, Instruction instruction);
+Value lower_subgroup(WordBuilder& builder, Wide wide, Instruction instruction);
+// Across the invocations that a reduction or scan covers. The first is unsigned, and the second goes in their order.
+Pair maximum_across(WordBuilder& builder, Instruction instruction, Pair value);
+using Combine = std::function<Pair(Pair, Pair)>;
+Pair fold_across(WordBuilder& builder, Instruction instruction, Pair value, Pair identity, const Combine& combine);
 
 // Everything else but phis.
-Value lower_plumbing(WordBuilder& builder, Instruction instruction);
+Value lower_plumbing(WordBuilder& builder, Wide wide, Instruction instruction);
 
 // Replaces the 64-bit operands from `first` on by their low words.
 void narrow_operands(WordBuilder& builder, Instruction instruction, std::uint32_t first);

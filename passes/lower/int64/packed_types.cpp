@@ -35,9 +35,9 @@ void copy_annotations_to_half(Instruction original, Instruction target, Word hal
   for (const ir::Annotation annotation : oldest_first(original)) copy_annotation(annotation, target, {}, half);
 }
 
-Word PackedTypes::member_index(Type original, Word member) {
+Word PackedTypes::member_index(Type original, Word member) const {
   Word index = member;
-  for (Word earlier = 0; earlier < member; ++earlier) index += is_wide_triple(original.element(earlier));
+  for (Word earlier = 0; earlier < member; ++earlier) index += wide.is_triple(original.element(earlier));
   return index;
 }
 
@@ -64,8 +64,8 @@ Type PackedTypes::packed_struct(Type original, Slots slots) {
   for (Word i = 0; i < original.length(); ++i) {
     const Type member = original.element(i);
     starts.push_back(static_cast<Word>(members.size()));
-    members.push_back(is_wide_triple(member) ? half_type(member, 0) : packed(member, slots));
-    if (is_wide_triple(member)) members.push_back(half_type(member, 1));
+    members.push_back(wide.is_triple(member) ? half_type(member, 0) : packed(member, slots));
+    if (wide.is_triple(member)) members.push_back(half_type(member, 1));
   }
   const Type result = module_.create_struct(members);
   for (const ir::Annotation annotation : oldest_first(original)) {
@@ -73,7 +73,7 @@ Type PackedTypes::packed_struct(Type original, Slots slots) {
       copy_annotation(annotation, result, {}, 0);
     } else if (const Word member = annotation.member(); member < starts.size()) {
       copy_annotation(annotation, result, starts[member], 0);
-      if (is_wide_triple(original.element(member))) copy_annotation(annotation, result, starts[member] + 1, 1);
+      if (wide.is_triple(original.element(member))) copy_annotation(annotation, result, starts[member] + 1, 1);
     }
   }
   return result;

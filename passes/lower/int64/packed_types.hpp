@@ -12,11 +12,9 @@ namespace hone::passes::int64 {
 
 enum class Slots : std::uint8_t { uniform, interface, vertex_input };
 
-inline bool is_wide_triple(Type type) { return is_wide(type) && type.components() == 3; }
-
 class PackedTypes {
  public:
-  explicit PackedTypes(ir::Module& module) : module_(module), contents_(module), packed_(module) {}
+  PackedTypes(ir::Module& module, Wide kind) : wide(kind), module_(module), contents_(module, kind), packed_(module) {}
 
   bool needs_packing(Type type) { return contents_.has_vector(type); }
   Type packed(Type type, Slots slots);
@@ -24,7 +22,9 @@ class PackedTypes {
   // The type of one half of a three-component vector, or an array of them.
   Type half_type(Type type, Word half);
   // Where a member of the original struct starts in the packed one.
-  static Word member_index(Type original, Word member);
+  [[nodiscard]] Word member_index(Type original, Word member) const;
+
+  const Wide wide;
 
  private:
   Type packed_struct(Type original, Slots slots);

@@ -7,7 +7,6 @@ namespace hone::passes::int64 {
 
 // A 64-bit integer, or a vector of them.
 inline bool is_wide(Type type) { return type && type.scalar().is_int() && type.width() == 64; }
-inline bool is_wide_vector(Type type) { return is_wide(type) && type.is_vector(); }
 
 struct Pair {
   Expr low;
@@ -64,6 +63,9 @@ Expr at_least(Pair a, Pair b, bool is_signed = false);
 inline Pair select(Expr condition, Pair a, Pair b) {
   return {select(condition, a.low, b.low), select(condition, a.high, b.high)};
 }
+
+// As a word. An exponent that does not fit one is far outside every float's range, and so is the one that replaces it.
+Expr saturated_exponent(Pair a);
 
 // Rounded once, in the device's rounding mode.
 Value to_float(Pair a, bool is_signed, Type type);

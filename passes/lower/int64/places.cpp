@@ -18,21 +18,22 @@ void Place::append(Value first, Value second) {
 
 Place Place::settled() const {
   Place place = *this;
-  if (is_wide(type) && type.components() > 2 && !has_parted)
+  if (types->wide(type) && type.components() > 2 && !has_parted)
     place.append(type.module().uint_constant(0), type.module().uint_constant(1));
   return place;
 }
 
 Place Place::step(Value index) const {
   Place place = *this;
-  if (is_wide_vector(type)) {
+  if (types->wide.is_vector(type)) {
     place.component = index;
     return place;
   }
   place.type = type.indexed_by(index);
   if (type.is(Op::TypeStruct)) {
-    const Word first = PackedTypes::member_index(type, static_cast<Word>(index.bits().value_or(0)));
-    place.append(type.module().uint_constant(first), type.module().uint_constant(first + is_wide_triple(place.type)));
+    const Word first = types->member_index(type, static_cast<Word>(index.bits().value_or(0)));
+    place.append(type.module().uint_constant(first),
+                 type.module().uint_constant(first + types->wide.is_triple(place.type)));
   } else {
     place.append(index, index);
   }
@@ -60,10 +61,11 @@ Value PlaceBuilder::pointer_to(const Place& place, Word half, Value word) {
 
 Word PlaceBuilder::length_of(Type aggregate) const {
   if (aggregate.length() == 0)
-    refuse(user_,
-           "it copies an array of 64-bit vectors whose size is a specialization constant; freeze that with "
-           "--specialize ID=VALUE");
-  if (aggregate.scalar_count() > max_copied_scalars) refuse(user_, "it copies too many 64-bit vectors at once");
+    types_.wide.refuse(user_,
+                       "it copies an array of 64-bit vectors whose size is a specialization constant; freeze that with "
+                       "--specialize ID=VALUE");
+  if (aggregate.scalar_count() > max_copied_scalars)
+    types_.wide.refuse(user_, "it copies too many 64-bit vectors at once");
   return aggregate.length();
 }
 

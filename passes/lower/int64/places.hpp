@@ -19,6 +19,7 @@ struct Place {
     Type pointer;
   };
 
+  const PackedTypes* types = nullptr;
   Type type;                   // as in the original module
   std::array<Path, 2> halves;  // the same until they have parted
   bool has_parted = false;

@@ -19,7 +19,8 @@ bool try_to_make_castable(Type pointer) {
 
 void require_address(Instruction user, Value pointer) {
   if (!try_to_make_castable(pointer.type()))
-    refuse(user, "only Int64 gives the address of a lone 8- or 16-bit value in a module without Int8 or Int16");
+    integers.refuse(user,
+                    "only Int64 gives the address of a lone 8- or 16-bit value in a module without Int8 or Int16");
 }
 
 // In place, since a pointer may be decorated.
@@ -43,7 +44,7 @@ Value lower_bitcast(WordBuilder& builder, Instruction cast) {
     return cast;
   }
   require_address(cast, source);
-  const Word count = (is_wide(type) ? type : source.type()).components();
+  const Word count = (type.width() == 64 ? type : source.type()).components();
   const Type word_vector = builder.module.vector_type(builder.uint, 2 * std::min(count, 2U));
   Values words;
   if (is_whole_pair(source.type())) {
@@ -82,9 +83,9 @@ Value lower_shuffle(WordBuilder& builder, ir::Shuffle shuffle) {
   });
 }
 
-Value lower_dynamic_component(WordBuilder& builder, ir::DynamicComponent access) {
+Value lower_dynamic_component(WordBuilder& builder, Wide wide, ir::DynamicComponent access) {
   narrow_operands(builder, access, access.use_of_index().position);
-  if (!is_wide(access.type())) return access;
+  if (!wide(access.type())) return access;
   const Values scalars = scalars_of(builder, std::array{access.vector()});
   const Expr index = split(builder, access.index()).low;
   const auto choose = [&](Word lane, Value if_indexed, Value otherwise) {
@@ -150,15 +151,12 @@ void lower_switch(WordBuilder& builder, ir::Switch branch) {
   branch.set_selector(index.value);
 }
 
-// An exponent that does not fit a word is far outside every float's range, and so is the one that replaces it.
 void saturate_exponent(WordBuilder& builder, ir::Binary ldexp) {
   const Value exponent = ldexp.right();
   const Type word = builder.module.int_type(32, true);
   const Type type = builder.module.vector_type(word, exponent.type().components());
   ldexp.set_right(from_lanes(builder, type, [&](Word lane) {
-    const Pair wide = split(builder, lane_of(builder, exponent, lane));
-    const Expr limit = sign_mask(wide.high) ^ 0x7fff;
-    return join(zero_extend(select(equal(wide.high, sign_mask(wide.low)), wide.low, limit)), word);
+    return join(zero_extend(saturated_exponent(split(builder, lane_of(builder, exponent, lane)))), word);
   }));
 }
 
@@ -174,9 +172,10 @@ Value widen_result(WordBuilder& builder, Instruction instruction) {
   });
 }
 
-void require_non_semantic(ir::Extended call) {
+void require_non_semantic(ir::Extended call, Wide wide) {
   if (!call.is_non_semantic())
-    refuse(call, "instruction " + std::to_string(call.number()) + " of " + call.set_name() + " has no 32-bit form");
+    wide.refuse(call,
+                "instruction " + std::to_string(call.number()) + " of " + call.set_name() + " has no 32-bit form");
 }
 
 }  // namespace
@@ -192,7 +191,7 @@ void narrow_operands(WordBuilder& builder, Instruction instruction, std::uint32_
   }
 }
 
-Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
+Value lower_plumbing(WordBuilder& builder, Wide wide, Instruction instruction) {
   using enum Op;
   const Type type = instruction.type();
   if (const auto chain = instruction.as<ir::AnyChain>()) {
@@ -218,11 +217,11 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
       break;
     case VectorShuffle: return lower_shuffle(builder, ir::Shuffle(instruction));
     case VectorExtractDynamic: case VectorInsertDynamic: 
-      return lower_dynamic_component(builder, ir::DynamicComponent(instruction));
+      return lower_dynamic_component(builder, wide, ir::DynamicComponent(instruction));
     case Switch: lower_switch(builder, ir::Switch(instruction)); break;
     case GlslLdexp: saturate_exponent(builder, ir::Binary(instruction)); break;
     case DebugDeclare: case DebugValue: narrow_operands(builder, instruction, ir::DebugVariable::first_index); break;
-    case ExtInst: require_non_semantic(ir::Extended(instruction)); break;
+    case ExtInst: require_non_semantic(ir::Extended(instruction), wide); break;
     case PtrDiff: case CopyMemorySized: case EmitStreamVertex: case EndStreamPrimitive:
     case GroupNonUniformBallotBitExtract: case GroupNonUniformBallotBitCount: case GroupNonUniformBallotFindLSB:
     case GroupNonUniformBallotFindMSB: case CooperativeMatrixLoadKHR: case CooperativeMatrixStoreKHR:
@@ -231,7 +230,7 @@ Value lower_plumbing(WordBuilder& builder, Instruction instruction) {
       // 64-bit texels were refused, so these are coordinates, levels and sizes.
       if (class_of(instruction.op()) == spirv::OpcodeClass::image || instruction.is(ImageTexelPointer))
         return widen_result(builder, instruction);
-      refuse(instruction, "Hone knows no 32-bit form of it");
+      wide.refuse(instruction, "Hone knows no 32-bit form of it");
   }
   // clang-format on
   return instruction;

@@ -24,7 +24,7 @@ const char* specifier_for_words(std::string_view original) {
   return original.ends_with('x') ? "%08x%08x" : original.ends_with('X') ? "%08X%08X" : "0x%08x%08x";
 }
 
-bool print_words(WordBuilder& builder, ir::Extended print) {
+bool print_words(WordBuilder& builder, Wide wide, ir::Extended print) {
   const std::string original = print.argument(0).string();
   std::string_view rest = original;
   std::string format;
@@ -34,12 +34,18 @@ bool print_words(WordBuilder& builder, ir::Extended print) {
   for (std::uint32_t i = 1; i < print.argument_count(); ++i) {
     const Value argument = print.argument(i);
     const std::string_view specifier = take_specifier(rest, format);
-    if (!is_wide(argument.type())) {
+    if (!wide(argument.type())) {
       format += specifier;
       arguments.push_back(argument);
       continue;
     }
     has_wide = true;
+    if (wide.is_float()) {
+      std::ranges::remove_copy(specifier, std::back_inserter(format), 'l');
+      const Type singles = builder.module.vector_type(builder.module.float_type(32), argument.type().components());
+      arguments.push_back(builder.emit(Op::FConvert, singles, {argument}));
+      continue;
+    }
     for (Word lane = 0; !specifier.empty() && lane < argument.type().components(); ++lane) {
       format.append(lane ? ", " : "").append(specifier_for_words(specifier));
       const Pair words = split(builder, lane_of(builder, argument, lane));
@@ -54,12 +60,14 @@ bool print_words(WordBuilder& builder, ir::Extended print) {
 
 }  // namespace
 
-void lower_printing(WordBuilder& builder, Result& result) {
+void lower_printing(WordBuilder& builder, Wide wide, Result& result) {
   const bool has_changed =
       ir::for_each_instruction(builder.module, ir::Preserves::control_flow, [&](ir::Builder&, Instruction print) {
-        return extended_number(print, "NonSemantic.DebugPrintf") && print_words(builder, ir::Extended(print));
+        return extended_number(print, "NonSemantic.DebugPrintf") && print_words(builder, wide, ir::Extended(print));
       });
-  if (has_changed) add_note(result, "debugPrintfEXT prints each 64-bit integer as 16 hexadecimal digits");
+  if (!has_changed) return;
+  add_note(result, wide.is_float() ? "debugPrintfEXT prints each double as a float"
+                                   : "debugPrintfEXT prints each 64-bit integer as 16 hexadecimal digits");
 }
 
 }  // namespace hone::passes::int64

@@ -12,8 +12,8 @@ bool is_long_vector(Type type) {
 }
 
 // What a type is called if it cannot be lowered, else null.
-const char* unlowerable_kind(Type type) {
-  if (type.operand_count() == 0 || type.is_literal(0) || !is_wide(type.element())) return nullptr;
+const char* unlowerable_kind(Type type, Wide wide) {
+  if (type.operand_count() == 0 || type.is_literal(0) || !wide(type.element())) return nullptr;
   switch (type.op()) {
     case Op::TypeImage: return "64-bit images";
     case Op::TypeTensorARM: return "64-bit tensors";
@@ -23,26 +23,22 @@ const char* unlowerable_kind(Type type) {
   }
 }
 
-bool points_at_wide_vectors(Type type) {
-  return type.is(Op::TypePointer) && is_wide_vector(type.pointee().without_arrays());
-}
-
 // What an instruction does with types that could otherwise be lowered, else null.
-const char* unlowerable_use(Instruction instruction) {
+const char* unlowerable_use(Instruction instruction, Wide wide) {
   bool has_wide = false;
   bool has_long_vector = false;
   bool has_vector_memory = false;
   const auto consider = [&](Value value) {
     const Type type = value.type();
     if (!type || value.is(Op::Function)) return;
-    has_wide |= is_wide(type);
+    has_wide |= wide(type);
     has_long_vector |= is_long_vector(type);
-    has_vector_memory |= points_at_wide_vectors(type);
+    has_vector_memory |= type.is(Op::TypePointer) && wide.is_vector(type.pointee().without_arrays());
   };
   consider(instruction);
   // Before its texel, a sparse access gives a code of any width.
   if (instruction.type().is(Op::TypeStruct) && ir::has_trait(instruction.op(), ir::trait::sparse) &&
-      is_wide(instruction.type().element(0)))
+      wide(instruction.type().element(0)))
     return "64-bit residency codes";
   instruction.for_each_operand(consider);
   if (!has_wide && !has_vector_memory) return nullptr;
@@ -58,7 +54,7 @@ const char* unlowerable_use(Instruction instruction) {
   if (ir::has_trait(op, ir::trait::indexes) && instruction.module().has_capability(capability_64bit_indexing) &&
       instruction.type().storage_class() == ir::StorageClass::StorageBuffer)
     return "64-bit buffer indices and lengths";
-  return has_long_vector && instruction.is(Op::Bitcast) ? "bitcasts between long vectors and 64-bit integers" : nullptr;
+  return has_long_vector && instruction.is(Op::Bitcast) ? "bitcasts between long vectors and 64-bit numbers" : nullptr;
 }
 
 // Transform feedback packs a struct's members tightly, but starts and ends whatever holds 64 bits at a multiple of 8
@@ -87,13 +83,13 @@ bool is_captured_with_padding(Value variable, WideContents& contents) {
 
 }  // namespace
 
-void refuse_unlowerable(ir::Module& module) {
-  const auto refuse_kind = [](Instruction instruction, const std::string& kind) {
-    refuse(instruction, kind + " have no 32-bit equivalent");
+void refuse_unlowerable(ir::Module& module, Wide wide) {
+  const auto refuse_kind = [&](Instruction instruction, const std::string& kind) {
+    wide.refuse(instruction, kind + " have no 32-bit equivalent");
   };
-  if (const auto use = find_type_use(module, [](Type type) { return unlowerable_kind(type) != nullptr; }))
-    refuse_kind(use->user, unlowerable_kind(use->type));
-  WideContents contents(module);
+  if (const auto use = find_type_use(module, [&](Type type) { return unlowerable_kind(type, wide) != nullptr; }))
+    refuse_kind(use->user, unlowerable_kind(use->type, wide));
+  WideContents contents(module, wide);
   const bool captures = module.has_capability(ir::Capability::TransformFeedback);
   for (const ir::Id id : module.globals) {
     const Instruction global = module[id];
@@ -104,7 +100,7 @@ void refuse_unlowerable(ir::Module& module) {
   }
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction instruction) {
-      if (const char* kind = unlowerable_use(instruction)) refuse_kind(instruction, kind);
+      if (const char* kind = unlowerable_use(instruction, wide)) refuse_kind(instruction, kind);
     });
 }
 

@@ -35,9 +35,9 @@ Values sharing_locations(Value variable, const ir::EntryPoint& entry, Word count
   return found;
 }
 
-void note_vertex_attribute(Value variable, const ir::EntryPoint& entry, Result& result) {
+void note_vertex_attribute(Value variable, const ir::EntryPoint& entry, Wide wide, Result& result) {
   const Type element = variable.type().pointee().without_arrays();
-  if (!is_wide(element)) return;
+  if (!wide(element)) return;
   constexpr std::array old_formats{"R64", "R64G64", "R64G64B64", "R64G64B64A64"};
   constexpr std::array new_formats{"R32G32_UINT", "R32G32B32A32_UINT"};
   // Two scalars in one Location are one attribute.
@@ -47,8 +47,11 @@ void note_vertex_attribute(Value variable, const ir::EntryPoint& entry, Result& 
   const std::string name = variable.name();
   std::string note = "the vertex attribute " + (name.empty() ? "" : "'" + name + "' ") + "at Location " +
                      std::to_string(variable.decoration(Decoration::Location).value_or(0)) + " must change from " +
-                     old_formats.at(count - 1) + (element.is_signed() ? "_SINT" : "_UINT") + " to " +
-                     new_formats[count > 1];
+                     old_formats.at(count - 1) +
+                     (wide.is_float()       ? "_SFLOAT"
+                      : element.is_signed() ? "_SINT"
+                                            : "_UINT") +
+                     " to " + new_formats[count > 1];
   if (count > 2) note += std::string(", with ") + new_formats[count > 3] + " 16 bytes further on at the next Location";
   add_note(result, note + (element == variable.type().pointee() ? "" : ", in each element"));
 }
@@ -78,20 +81,20 @@ class Repacker {
       if (std::ranges::count(candidate.interface, variable.id())) entry = &candidate;
     const ExecutionModel stage = entry ? entry->model : ExecutionModel::GLCompute;
     const bool is_attribute = storage == StorageClass::Input && stage == ExecutionModel::Vertex;
-    if (is_attribute) note_vertex_attribute(variable, *entry, result);
+    if (is_attribute) note_vertex_attribute(variable, *entry, types_.wide, result);
     if (!types_.needs_packing(type)) return;
 
     const bool is_zeroed = variable.initializer().is(Op::ConstantNull);
-    if (!is_zeroed) retype::move_initializer_to_code(feature, variable);
-    Place place{type, {{{variable}, {variable}}}};
+    if (!is_zeroed) retype::move_initializer_to_code(types_.wide.feature, variable);
+    Place place{&types_, type, {{{variable}, {variable}}}};
     // A vector of two halves starts at component 0, and its new type may not say so.
     if (type.without_arrays().components() > 2)
       variable.filter_annotations([](ir::Annotation annotation) { return !annotation.says(Decoration::Component); });
     const Type located = type.is(Op::TypeArray) && is_per_vertex(variable, stage) ? type.element() : type;
-    if (entry && !is_uniform && located.is(Op::TypeArray) && is_wide_triple(located.without_arrays()) &&
+    if (entry && !is_uniform && located.is(Op::TypeArray) && types_.wide.is_triple(located.without_arrays()) &&
         !sharing_locations(variable, *entry, located.scalar_count() / 3 * 2).empty())
-      refuse(variable, "another variable shares a Location with this array of three-component vectors");
-    if (is_wide_triple(located)) {
+      types_.wide.refuse(variable, "another variable shares a Location with this array of three-component vectors");
+    if (types_.wide.is_triple(located)) {
       place.halves[1].root = add_second_half(variable);
       place.has_parted = true;
       variable.set_type(module_.pointer_type(storage, types_.half_type(type, 0)));
@@ -133,7 +136,7 @@ class Repacker {
     const std::optional<Place> place = use.user ? place_of(use.value()) : std::nullopt;
     if (!place) return false;
     if (place->component || use.value().type().storage_class() != StorageClass::Uniform)
-      refuse(user, "it takes an address inside a 64-bit vector, or in a stage interface");
+      types_.wide.refuse(user, "it takes an address inside a 64-bit vector, or in a stage interface");
     use.set(PlaceBuilder(builder_, types_, user).pointer_to(*place));
     rewrite(user);  // which refuses a copy that has such a target as well
     return true;
@@ -151,12 +154,11 @@ class Repacker {
       places.store(*place, store.value());
       builder_.erase(store);
     } else if (const auto length = user.as<ir::ArrayLength>()) {
-      length.set_operands(
-          {places.pointer_to(*place), Literal(PackedTypes::member_index(place->type, length.member()))});
+      length.set_operands({places.pointer_to(*place), Literal(types_.member_index(place->type, length.member()))});
     } else if (ir::is_access_chain(user) || user.is(Op::CopyObject)) {
       follow(user, *place, places);
     } else {
-      refuse(user, "it takes a pointer to 64-bit vectors in a uniform block or stage interface");
+      types_.wide.refuse(user, "it takes a pointer to 64-bit vectors in a uniform block or stage interface");
     }
     return true;
   }
@@ -180,8 +182,8 @@ class Repacker {
 
 }  // namespace
 
-void repack_vectors(WordBuilder& builder, Result& result) {
-  PackedTypes types(builder.module);
+void repack_vectors(WordBuilder& builder, Wide wide, Result& result) {
+  PackedTypes types(builder.module, wide);
   Repacker(builder, types).run(result);
   repack_untyped_accesses(builder, types);
 }

@@ -25,7 +25,8 @@ class UntypedRepacker {
   // `pointer`, as `user` sees it.
   Place place_at(Value pointer, Type type, Instruction user) {
     const Type untyped = is_untyped_uniform(pointer) ? pointer.type() : user.type();
-    return Place{.type = type,
+    return Place{.types = &types_,
+                 .type = type,
                  .halves = {{{pointer}, {pointer}}},
                  .untyped = Place::Untyped{types_.packed(type, Slots::uniform), untyped},
                  .flags = static_cast<ir::Flags>((pointer.flags() | user.flags()) & ir::flag::non_uniform)}

@@ -54,9 +54,9 @@ class Splitter {
 
 }  // namespace
 
-void lower_spec_constants(WordBuilder& builder, Result& result) {
+void lower_spec_constants(WordBuilder& builder, Wide wide, Result& result) {
   Splitter splitter(builder.module, result);
-  WideContents contents(builder.module);
+  WideContents contents(builder.module, wide);
   const auto touches_wide = [&](Value constant) {
     bool found = contents.has_scalar(constant.type());
     constant.for_each_operand([&](Value operand) { found |= operand.type() && contents.has_scalar(operand.type()); });
@@ -66,7 +66,7 @@ void lower_spec_constants(WordBuilder& builder, Result& result) {
   const auto join_words = [&](Value constant, const Values& words) {
     return join({builder.wrap(words[0]), builder.wrap(words[1])}, constant.type());
   };
-  retype::move_spec_constants_to_code(builder, {feature, "in 64 bits", touches_wide, split_words, join_words});
+  retype::move_spec_constants_to_code(builder, {wide.feature, "in 64 bits", touches_wide, split_words, join_words});
 }
 
 }  // namespace hone::passes::int64

@@ -48,6 +48,8 @@ Shape shape_of(Instruction instruction) {
     case GroupNonUniformUMax: return {Kind::umax, 2};
     case GroupNonUniformSMin: return {Kind::smin, 2};
     case GroupNonUniformSMax: return {Kind::smax, 2};
+    case GroupFAdd: case GroupFMulKHR: case GroupFMin: case GroupFMax: return {Kind::none, 2, uniform};
+    case GroupFAddNonUniformAMD: case GroupFMinNonUniformAMD: case GroupFMaxNonUniformAMD: return {Kind::none, 2, amd};
     case GroupIAdd: return {Kind::add, 2, uniform};
     case GroupIMulKHR: return {Kind::mul, 2, uniform};
     case GroupUMin: return {Kind::umin, 2, uniform};
@@ -82,12 +84,16 @@ class Group {
 
   Pair combine(Kind kind, Pair value) {
     if (kind == Kind::add) return add(value);
-    if (kind == Kind::mul) return is_clustered_ ? multiply_clusters(value) : multiply(value);
+    if (kind == Kind::mul) return fold(value, pair_constant(builder_, 1), std::multiplies());
     // Flipping bits turns each order into that of the unsigned maximum, and each identity into zero.
     const std::uint64_t reversed = kind == Kind::umin || kind == Kind::smin ? ~0ULL : 0;
     const std::uint64_t sign = kind == Kind::smin || kind == Kind::smax ? 1ULL << 63 : 0;
     const Pair flip = pair_constant(builder_, reversed ^ sign);
     return (extent_ == Extent::all ? maximum(value ^ flip) : running_maximum(value ^ flip)) ^ flip;
+  }
+
+  Pair fold(Pair value, Pair identity, const Combine& combine) {
+    return is_clustered_ ? fold_clusters(value, combine) : fold_in_turn(value, identity, combine);
   }
 
  private:
@@ -130,21 +136,21 @@ class Group {
   }
 
   // Products do not split into words, so the invocations take turns to show their factor to the others.
-  Pair multiply(Pair value) {
+  Pair fold_in_turn(Pair value, Pair identity, const Combine& combine) {
     const Expr rank = sum(Extent::exclusive, builder_.word(1));
     const Expr count = sum(Extent::all, builder_.word(1));
     const ir::Loop loop = ir::insert_loop(builder_);
     const ir::Cursor after_loop = builder_.cursor;
-    const auto carried = [&](Word initial) {
-      return builder_.wrap(builder_.phi(loop.header, builder_.uint, {{builder_.word(initial).value, loop.entry}}));
+    const auto carried = [&](Expr initial) {
+      return builder_.wrap(builder_.phi(loop.header, builder_.uint, {{initial.value, loop.entry}}));
     };
-    const Expr turn = carried(0);
-    const Pair product{carried(1), carried(0)};
+    const Expr turn = carried(builder_.word(0));
+    const Pair product{carried(identity.low), carried(identity.high)};
 
     builder_.cursor = ir::Cursor::after_block(loop.body);
     const Pair shown = select(equal(rank, turn), value, pair_constant(builder_, 0));
     const Pair factor{largest(Extent::all, shown.low), largest(Extent::all, shown.high)};
-    Pair next = product * factor;
+    Pair next = combine(product, factor);
     if (extent_ != Extent::all)
       next =
           select(compare(extent_ == Extent::inclusive ? Op::ULessThanEqual : Op::ULessThan, turn, rank), next, product);
@@ -159,7 +165,7 @@ class Group {
 
   // Doubles the cluster at each step. Each half then holds one value, so the other half's is whichever of the
   // largest and the smallest is not this one's. A half with no active invocation shows in the count.
-  Pair multiply_clusters(Pair value) {
+  Pair fold_clusters(Pair value, const Combine& combine) {
     constexpr Word largest_subgroup = 128;
     const Value wanted = cluster_or_partition_;
     const auto other_half = [&](Expr word) {
@@ -170,7 +176,7 @@ class Group {
     for (Word size = 2; size <= std::min<std::uint64_t>(wanted.bits().value_or(~0U), largest_subgroup); size *= 2) {
       cluster_or_partition_ = wanted.bits() ? builder_.word(size).value : spec_minimum(wanted, size);
       const Expr new_count = sum(Extent::all, builder_.word(1));
-      const Pair product = value * Pair{other_half(value.low), other_half(value.high)};
+      const Pair product = combine(value, {other_half(value.low), other_half(value.high)});
       value = select(equal(new_count, count), value, product);
       count = new_count;
     }
@@ -198,12 +204,12 @@ class Group {
 };
 
 // The same instruction on the low or the high word of one component.
-Expr on_word(WordBuilder& builder, Instruction instruction, Word lane, Expr Pair::* half) {
+Expr on_word(WordBuilder& builder, Wide wide, Instruction instruction, Word lane, Expr Pair::* half) {
   const Instruction copy = builder.module.clone(instruction);
   copy.map_operands([&](Value operand) {
-    return is_wide(operand.type()) ? (split(builder, lane_of(builder, operand, lane)).*half).value : operand;
+    return wide(operand.type()) ? (split(builder, lane_of(builder, operand, lane)).*half).value : operand;
   });
-  if (is_wide(copy.type())) copy.set_type(builder.uint);
+  if (wide(copy.type())) copy.set_type(builder.uint);
   return builder.wrap(builder.insert(copy));
 }
 
@@ -219,13 +225,22 @@ Classes subgroup_class(Instruction instruction) {
   }
 }
 
-Value lower_subgroup(WordBuilder& builder, Instruction instruction) {
+Pair maximum_across(WordBuilder& builder, Instruction instruction, Pair value) {
+  return Group(builder, instruction, shape_of(instruction).family).combine(Kind::umax, value);
+}
+
+Pair fold_across(WordBuilder& builder, Instruction instruction, Pair value, Pair identity, const Combine& combine) {
+  return Group(builder, instruction, shape_of(instruction).family).fold(value, identity, combine);
+}
+
+Value lower_subgroup(WordBuilder& builder, Wide wide, Instruction instruction) {
   const Shape shape = shape_of(instruction);
   narrow_operands(builder, instruction, shape.value + (amd_ballot_number(instruction) == amd_write_invocation ? 2 : 1));
   const Value value = instruction.operand(shape.value);
-  if (!is_wide(value.type())) return instruction;
+  if (!wide(value.type())) return instruction;
   const auto on_words = [&](Word lane) {
-    return Pair{on_word(builder, instruction, lane, &Pair::low), on_word(builder, instruction, lane, &Pair::high)};
+    return Pair{on_word(builder, wide, instruction, lane, &Pair::low),
+                on_word(builder, wide, instruction, lane, &Pair::high)};
   };
 
   if (shape.kind == Kind::all_equal || shape.kind == Kind::partition) {

@@ -98,7 +98,7 @@ class TypeRewriter {
 
   [[nodiscard]] bool becomes_array_of_columns(Type type) const {
     const Type scalar = type.is(Op::TypeMatrix) ? mapped(type.element().scalar()) : Type();
-    return scalar && !scalar.is_float();
+    return scalar && (!scalar.is_float() || mapping_.splits_matrices);
   }
 
   Type lower_vector(Type vector, Layout layout) {

@@ -25,6 +25,8 @@ struct TypeMapping {
   std::function<Type(Type pointer)> pointee = {};
   // Optional: what replaces a specialization constant of a mapped type as an array's length or a mode's operand.
   std::function<Value(Value spec_constant)> count = {};
+  // Even a matrix of floats becomes an array of columns.
+  bool splits_matrices = false;
 };
 
 void rewrite_types(ir::Builder& builder, const TypeMapping& mapping);
