@@ -5,6 +5,7 @@
 #include "base/float_environment.hpp"
 #include "frontend/reader/spirv_reader.hpp"
 #include "hone/core.hpp"
+#include "passes/lower/for_driver.hpp"
 #include "passes/pass_runner.hpp"
 #include "passes/pipelines.hpp"
 
@@ -112,6 +113,7 @@ Result ParsedShader::optimize(const Options& options) const {
 std::vector<std::string_view> pass_names() { return passes::pass_names(false); }
 std::vector<std::string_view> step_names() { return passes::pass_names(true); }
 std::vector<std::string_view> lowering_names() { return passes::lowering_names(); }
+std::vector<std::string_view> tuning_names() { return passes::tuning_names(); }
 std::string_view version() { return HONE_VERSION; }
 
 }  // namespace hone

@@ -49,6 +49,7 @@ struct FloatRules {
 // What passes have spent of the budgets that span many runs.
 struct Spent {
   std::uint64_t unrolled_instructions = 0;
+  std::uint64_t inlined_instructions = 0;
   std::uint64_t phi_entries = 0;
 };
 

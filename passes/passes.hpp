@@ -14,6 +14,7 @@ bool lower_local_copies(ir::Module& module);
 bool lower_private_to_local(ir::Module& module);
 bool lower_returns(ir::Module& module);
 bool lower_vars_to_ssa(ir::Module& module);
+bool lower_for_driver(ir::Module& module, const Options& options, Result& result);
 
 bool opt_inline(ir::Module& module, Goal goal);
 bool opt_parameters(ir::Module& module);
@@ -68,6 +69,7 @@ bool legalize(ir::Module& module);
   OPTIONAL(opt_parameters)              \
   OPTIONAL(opt_capabilities)            \
   OPTIONAL(opt_compact_branches)        \
+  OPTIONAL(lower_for_driver)            \
   REQUIRED(strip_debug)                 \
   REQUIRED(select_entry_point)          \
   REQUIRED(specialize)                  \

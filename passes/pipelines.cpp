@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "passes/lower/for_driver.hpp"
 #include "passes/pass_runner.hpp"
 
 namespace hone::passes {
@@ -92,7 +93,8 @@ void run_after_specializing(PassRunner& run, ir::Module& module, const Options& 
   if (optimizes(options)) optimize(run, module, options.level);
   if (options.passes)
     for (const std::string& name : *options.passes) run.run(find_pass(name, false));
-  if (run_lowerings(run, options) && optimizes(options)) {
+  const bool tuned = optimizes(options) && !options.tune.empty() && run.lower_for_driver();
+  if ((run_lowerings(run, options) || tuned) && optimizes(options)) {
     optimize(run, module, options.level);
     // Where the type stays, a rewrite may have brought back an operation of a lowered class.
     if (module.has_capability(ir::Capability::Int64) && run.lower_int64()) run.opt_dead_code();
@@ -116,6 +118,8 @@ void check_options(const Options& options) {
   for (const std::string& name : options.lower)
     if (std::ranges::count(lowering_names(), name) == 0)
       throw ir::CompileError("there is no lowering named '" + name + "'");
+  if (!options.tune.empty() && std::ranges::count(tuning_names(), options.tune) == 0)
+    throw ir::CompileError("there is no driver named '" + options.tune + "' to tune for");
 }
 
 void run_pipeline(ir::Module& module, const Options& options, Result& result) {

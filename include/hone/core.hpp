@@ -94,6 +94,10 @@ struct Options {
   bool relaxed_to_half = false;          // --convert-relaxed-to-half
   bool split_descriptor_arrays = false;  // --descriptor-scalar-replacement
   bool canonical_ids = false;            // --canonicalize-ids
+
+  // Adds the rewrites that pay on one driver only: "radv" (Mesa's for AMD) or "anv" (Mesa's for Intel). The output
+  // is still right on every driver. Empty, or "none", for no driver in particular.
+  std::string tune;
 };
 
 enum class Severity { note, warning, error };
@@ -164,6 +168,8 @@ class ParsedShader {
 // Those, and the steps that run when they are needed, such as "specialize".
 [[nodiscard]] std::vector<std::string_view> step_names();
 [[nodiscard]] std::vector<std::string_view> lowering_names();
+// What Options::tune may name.
+[[nodiscard]] std::vector<std::string_view> tuning_names();
 [[nodiscard]] std::string_view version();
 
 }  // namespace hone

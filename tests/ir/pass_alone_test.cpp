@@ -93,6 +93,7 @@ Options options_for(const std::string& pass) {
   if (pass == "select_entry_point") options.entry_point = {"main", 5};
   if (pass == "lower_int64") options.lower = {"int64"};
   if (pass == "lower_float64") options.lower = {"float64"};
+  if (pass == "lower_for_driver") options.tune = "radv";
   options.strip_debug = pass == "strip_debug";
   options.strip_unused_interface = pass == "strip_unused_interface";
   options.print_after = {pass};

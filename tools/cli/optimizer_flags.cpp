@@ -36,6 +36,11 @@ bool parse_optimizer_flag(Arguments& arguments, Options& options) {
   if (const auto lowerings = arguments.value("--lower")) {
     if (lowerings->empty()) throw UsageError("--lower needs one of " + base::join(lowering_names(), ", "));
     append_names(options.lower, *lowerings, "lowering", lowering_names());
+  } else if (const auto driver = arguments.value("--tune")) {
+    std::vector<std::string> named;
+    append_names(named, *driver, "driver", tuning_names());
+    if (named.size() != 1) throw UsageError("--tune needs one of " + base::join(tuning_names(), ", "));
+    options.tune = named[0];
   } else if (const auto passes = arguments.value("--disable-pass")) {
     append_names(options.disabled_passes, *passes, "pass", pass_names());
   } else {

@@ -12,6 +12,7 @@ namespace hone::tools {
 inline constexpr std::string_view optimizer_flags_help =
     R"(  -O, -Os, -O0              Optimize for speed (the default), for size, or not at all
   --lower=int64[,...]       Replace 64-bit integers, or classes of their operations, by 32-bit code
+  --tune=DRIVER             Add what pays on one driver only: radv or anv
   --strict-float            Keep floating-point results bit-exact
   --disable-pass=NAME,...   Leave passes out
 )";
