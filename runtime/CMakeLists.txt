@@ -19,4 +19,5 @@ add_custom_target(hone_vulkan_tables DEPENDS ${tables})
 
 add_subdirectory(device)
 add_subdirectory(layer)
+add_subdirectory(machine_code)
 add_subdirectory(script)

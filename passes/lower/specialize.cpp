@@ -3,57 +3,29 @@
 //   %n = SpecConstant 4, SpecId 0
 //   %m = SpecConstantOp IMul %n 2     =>    TypeArray float 16
 //   TypeArray float %m
-#include <charconv>
-#include <cmath>
+#include <stdexcept>
 
 #include "ir/fold/fold.hpp"
 #include "passes/passes.hpp"
+#include "spirv/scalars.hpp"
 
 namespace hone::passes {
 namespace {
 
 using namespace ir;
 
-template <class Number, class... Format>
-std::optional<Number> parse_whole(std::string_view text, Format... format) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, format...);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
-
-// A hexadecimal number gives the bits themselves, for any type.
-std::optional<std::uint64_t> parse_value(std::string_view text, Type type) {
-  const std::uint32_t width = type.width();
-  if (type.is_bool() && (text == "true" || text == "false")) return text == "true";
-  if (text.starts_with('+')) text.remove_prefix(1);
-  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
-  if (is_hex || type.is_bool() || (type.is_int() && !type.is_signed())) {
-    const auto bits = parse_whole<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
-    return bits && *bits <= low_bits(width) ? bits : std::nullopt;
-  }
-  if (type.is_int()) {
-    const auto number = parse_whole<std::int64_t>(text);
-    return number && sign_extend(*number, width) == *number ? std::optional<std::uint64_t>(*number) : std::nullopt;
-  }
-  const std::optional<double> number =
-      width == 32 ? std::optional<double>(parse_whole<float>(text)) : parse_whole<double>(text);
-  if (!number || !type.is_float()) return {};
-  const std::uint64_t bits = encode_float(*number, width);
-  return std::isinf(decode_float(bits, width)) == std::isinf(*number) ? std::optional(bits) : std::nullopt;
-}
-
-std::string describe(Type type) {
-  if (type.is_bool()) return "a bool";
-  const char* kind = type.is_signed() ? "-bit signed integer" : type.is_int() ? "-bit unsigned integer" : "-bit float";
-  return (type.width() == 8 ? "an " : "a ") + std::to_string(type.width()) + kind;
-}
-
 std::uint64_t bits_for(const Specialization& wanted, Type type) {
-  if (const auto* bits = std::get_if<std::uint64_t>(&wanted.value)) return type.is_bool() ? *bits != 0 : *bits;
-  const auto& text = std::get<std::string>(wanted.value);
-  if (const auto bits = parse_value(text, type)) return *bits;
-  throw CompileError("specialization constant " + std::to_string(wanted.id) + " is " + describe(type) + ", which '" +
-                     text + "' is not");
+  using spirv::ScalarType;
+  const ScalarType::Kind kind = type.is_bool()     ? ScalarType::boolean
+                                : type.is_float()  ? ScalarType::floating
+                                : !type.is_int()   ? ScalarType::other
+                                : type.is_signed() ? ScalarType::signed_integer
+                                                   : ScalarType::unsigned_integer;
+  try {
+    return spirv::specialization_bits(wanted, {kind, type.width()});
+  } catch (const std::invalid_argument& error) {
+    throw CompileError(error.what());
+  }
 }
 
 std::uint64_t default_bits(Value constant) {

@@ -111,7 +111,9 @@ std::vector<VkDescriptorSetLayout> Objects::set_layouts(const std::vector<Descri
   for (const Descriptor& descriptor : sorted) {
     auto& set = sets[descriptor.set];
     if (set.empty() || set.back().binding != descriptor.binding) {
-      set.push_back({descriptor.binding, descriptor.type, 0, VK_SHADER_STAGE_ALL});
+      const bool is_attachment = descriptor.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+      const VkShaderStageFlags stages = is_attachment ? VK_SHADER_STAGE_FRAGMENT_BIT : VK_SHADER_STAGE_ALL;
+      set.push_back({descriptor.binding, descriptor.type, 0, stages});
     }
     ++set.back().descriptorCount;
   }
@@ -165,14 +167,24 @@ Bindings Objects::bindings(std::vector<Descriptor> descriptors, std::vector<std:
       result.dynamic_offsets.push_back(descriptor.dynamic_offset);
     }
   }
-  const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, count_of(result.push_constants)};
-  result.layout = create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                         {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                          .setLayoutCount = count_of(layouts),
-                          .pSetLayouts = layouts.data(),
-                          .pushConstantRangeCount = range.size > 0,
-                          .pPushConstantRanges = &range});
+  result.layout = layout_of(layouts, count_of(result.push_constants));
   return result;
+}
+
+VkPipelineLayout Objects::layout_of(std::span<const VkDescriptorSetLayout> sets, std::uint32_t push_constant_bytes) {
+  const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, push_constant_bytes};
+  return create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                 .setLayoutCount = count_of(sets),
+                 .pSetLayouts = sets.data(),
+                 .pushConstantRangeCount = range.size > 0,
+                 .pPushConstantRanges = &range});
+}
+
+VkPipelineLayout Objects::pipeline_layout(std::vector<Descriptor> descriptors, std::uint32_t push_constant_bytes) {
+  if (descriptors.empty()) return layout_of({}, push_constant_bytes);
+  std::ranges::stable_sort(descriptors, {}, slot_of);
+  return layout_of(set_layouts(descriptors), push_constant_bytes);
 }
 
 VkPipelineShaderStageCreateInfo Objects::stage(VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv,
@@ -194,9 +206,10 @@ VkPipelineShaderStageCreateInfo Objects::stage(VkShaderStageFlagBits stage, std:
           .pSpecializationInfo = values.empty() ? nullptr : &data.specialization};
 }
 
-VkPipeline Objects::compute_pipeline(const VkPipelineShaderStageCreateInfo& stage, VkPipelineLayout layout) {
+VkPipeline Objects::compute_pipeline(const VkPipelineShaderStageCreateInfo& stage, VkPipelineLayout layout,
+                                     VkPipelineCreateFlags flags) {
   const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage, .layout = layout};
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .flags = flags, .stage = stage, .layout = layout};
   VkPipeline pipeline = VK_NULL_HANDLE;
   check(vkCreateComputePipelines(context_.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
         "create the compute pipeline");

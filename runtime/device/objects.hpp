@@ -76,11 +76,14 @@ class Objects {
   // Filled with zeros, and fit for transfers and for uniform, storage, vertex and index data.
   MappedBuffer buffer(std::size_t size, VkBufferUsageFlags extra_usage = 0);
   MappedBuffer buffer(std::span<const std::byte> contents, VkBufferUsageFlags extra_usage = 0);
+  // For a pipeline that is compiled and never run. Only the descriptors' sets, bindings and types count.
+  VkPipelineLayout pipeline_layout(std::vector<Descriptor> descriptors, std::uint32_t push_constant_bytes);
   Bindings bindings(std::vector<Descriptor> descriptors, std::vector<std::byte> push_constants);
   // The result points into this object.
   VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits stage, std::span<const std::uint32_t> spirv,
                                         const std::string& entry_point, std::span<const SpecializationValue> values);
-  VkPipeline compute_pipeline(const VkPipelineShaderStageCreateInfo& stage, VkPipelineLayout layout);
+  VkPipeline compute_pipeline(const VkPipelineShaderStageCreateInfo& stage, VkPipelineLayout layout,
+                              VkPipelineCreateFlags flags = 0);
 
  private:
   struct StageData {
@@ -91,6 +94,7 @@ class Objects {
   };
 
   std::vector<VkDescriptorSetLayout> set_layouts(const std::vector<Descriptor>& sorted);
+  VkPipelineLayout layout_of(std::span<const VkDescriptorSetLayout> sets, std::uint32_t push_constant_bytes);
   std::vector<VkDescriptorSet> allocate_sets(const std::vector<Descriptor>& descriptors,
                                              const std::vector<VkDescriptorSetLayout>& layouts);
 

@@ -68,6 +68,16 @@ class Report(ProgramTest):
         self.assertEqual(json.loads(data)["shaders"][0]["name"], name)
         self.assertNotRegex(page, r"src=|href=|https?:")
 
+    def test_names_cannot_drive_the_terminal(self) -> None:
+        for folder, count in (("old\x1b[1m", 1), ("new", 2)):
+            self.assemble(f"{folder}/a\x1b[2J\n.spv", additions(count))
+            self.write(f"{folder}/bad\x1b.spv", "text")
+        self.assemble("old\x1b[1m/lost\a.spv", additions(1))
+        run = self.execute("hone report old\x1b[1m new", 1)
+        self.assertIn("    a?[2J?.spv: 3 -> 4", run.text)
+        self.assertIn("only in old?[1m: 1\n    lost?.spv", run.text)
+        self.assertNotIn("\x1b", run.text + run.errors)
+
     def test_bad_arguments(self) -> None:
         self.assemble("a.spv", additions(1))
         self.execute("hone report a.spv", 2)

@@ -5,6 +5,8 @@
 #include <span>
 #include <string>
 
+#include "runtime/machine_code/measure.hpp"
+
 namespace hone::tools {
 
 int run_compile(std::span<const std::string> arguments);
@@ -20,6 +22,10 @@ struct DeviceCommands {
   CommandFunction test;
   CommandFunction devices;
   CommandFunction exec;
+  decltype(&machine_code::measure) measure;
 };
+
+// Loads that library.
+const DeviceCommands& device_commands();
 
 }  // namespace hone::tools

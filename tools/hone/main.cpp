@@ -9,13 +9,17 @@
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
-namespace {
 
 // Vulkan, libpng and glslang take longer to load than a small shader takes to compile.
+const DeviceCommands& device_commands() {
+  return *static_cast<const DeviceCommands*>(base::load_private_symbol("hone-vulkan.so", "hone_device_commands"));
+}
+
+namespace {
+
 template <CommandFunction DeviceCommands::* command>
 int run_on_device(std::span<const std::string> arguments) {
-  const void* commands = base::load_private_symbol("hone-vulkan.so", "hone_device_commands");
-  return (static_cast<const DeviceCommands*>(commands)->*command)(arguments);
+  return (device_commands().*command)(arguments);
 }
 
 struct Command {

@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <set>
-#include <thread>
 
 #include "base/files.hpp"
 #include "base/program.hpp"
@@ -10,6 +8,7 @@
 #include "base/wildcards.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/terminal.hpp"
+#include "tools/cli/worker_flags.hpp"
 #include "tools/hone/commands.hpp"
 #include "tools/hone/test_report.hpp"
 
@@ -38,27 +37,15 @@ constexpr std::string_view help_after_optimizer = R"(  --passes=NAME,...        
   --junit FILE, --json FILE Also write the results to a file
 )";
 
-// Each worker opens the device, which costs memory on the GPU too.
-constexpr std::uint32_t most_default_workers = 8;
-
 struct Request {
-  script::Settings settings{.workers = std::clamp(std::thread::hardware_concurrency(), 1U, most_default_workers),
-                            .image_folder = "hone-failures",
-                            .write_file = base::write_output};
+  script::Settings settings{
+      .workers = default_workers(), .image_folder = "hone-failures", .write_file = base::write_output};
   std::vector<std::string> places;
   std::vector<std::string> filters;
   std::string junit_file;
   std::string json_file;
   bool wants_help = false;
 };
-
-std::chrono::duration<double> parse_seconds(const std::string& text) {
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  if (*end != '\0' || !(seconds > 0))
-    throw UsageError("--timeout needs a number of seconds above zero, not '" + text + "'");
-  return std::chrono::duration<double>(seconds);
-}
 
 bool is_one_file(const std::string& first, const std::string& second) {
   if (first.empty() || second.empty()) return false;
@@ -77,7 +64,7 @@ Request parse(Arguments arguments) {
   while (!arguments.empty()) {
     if (arguments.flag("--native", settings.native) || arguments.flag("--bisect", settings.bisect) ||
         arguments.flag("--validate", settings.device.validate) || arguments.flag("--help", request.wants_help) ||
-        arguments.flag("-h", request.wants_help)) {
+        arguments.flag("-h", request.wants_help) || parse_worker_flag(arguments, settings.workers, settings.timeout)) {
       continue;
     }
     if (parse_optimizer_flag(arguments, settings.options) || parse_pass_debugging_flag(arguments, settings.options)) {
@@ -86,11 +73,6 @@ Request parse(Arguments arguments) {
       settings.device.selector = *device;
     } else if (const auto filter = arguments.value("--filter")) {
       request.filters.push_back("*" + *filter + "*");
-    } else if (const auto workers = arguments.joined_value("-j")) {
-      settings.workers = parse_number(*workers, "-j");
-      if (settings.workers == 0) throw UsageError("-j needs at least 1 worker");
-    } else if (const auto seconds = arguments.value("--timeout")) {
-      settings.timeout = parse_seconds(*seconds);
     } else if (const auto folder = arguments.value("--images")) {
       settings.image_folder = *folder;
     } else if (const auto junit = arguments.value("--junit")) {

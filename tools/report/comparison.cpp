@@ -29,7 +29,8 @@ std::optional<Statistics> measure_file(const std::string& path, Comparison& comp
 void add_pair(std::string name, const fs::path& before_path, const fs::path& after_path, Comparison& comparison) {
   const auto before = measure_file(before_path.string(), comparison);
   const auto after = measure_file(after_path.string(), comparison);
-  if (before && after) comparison.shaders.push_back({std::move(name), *before, *after});
+  if (before && after)
+    comparison.shaders.push_back({std::move(name), *before, *after, before_path.string(), after_path.string()});
 }
 
 std::vector<std::string> list_modules(const std::string& folder) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "spirv/statistics.hpp"
+#include "tools/report/machine_code.hpp"
 
 namespace hone::tools {
 
@@ -17,6 +18,8 @@ struct ShaderPair {
   std::string name;
   Statistics before;
   Statistics after;
+  std::string before_path;
+  std::string after_path;
 };
 
 struct Metric {
@@ -50,6 +53,7 @@ struct Comparison {
   std::vector<std::string> only_after;
   std::vector<std::string> errors;  // one for each file that could not be measured
   std::vector<Summary> summaries;   // one for each metric
+  std::optional<DeviceComparison> device;
 };
 
 // Takes two files, or two folders, whose *.spv files pair up by their relative paths.

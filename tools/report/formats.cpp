@@ -1,24 +1,11 @@
-#include <cstdio>
-
 #include "base/json.hpp"
 #include "tools/report/comparison.hpp"
+#include "tools/report/device_formats.hpp"
 #include "tools/report/page.hpp"
+#include "tools/report/text.hpp"
 
 namespace hone::tools {
 namespace {
-
-std::string formatted(const char* format, double number) {
-  char text[64];
-  std::snprintf(text, sizeof text, format, number);
-  return text;
-}
-
-// "120 -> 90 (-25.00%)"
-std::string change(std::uint64_t before, std::uint64_t after) {
-  std::string counts = std::to_string(before) + " -> " + std::to_string(after);
-  if (before == 0) return counts;
-  return counts + formatted(" (%+.2f%%)", (static_cast<double>(after) / static_cast<double>(before) - 1) * 100);
-}
 
 std::string format_summary(const Summary& summary, std::size_t shader_count) {
   const std::string name(summary.metric.name);
@@ -32,15 +19,9 @@ std::string format_summary(const Summary& summary, std::size_t shader_count) {
   }
   text += "  helped: " + std::to_string(summary.helped) + "\n  hurt: " + std::to_string(summary.hurt) + "\n";
   for (const ShaderPair& shader : summary.worst) {
-    text += "    " + shader.name + ": " +
+    text += "    " + on_one_line(shader.name) + ": " +
             change(shader.before.*summary.metric.member, shader.after.*summary.metric.member) + "\n";
   }
-  return text;
-}
-
-std::string format_names(const std::string& heading, const std::vector<std::string>& names) {
-  std::string text = names.empty() ? "" : "\n" + heading + ": " + std::to_string(names.size()) + "\n";
-  for (const std::string& name : names) text += "    " + name + "\n";
   return text;
 }
 
@@ -69,6 +50,7 @@ base::Json to_json(const ShaderPair& shader) {
 std::string format_text(const Comparison& comparison) {
   std::string text = "shaders compared: " + std::to_string(comparison.shaders.size()) + "\n";
   for (const Summary& summary : comparison.summaries) text += format_summary(summary, comparison.shaders.size());
+  if (comparison.device) text += format_text(*comparison.device);
   return text + format_names("only in " + comparison.before_path, comparison.only_before) +
          format_names("only in " + comparison.after_path, comparison.only_after);
 }
@@ -78,13 +60,15 @@ std::string format_json(const Comparison& comparison) {
   for (const Summary& summary : comparison.summaries) totals[std::string(summary.metric.name)] = to_json(summary);
   base::Json shaders = base::Json::array();
   for (const ShaderPair& shader : comparison.shaders) shaders.push_back(to_json(shader));
-  return base::to_text({{"before", comparison.before_path},
-                        {"after", comparison.after_path},
-                        {"totals", totals},
-                        {"shaders", shaders},
-                        {"only_before", comparison.only_before},
-                        {"only_after", comparison.only_after},
-                        {"errors", comparison.errors}});
+  base::Json json = {{"before", comparison.before_path},
+                     {"after", comparison.after_path},
+                     {"totals", totals},
+                     {"shaders", shaders},
+                     {"only_before", comparison.only_before},
+                     {"only_after", comparison.only_after},
+                     {"errors", comparison.errors}};
+  if (comparison.device) json["device"] = to_json(*comparison.device);
+  return base::to_text(json);
 }
 
 std::string format_html(const Comparison& comparison) {
