@@ -17,12 +17,12 @@ using ir::Word;
 
 class WordBuilder;
 
-// A 32-bit unsigned integer, a bool or a float, and the builder that computes with it.
+// A 32-bit unsigned integer, a bool or a float, or a vector of them, and the builder that computes with it.
 struct Expr {
   WordBuilder* builder = nullptr;
   Value value;
 
-  [[nodiscard]] bool is(Word constant) const { return value.bits() == constant; }
+  [[nodiscard]] bool is(Word constant) const { return value.splat_bits() == constant; }
 };
 
 class WordBuilder : public ir::Builder {
@@ -43,13 +43,16 @@ class WordBuilder : public ir::Builder {
   ir::Flags exact_flags_ = ir::flag::no_contraction;
 };
 
-// The right-hand side of an operator: an expression or a number.
+// The right-hand side of an operator: an expression, or a number for each component.
 class Operand {
  public:
   Operand(Expr expression) : value_(expression.value) {}
   Operand(Word constant) : constant_(constant) {}
   [[nodiscard]] Expr beside(Expr other) const {
-    return value_ ? other.builder->wrap(value_) : other.builder->word(constant_);
+    WordBuilder& builder = *other.builder;
+    if (value_) return builder.wrap(value_);
+    const Type type = builder.module.vector_type(builder.uint, other.value.type().components());
+    return builder.wrap(builder.module.constant(type, constant_));
   }
 
  private:

@@ -1,0 +1,148 @@
+// Following a pointer to its place.
+#include "passes/lower/narrow/places.hpp"
+
+#include "ir/analysis/structure.hpp"
+
+namespace hone::passes::narrow {
+
+void PlaceBuilder::work_for(Instruction user) {
+  user_ = user;
+  builder_.stand_before(user);
+}
+
+Place PlaceBuilder::place_at(Value pointer, Form form) {
+  Place place{pointer.type().pointee(), form};
+  place.site.root = pointer;
+  place.site.flags = pointer.flags() & ir::flag::non_uniform;
+  if (!types_.is_packed(place.type, form)) return place;
+  place.site.run = Run::words;
+  if (form.storage == StorageClass::PhysicalStorageBuffer)
+    place.address = {pointer, types_.alignment(place.type, form), pair_constant(builder_, 0)};
+  else if (!pointer.is(Op::Variable))
+    builder_.targets.refuse(user_, place.type, "it takes a variable pointer to bytes that are now parts of words");
+  return place;
+}
+
+Value PlaceBuilder::pointer_to(const Place& place) {
+  if (place.indices.empty()) return place.site.root;
+  const Type type = builder_.module.pointer_type(place.site.root.type().storage_class(), place.type);
+  const Value pointer = builder_.emit(Op::AccessChain, type, Operands{place.site.root}.add_ids(place.indices));
+  pointer.set_flags(place.site.flags);
+  return pointer;
+}
+
+Place PlaceBuilder::step(Place place, Value index) {
+  const Type type = place.type;
+  const auto number = static_cast<Word>(index.bits().value_or(0));
+  if (type.is(Op::TypeStruct) && builder_.module.has_ordered_memory) {
+    place.is_coherent |= type.member_decoration(number, Decoration::Coherent).has_value();
+    place.is_volatile |= type.member_decoration(number, Decoration::Volatile).has_value();
+  }
+  if (!place.is_in_run()) {
+    const Member member = type.is(Op::TypeStruct) ? types_.member(type, number, place.form) : Member();
+    if (member.run == Run::none) place.indices.push_back(type.is(Op::TypeStruct) ? builder_.word(member.index).value : index);
+    Place inner = place;
+    inner.type = type.indexed_by(index);
+    // In shared memory, an array of arrays whose length is a specialization constant is an array of runs.
+    const bool is_run_itself = member.run == Run::none && types_.is_packed(inner.type, place.form);
+    if (member.run == Run::none && !is_run_itself) return inner;
+    inner.site.root = pointer_to(place);
+    inner.indices.clear();
+    inner.site.run = is_run_itself ? Run::words : member.run;
+    if (!is_run_itself) inner.site.member = member.index;
+    inner.site.constant = member.offset;
+    inner.matrix = member.matrix;
+    return inner;
+  }
+
+  const bool is_read_only = place.form.kind == Form::std140 || place.form.storage == StorageClass::PushConstant;
+  const bool is_within_value = type.is_vector() || type.is(Op::TypeMatrix);
+  if (!place.deferred.empty() || (is_read_only && is_within_value && !index.is_constant())) {
+    place.deferred.push_back(index);
+    return place;
+  }
+  if (type.is(Op::TypeStruct)) {
+    const Member member = types_.packed_member(type, number, place.form);
+    place.site.constant += member.offset;
+    place.matrix = member.matrix;
+  } else if (const Word stride = types_.stride(type, place.form, place.matrix); type.is(Op::TypeRuntimeArray)) {
+    place = step_over(place, index, stride);
+  } else {
+    advance(builder_, place.site, index, stride);
+  }
+  place.type = type.indexed_by(index);
+  return place;
+}
+
+// An address reaches further than a 32-bit offset, so here an unbounded index takes 64-bit arithmetic.
+Place PlaceBuilder::step_over(Place place, Value index, Word stride) {
+  const bool is_near = index.bits() && *index.bits() < 128 && stride < 1U << 16;
+  if (place.form.storage != StorageClass::PhysicalStorageBuffer || is_near) {
+    advance(builder_, place.site, index, stride);
+    return place;
+  }
+  if (!place.address) place.address = address_of_run(place);
+  SplitIndex split{index, 0, 1};
+  if (index.type().width() < 64 && !index.bits()) split = split_index(builder_, index);
+  place.site.constant += split.constant * stride;
+  Place::Address& address = *place.address;
+  address.displacement = address.displacement + int64::split(builder_, split.term, true) * pair_constant(builder_, stride);
+  const Word step = split.alignment * stride;
+  address.displacement_alignment = std::min(address.displacement_alignment, step % 4 == 0 ? 4 : step % 2 == 0 ? 2U : 1U);
+  return place;
+}
+
+// Turns the way to a run in a struct into an address and an offset.
+Place::Address PlaceBuilder::address_of_run(Place& place) {
+  const Site site = place.site;
+  const Type block = types_.stored(site.root.type().pointee(), place.form);
+  place.site.constant += block.member_decoration(site.member.value_or(0), Decoration::Offset).value_or(0);
+  place.site.run = Run::words;
+  return {site.root, 4, pair_constant(builder_, 0)};
+}
+
+Value PlaceBuilder::address_of(const Place& original, Type pointer) {
+  Place place = original;
+  const Place::Address address = place.address ? *place.address : address_of_run(place);
+  Expr offset = builder_.word(place.site.constant);
+  if (place.site.bytes) offset = builder_.wrap(place.site.bytes) + offset;
+  if (place.site.words) offset = (builder_.wrap(place.site.words) << 2) + offset;
+  const int64::Pair origin = int64::split(builder_, address.origin);
+  return join(origin + address.displacement + zero_extend(offset), pointer);
+}
+
+// Gives the site of an access, with all that its alignment tells, and makes `memory` fit its words.
+Site PlaceBuilder::resolve(const Place& place, ir::MemoryOperands& memory) {
+  Site site = place.site;
+  const bool is_word_aligned = memory.alignment >= 4;
+  memory.alignment = place.form.storage == StorageClass::PhysicalStorageBuffer ? 4 : 0;
+  if (const auto& address = place.address) {
+    const ir::Block here = user_.block();
+    const ir::Block shown = aligned_from_.get(address->origin);
+    bool is_origin_aligned = shown && ir::dominance(here.function()).dominates(shown, here);
+    if (!is_origin_aligned && is_word_aligned && address->displacement_alignment == 4 && !site.bytes && site.constant % 4 == 0) {
+      is_origin_aligned = true;
+      aligned_from_[address->origin] = here;
+    }
+    const Word alignment = std::min(is_origin_aligned ? 4 : address->origin_alignment, address->displacement_alignment);
+    int64::Pair start = int64::split(builder_, address->origin) + address->displacement;
+    if (alignment < 4) {
+      site.bytes = (site.bytes ? (start.low & 3) + builder_.wrap(site.bytes) : start.low & 3).value;
+      site.granule = std::min(site.granule, alignment);
+      start.low = start.low & ~3U;
+    }
+    const Type block = types_.words_at_address(place.is_coherent, place.is_volatile);
+    site.root = join(start, builder_.module.pointer_type(StorageClass::PhysicalStorageBuffer, block));
+    site.member = 0;
+  }
+  if (is_word_aligned && site.bytes && site.run == Run::words) {
+    const Expr words = (builder_.wrap(site.bytes) + site.constant % 4) >> 2;
+    site.words = (site.words ? words + builder_.wrap(site.words) : words).value;
+    site.bytes = {};
+    site.granule = 4;
+    site.constant -= site.constant % 4;
+  }
+  return site;
+}
+
+}  // namespace hone::passes::narrow
