@@ -73,6 +73,7 @@ bool legalize(ir::Module& module);
   REQUIRED(strip_debug)                 \
   REQUIRED(select_entry_point)          \
   REQUIRED(specialize)                  \
+  REQUIRED(lower_narrow_types)          \
   REQUIRED(lower_float64)               \
   REQUIRED(lower_int64)                 \
   REQUIRED(strip_unused_interface)      \

@@ -9,14 +9,12 @@ namespace {
 struct NamedLowering {
   std::string_view name;
   Lowering lowering;
-  bool has_pass;
 };
 
 constexpr NamedLowering named_lowerings[] = {
-    {"float64", Lowering::float64, true},
-
-    {"float16", Lowering::float16, false},     {"int16", Lowering::int16, false},       {"int8", Lowering::int8, false},
-    {"storage16", Lowering::storage16, false}, {"storage8", Lowering::storage8, false},
+    {"float64", Lowering::float64},
+    {"float16", Lowering::float16},     {"int16", Lowering::int16},       {"int8", Lowering::int8},
+    {"storage16", Lowering::storage16}, {"storage8", Lowering::storage8},
 };
 
 }  // namespace
@@ -24,7 +22,7 @@ constexpr NamedLowering named_lowerings[] = {
 std::vector<std::string_view> lowering_names() {
   std::vector<std::string_view> names = int64::class_names();
   for (const NamedLowering& named : named_lowerings)
-    if (named.has_pass) names.push_back(named.name);
+    names.push_back(named.name);
   return names;
 }
 
@@ -37,7 +35,7 @@ bool asks_for(const Options& options, Lowering lowering) {
 // 64-bit integers.
 bool run_lowerings(PassRunner& run, const Options& options) {
   if (options.lower.empty()) return false;
-  bool progress = false;
+  bool progress = run.lower_narrow_types();
   progress |= run.lower_float64();
   progress |= run.lower_int64();
   return progress;

@@ -91,6 +91,7 @@ Options options_for(const std::string& pass) {
   if (std::ranges::count(pass_names(), pass)) options.passes = {pass};
   if (pass == "specialize") options.specializations = {{0, std::uint64_t{8}}};
   if (pass == "select_entry_point") options.entry_point = {"main", 5};
+  if (pass == "lower_narrow_types") options.lower = {"int8"};
   if (pass == "lower_int64") options.lower = {"int64"};
   if (pass == "lower_float64") options.lower = {"float64"};
   if (pass == "lower_for_driver") options.tune = "radv";

@@ -115,7 +115,14 @@ std::vector<std::string> variants_for(const std::string& program, std::uint64_t 
   std::mt19937_64 engine(~seed);
   const auto has = [&](std::string_view part) { return program.find(part) != std::string::npos; };
   std::vector<std::string> variants{"-O", has("constant_id") || has("SpecId") ? "-Os --specialize-all" : "-Os"};
-  if (has("int64_t") || has("64vec") || has("Int64")) variants.push_back(variants[engine() % 2] + " --lower=int64");
+  std::vector<std::string_view> lowerings;
+  if (has("int64_t") || has("64vec") || has("Int64")) lowerings.emplace_back("int64");
+  if (has("int16_t") || has("16vec")) lowerings.emplace_back("int16");
+  if (has("int8_t") || has("8vec")) lowerings.emplace_back("int8");
+  const std::string lower_all = lowerings.empty() ? "" : " --lower=" + base::join(lowerings, ",");
+  if (!lowerings.empty()) variants.push_back(variants[engine() % 2] + lower_all);
+  // One type alone, while the others stay.
+  if (lowerings.size() > 1) variants.push_back("-O0 --lower=" + std::string(lowerings[seed % lowerings.size()]));
   const std::vector<std::string_view> names = pass_names();
   for (int order = 0; order < random_orders; ++order) {
     // Most passes find little to do before variables are promoted.
@@ -123,7 +130,7 @@ std::vector<std::string> variants_for(const std::string& program, std::uint64_t 
     if (order != 0) passes = {"opt_split_aggregates", "lower_vars_to_ssa"};
     for (std::uint64_t left = 4 + engine() % 20; left > 0; --left) passes.push_back(names[engine() % names.size()]);
     variants.push_back("--passes=" + base::join(passes, ","));
-    if (order == 0 && variants[2].ends_with("int64")) variants.back() += " --lower=int64";
+    if (order == 0) variants.back() += lower_all;
   }
   return variants;
 }

@@ -1,5 +1,7 @@
 #include "passes/lower/narrow/builder.hpp"
 
+#include <cmath>
+
 #include "ir/fold/fold.hpp"
 
 namespace hone::passes::narrow {
@@ -97,8 +99,8 @@ Value NarrowBuilder::from_bits(Expr word, Type type, Extension known) {
     return value;
   }
   if (type.scalar().is_int() && type.width() == 64 && known != extension::sign)
-    return bitcast(type, compute(Op::UConvert, module.vector_type(module.int_type(64, false), type.components()),
-                                 {word.value}));
+    return bitcast(
+        type, compute(Op::UConvert, module.vector_type(module.int_type(64, false), type.components()), {word.value}));
   if (type.scalar().is_int())
     return compute(type.is_signed() || type.width() == 64 ? Op::SConvert : Op::UConvert, type, {word.value});
   const Type filled = module.vector_type(type.scalar(), 32 / type.width());
@@ -115,29 +117,33 @@ Expr NarrowBuilder::unpack(Expr word) {
     }));
   const Expr size = word & 0x7fff;
   const Expr denormal = exact(Op::FMul, type, {exact(Op::ConvertUToF, type, {size}), real(type, 0x1p-24)});
-  const Expr rebiased = (size << 13) + select(compare(Op::ULessThan, size, 0x7c00), 112 << 23, 224 << 23);
-  const Expr magnitude = select(compare(Op::ULessThan, size, 0x400), float_bits(denormal), rebiased);
+  const Expr rebiased = (size << 13) + int64::select(int64::compare(Op::ULessThan, size, 0x7c00), 112 << 23, 224 << 23);
+  const Expr magnitude = int64::select(int64::compare(Op::ULessThan, size, 0x400), float_bits(denormal), rebiased);
   return as_floats(magnitude | (word & 0x8000) << 16);
 }
 
 // No rounding is left to do, so it does not matter how the device would.
 Expr NarrowBuilder::pack(Expr exact_half) {
   const Type type = exact_half.value.type();
-  if (!modes.avoids_packing)
-    return wrap(from_lanes(*this, words_like(type), [&](Word lane) {
+  const Expr word = float_bits(exact_half);
+  if (!modes.avoids_packing) {
+    const Value packed = from_lanes(*this, words_like(type), [&](Word lane) {
       const Value pair = construct(module.vector_type(type.scalar(), 2),
                                    {lane_of(*this, exact_half.value, lane), module.constant(type.scalar(), 0)});
       return compute(Op::GlslPackHalf2x16, uint, {pair});
-    }));
+    });
+    // SwiftShader packs an infinity as a NaN, and either with bits in the other half of the word.
+    const Expr is_infinite =
+        int64::compare(Op::FOrdEqual, exact(Op::GlslFAbs, type, {exact_half}), real(type, INFINITY));
+    return int64::select(is_infinite, word >> 16 & 0xfc00, wrap(packed));
+  }
   constexpr Word smallest_normal = 113 << 23;
-  const Expr word = float_bits(exact_half);
   const Expr size = word & 0x7fffffff;
   const Expr small = as_floats(apply(Op::GlslUMin, size, smallest_normal));
-  const Expr denormal =
-      exact(Op::ConvertFToU, words_like(type), {exact(Op::FMul, type, {small, real(type, 0x1p24)})});
+  const Expr denormal = exact(Op::ConvertFToU, words_like(type), {exact(Op::FMul, type, {small, real(type, 0x1p24)})});
   const Expr normal = apply(Op::GlslUMin, (size >> 13) - (112 << 10), 0x7c00);
-  const Expr number = select(compare(Op::ULessThan, size, smallest_normal), denormal, normal);
-  const Expr magnitude = select(compare(Op::UGreaterThan, size, 0x7f800000), 0x7e00, number);
+  const Expr number = int64::select(int64::compare(Op::ULessThan, size, smallest_normal), denormal, normal);
+  const Expr magnitude = int64::select(int64::compare(Op::UGreaterThan, size, 0x7f800000), 0x7e00, number);
   return magnitude | (word >> 16 & 0x8000);
 }
 
@@ -164,7 +170,7 @@ Value NarrowBuilder::from_floats(Value exact_halves, Type type) {
   } else {
     result = from_bits(pack(wrap(exact_halves)), type);
   }
-  remember(result, extension::zero, exact_halves);
+  remember(result, extension::any, exact_halves);
   return result;
 }
 

@@ -64,7 +64,8 @@ class HalfLowering {
     copy.for_each_use([&](ir::Use use) { use.set(operand(use.position).value); });
     copy.set_type(type);
     // The floats' default may allow more than the halves' did.
-    if (builder_.module.float_rules.has_fast_math_default && !copy.has_flag(ir::flag::fast_math) && ir::touches_floats(copy))
+    if (builder_.module.float_rules.has_fast_math_default && !copy.has_flag(ir::flag::fast_math) &&
+        ir::touches_floats(copy))
       copy.add_flags(ir::flag::fast_math);
     if (is_half(instruction_.type()))
       copy.filter_annotations([](ir::Annotation annotation) { return !annotation.says(Decoration::FPRoundingMode); });
@@ -85,7 +86,8 @@ class HalfLowering {
     const Type type = widened(instruction_.type());
     if (op == FConvert && type.width() == 32) return operand(0).value;
     if (op == GlslSqrt) return root_for_rounding(builder_, operand(0)).value;
-    if (op != FAdd && op != FSub && op != FMul && op != FDiv && op != GlslFma && op != FmaKHR) return same_on_floats(type);
+    if (op != FAdd && op != FSub && op != FMul && op != FDiv && op != GlslFma && op != FmaKHR)
+      return same_on_floats(type);
 
     const Expr a = operand(0);
     const Expr b = operand(1);

@@ -33,7 +33,8 @@ Value lower_integer_dot(NarrowBuilder& builder, ir::IntegerDot dot) {
   const bool is_packed = !dot.left().type().is_vector();
   const auto factor = [&](Expr words, Word lane, Extension kind) {
     const Op shift = kind == extension::sign ? Op::ShiftRightArithmetic : Op::ShiftRightLogical;
-    const Expr word = is_packed ? apply(shift, words << (24 - 8 * lane), 24) : builder.wrap(builder.extract(words.value, lane));
+    const Expr word =
+        is_packed ? apply(shift, words << (24 - 8 * lane), 24) : builder.wrap(builder.extract(words.value, lane));
     return builder.from_bits(word, type, kind);
   };
   const Expr left = builder.bits(dot.left(), first);

@@ -116,7 +116,8 @@ Value lower_signed_extreme(NarrowBuilder& builder, ir::GroupArithmetic operation
   });
   if (!builder.targets.lowers(operation.type())) return builder.insert(copy);
   copy.set_type(builder.words_like(operation.type()));
-  return builder.from_bits(apply(Op::ShiftRightArithmetic, builder.wrap(builder.insert(copy)), unused), operation.type(), sign);
+  return builder.from_bits(apply(Op::ShiftRightArithmetic, builder.wrap(builder.insert(copy)), unused),
+                           operation.type(), sign);
 }
 
 }  // namespace
@@ -143,8 +144,8 @@ Value lower_integer_operation(NarrowBuilder& builder, Instruction instruction) {
     case BitReverse:
       return builder.from_bits(apply(BitReverse, builder.bits(ir::Unary(instruction).source())) >> (32 - type.width()),
                                type, zero);
-    case BitwiseAnd: rule = Rule{any, static_cast<Extension>((known(0) & known(1)) | ((known(0) | known(1)) & zero))}; break;
-    case BitwiseOr: case BitwiseXor: rule = Rule{any, static_cast<Extension>(known(0) & known(1))}; break;
+    case BitwiseAnd: rule = Rule{any, static_cast<narrow::Extension>((known(0) & known(1)) | ((known(0) | known(1)) & zero))}; break;
+    case BitwiseOr: case BitwiseXor: rule = Rule{any, static_cast<narrow::Extension>(known(0) & known(1))}; break;
     case IEqual: case INotEqual:
       if (known(0) == sign || known(1) == sign) rule = Rule{sign};
       break;

@@ -20,7 +20,8 @@ class Std140Check {
       if (!structs_.contains(type.id())) structs_[type.id()] = size_of_struct(type);
       return structs_[type.id()];
     }
-    if (!is_array(type) && !type.is(Op::TypeMatrix)) return type.is_pointer() ? 8 : type.width() / 8 * type.components();
+    if (!is_array(type) && !type.is(Op::TypeMatrix))
+      return type.is_pointer() ? 8 : type.width() / 8 * type.components();
     const Word stride = is_array(type) ? type.decoration(Decoration::ArrayStride).value_or(0) : matrix.stride;
     if (stride % slot_bytes != 0 || !size(type.element(), matrix)) return {};
     const bool by_rows = !is_array(type) && matrix.is_row_major;
@@ -33,7 +34,7 @@ class Std140Check {
     std::map<Word, Word> by_offset;
     for (Word i = 0; i < type.length(); ++i) by_offset[layouts[i].offset] = i;
     std::uint64_t end = 0;
-    for (const auto [offset, i] : by_offset) {
+    for (const auto& [offset, i] : by_offset) {
       const Type member = type.element(i);
       const std::optional<std::uint64_t> bytes = size(member, layouts[i].matrix);
       const bool is_aligned = member.width() || member.is_pointer() || offset % slot_bytes == 0;
@@ -50,7 +51,8 @@ class Std140Check {
 constexpr std::array demands{Decoration::Coherent, Decoration::Volatile, Decoration::Aliased};
 constexpr std::array promises{Decoration::NonWritable, Decoration::Restrict};
 
-void annotate_run(Type result, Word index, const NewMember& run, const std::vector<std::vector<ir::Annotation>>& notes) {
+void annotate_run(Type result, Word index, const NewMember& run,
+                  const std::vector<std::vector<ir::Annotation>>& notes) {
   const auto count = [&](Decoration decoration) {
     return static_cast<std::size_t>(std::ranges::count_if(run.originals, [&](Word original) {
       return std::ranges::any_of(notes[original], [&](ir::Annotation note) { return note.says(decoration); });

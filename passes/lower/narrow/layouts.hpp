@@ -23,8 +23,8 @@ std::vector<MemberLayout> member_layouts(Type type);
 // Whether the arrays, matrices and structs in a block are all laid out in steps of 16 bytes.
 bool is_std140(Type block);
 
-// Whether to pack the shared variables that have no layout. That costs atomics, so it is done only where a word for each
-// narrow value might not fit the device, and it needs every pointer to them to stay in sight.
+// Whether to pack the shared variables that have no layout. That costs atomics, so it is done only where a word for
+// each narrow value might not fit the device, and it needs every pointer to them to stay in sight.
 bool should_pack_shared_memory(ir::Module& module, const Targets& targets);
 
 struct NewMember {

@@ -12,16 +12,17 @@ namespace hone::passes {
 namespace narrow {
 namespace {
 
-// What moved halves is about to move integers.
-void drop_float_flags(ir::Module& module, const Targets& targets) {
-  retype::TypeContents halves(module, [&](Type scalar) { return is_half(scalar) && targets.lowers(scalar); });
+// What moved halves now moves integers.
+void drop_fast_math_of_words(ir::Module& module) {
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction move) {
-      if (move.flags() && move.type() && halves.has_scalar(move.type())) move.set_flags(move.flags() & ir::flag::non_uniform);
+      if (move.has_flag(ir::flag::fast_math) && !ir::touches_floats(move))
+        move.set_flags(move.flags() & ~ir::flag::fast_math_mode);
     });
 }
 
-// Without Int8, Int16 or Float16, the validator allows a bitcast of a pointer to such types only if it is declared ahead.
+// Without Int8, Int16 or Float16, the validator allows a bitcast of a pointer to such types only if it is declared
+// ahead.
 void declare_pointers_ahead(ir::Module& module) {
   for (const ir::Function function : module.functions())
     function.for_each_instruction([&](Instruction cast) {
@@ -47,11 +48,11 @@ void lower(ir::Module& module, const Targets& targets, Result& result) {
   MemoryTypes types(module, targets);
   lower_memory(builder, types, result);
 
-  drop_float_flags(module, targets);
   retype::rewrite_types(builder, {[&](Type scalar) { return targets.lowers(scalar) ? builder.uint : Type(); },
                                   [&](Type pointer) { return types.pointee(pointer); },
                                   [&](Value count) { return builder.bits(count, extension::zero).value; }});
   types.adopt_stored_scalars();
+  drop_fast_math_of_words(module);
   retype::erase_unused_since(module, first_new);
   declare_pointers_ahead(module);
   retype::allow_address_bitcasts(module, result);

@@ -1,7 +1,7 @@
 // Follows the pointers into memory whose type changes. One that leads into a run of words is not rebuilt but only
 // tracked, as a Place, until a load or a store needs it.
-#include "ir/analysis/variable_uses.hpp"
 #include "ir/memory.hpp"
+#include "ir/analysis/variable_uses.hpp"
 #include "ir/pass.hpp"
 #include "passes/lower/narrow/places.hpp"
 #include "passes/lower/narrow/steps.hpp"
@@ -19,8 +19,10 @@ class MemoryLowering {
     for (const ir::Id id : std::vector(module_.globals))
       if (const auto variable = module_[id].as<ir::Variable>()) needs_padding |= prepare(variable);
     if (needs_padding)
-      retype::add_note(result, "buffers are now accessed in whole words, so the range bound to each must be a multiple of 4 bytes");
-    ir::for_each_instruction(module_, ir::Preserves::control_flow, [&](ir::Builder&, Instruction user) { return rewrite(user); });
+      retype::add_note(
+          result, "buffers are now accessed in whole words, so the range bound to each must be a multiple of 4 bytes");
+    ir::for_each_instruction(module_, ir::Preserves::control_flow,
+                             [&](ir::Builder&, Instruction user) { return rewrite(user); });
     pass_pointers_to_phis();
     for (const Value pointer : stale_pointers_) pointer.erase();
   }
@@ -36,7 +38,8 @@ class MemoryLowering {
 
   bool changes(Type type, Form form) { return type && types_.stored(type, form) != type; }
   bool leads_to_change(Value pointer) {
-    return pointer.type().is(Op::TypePointer) && !pointer.is(Op::Function) && changes(pointer.type().pointee(), form_of(pointer));
+    return pointer.type().is(Op::TypePointer) && !pointer.is(Op::Function) &&
+           changes(pointer.type().pointee(), form_of(pointer));
   }
 
   // Gives whether it is a buffer whose last word may reach past its data.
@@ -53,7 +56,8 @@ class MemoryLowering {
     variable.filter_annotations([](ir::Annotation note) { return !note.says(Decoration::NonReadable); });
 
     // Shared memory has no other initializer than null. A type that is only stored has no constants.
-    const bool stays_null = form.kind != Form::interface || (targets_.lowers_storage(16) && variable.initializer().is(Op::ConstantNull));
+    const bool stays_null =
+        form.kind != Form::interface || (targets_.lowers_storage(16) && variable.initializer().is(Op::ConstantNull));
     if (variable.initializer() && stays_null)
       variable.set_initializer(module_.null_constant(types_.stored(type, form)));
     else
@@ -74,9 +78,12 @@ class MemoryLowering {
   // Stores wait for their neighbours until something could tell.
   void flush_if_seen_by(Instruction user) {
     if (places_.writer().is_empty() || spirv::is_debug(user.op())) return;
-    if (const auto store = user.as<ir::Store>(); store && (place_index_.get(store.pointer()) || ir::is_invocation_private(store.pointer())) && !ir::is_ordered_access(store))
+    if (const auto store = user.as<ir::Store>();
+        store && (place_index_.get(store.pointer()) || ir::is_invocation_private(store.pointer())) &&
+        !ir::is_ordered_access(store))
       return;
-    if (const auto load = user.as<ir::Load>(); load && !ir::is_ordered_access(load) &&
+    if (const auto load = user.as<ir::Load>();
+        load && !ir::is_ordered_access(load) &&
         std::ranges::none_of(waiting_, [&](Value stored) { return ir::may_alias(stored, load.pointer()); }))
       return;
     const bool ends_block = ir::is_terminator(user.op()) || user == user.block().merge_instruction();
@@ -92,16 +99,20 @@ class MemoryLowering {
     places_.work_for(user);
     flush_if_seen_by(user);
     if (spirv::is_debug(user.op()) || user.is(Op::Phi)) return false;
-    if (const auto chain = user.as<ir::AnyChain>(); chain && chain.is_untyped() && changes(chain.base_type(), form_of(chain)))
+    if (const auto chain = user.as<ir::AnyChain>();
+        chain && chain.is_untyped() && changes(chain.base_type(), form_of(chain)))
       refuse_untyped(chain, chain.base_type());
     if (const auto access = user.as<ir::Access>()) return rewrite_access(access);
     const bool follows = user.is(Op::CopyObject) || (user.as<ir::AnyChain>() && !ir::AnyChain(user).is_untyped());
     if (follows || user.is(Op::ArrayLength) || interpolates(user)) {
       const std::optional<Place> place = place_of(pointer_of(user));
       if (!place) return false;
-      if (follows) follow(user, *place);
-      else if (user.is(Op::ArrayLength)) lower_array_length(ir::ArrayLength(user), *place);
-      else lower_interpolation(user, *place);
+      if (follows)
+        follow(user, *place);
+      else if (user.is(Op::ArrayLength))
+        lower_array_length(ir::ArrayLength(user), *place);
+      else
+        lower_interpolation(user, *place);
       return true;
     }
     bool progress = false;
@@ -110,10 +121,13 @@ class MemoryLowering {
   }
 
   static bool interpolates(Instruction user) {
-    return user.is(Op::GlslInterpolateAtCentroid) || user.is(Op::GlslInterpolateAtSample) || user.is(Op::GlslInterpolateAtOffset) ||
+    return user.is(Op::GlslInterpolateAtCentroid) || user.is(Op::GlslInterpolateAtSample) ||
+           user.is(Op::GlslInterpolateAtOffset) ||
            retype::extended_number(user, "SPV_AMD_shader_explicit_vertex_parameter");
   }
-  static Value pointer_of(Instruction user) { return user.operand(user.is(Op::ExtInst) ? ir::Extended::first_argument : 0); }
+  static Value pointer_of(Instruction user) {
+    return user.operand(user.is(Op::ExtInst) ? ir::Extended::first_argument : 0);
+  }
 
   bool rewrite_access(ir::Access access) {
     const auto store = access.as<ir::Store>();
@@ -148,7 +162,8 @@ class MemoryLowering {
       place.site.root.set_flags(place.site.flags);
       if (place.form.storage == StorageClass::Uniform) forms_[place.site.root] = place.form;
     }
-    for (std::uint32_t i = steps_over; chain && i < chain.index_count(); ++i) place = places_.step(place, chain.index(i));
+    for (std::uint32_t i = steps_over; chain && i < chain.index_count(); ++i)
+      place = places_.step(place, chain.index(i));
     if (place.is_in_run()) {
       tracked_.push_back(place);
       place_index_[pointer] = static_cast<std::uint32_t>(tracked_.size());
@@ -201,14 +216,16 @@ class MemoryLowering {
       count = apply(Op::UDiv, units, stride / unit);
     } else {
       const Expr bytes = units * unit;
-      count = apply(Op::UDiv, (member.offset ? apply(Op::GlslUMax, bytes, member.offset) : bytes) - member.offset, stride);
+      count =
+          apply(Op::UDiv, (member.offset ? apply(Op::GlslUMax, bytes, member.offset) : bytes) - member.offset, stride);
     }
     builder_.replace(length, builder_.from_bits(count, length.type()));
   }
 
   void lower_interpolation(Instruction call, const Place& place) {
     const Type stored = types_.stored(place.type, place.form);
-    if (stored.width() != 32) targets_.refuse(call, place.type, "interpolating a half needs Float16; lower storage16 too");
+    if (stored.width() != 32)
+      targets_.refuse(call, place.type, "interpolating a half needs Float16; lower storage16 too");
     const Value wide = builder_.insert(module_.clone(call));
     wide.set_type(stored);
     builder_.replace(call, places_.from_stored(wide, call.type()));
@@ -228,6 +245,8 @@ class MemoryLowering {
 
 }  // namespace
 
-void lower_memory(NarrowBuilder& builder, MemoryTypes& types, Result& result) { MemoryLowering(builder, types).run(result); }
+void lower_memory(NarrowBuilder& builder, MemoryTypes& types, Result& result) {
+  MemoryLowering(builder, types).run(result);
+}
 
 }  // namespace hone::passes::narrow

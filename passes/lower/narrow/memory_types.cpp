@@ -99,7 +99,8 @@ Word MemoryTypes::stride(Type type, Form form, MatrixLayout matrix) {
 MemoryTypes::Extent MemoryTypes::extent(Type type, Form form, MatrixLayout matrix) {
   if (form.kind == Form::shared && !entry(type, form).is_all_narrow) return {4};  // it only has to part its neighbours
   if (type.is(Op::TypeStruct)) return entry(type, form).extent;
-  if (!is_array(type) && !type.is(Op::TypeMatrix) && !type.is_vector()) return {type.is_pointer() ? 8 : type.width() / 8};
+  if (!is_array(type) && !type.is(Op::TypeMatrix) && !type.is_vector())
+    return {type.is_pointer() ? 8 : type.width() / 8};
   const Word step = stride(type, form, matrix);
   Extent result = extent(type.element(), form, matrix);
   if (result.count) result = {step};
@@ -150,25 +151,29 @@ Type MemoryTypes::run_type(Extent size, Form form, Word unit) {
       length = derive(Op::BitwiseAnd, length, (1U << width) - 1);
     else if (width != 32)
       length = module_.add_global(Op::SpecConstantOp, uint, {Literal(Op::SConvert), length});
-    length = derive(Op::IAdd, derive(Op::IMul, length, size.stride), static_cast<Word>(size.bytes) - size.stride + unit - 1);
+    length =
+        derive(Op::IAdd, derive(Op::IMul, length, size.stride), static_cast<Word>(size.bytes) - size.stride + unit - 1);
     length = derive(Op::UDiv, length, unit);
   }
   return module_.array_type(element, length, stride);
 }
 
 // `size` reaches from the start of the struct.
-void MemoryTypes::add_run(Type type, Form form, std::span<const Word> group, Extent size, std::vector<NewMember>& members) {
+void MemoryTypes::add_run(Type type, Form form, std::span<const Word> group, Extent size,
+                          std::vector<NewMember>& members) {
   Entry& known = entry(type, form);
   const Word start = known.layouts[group[0]].offset / 4 * 4;
   size.bytes -= start;
   const bool is_one_word = size.bytes <= 4 && !size.count && !size.is_unbounded;
-  const Run run = is_one_word                     ? Run::members
-                  : form.kind != Form::std140     ? Run::words
+  const Run run = is_one_word                      ? Run::members
+                  : form.kind != Form::std140      ? Run::words
                   : type.element(group[0]).width() ? Run::members
-                                                  : Run::quads;
+                                                   : Run::quads;
   for (const Word i : group)
-    known.members[i] = {static_cast<Word>(members.size()), run, known.layouts[i].offset - start, known.layouts[i].matrix};
-  if (run != Run::members) return members.push_back({run_type(size, form, run == Run::quads ? 16 : 4), ir::Words(group), start});
+    known.members[i] = {static_cast<Word>(members.size()), run, known.layouts[i].offset - start,
+                        known.layouts[i].matrix};
+  if (run != Run::members)
+    return members.push_back({run_type(size, form, run == Run::quads ? 16 : 4), ir::Words(group), start});
   for (Word at = 0; at < size.bytes; at += 4) members.push_back({module_.uint_type(), ir::Words(group), start + at});
 }
 
@@ -186,7 +191,8 @@ Type MemoryTypes::stored_struct(Type type, Form form) {
     // Members that share a word go together.
     Extent size;
     bool has_removed = false;
-    for (; end == first || (known.has_removed && end < order.size() && offset(order[end]) / 4 * 4 < size.bytes); ++end) {
+    for (; end == first || (known.has_removed && end < order.size() && offset(order[end]) / 4 * 4 < size.bytes);
+         ++end) {
       if (!known.has_removed) continue;
       const Word i = order[end];
       size = extent(type.element(i), form, known.layouts[i].matrix);
@@ -220,7 +226,8 @@ Type MemoryTypes::stored(Type type, Form form) {
   Operands operands = type.operands();
   operands.set(0, stored(type.element(), form));
   if (operands == type.operands()) return known.stored = type;
-  return known.stored = Type(module_.intern(type.op(), {}, operands, type.decoration(Decoration::ArrayStride).value_or(0)));
+  return known.stored =
+             Type(module_.intern(type.op(), {}, operands, type.decoration(Decoration::ArrayStride).value_or(0)));
 }
 
 Member MemoryTypes::member(Type type, Word index, Form form) {

@@ -10,10 +10,50 @@ namespace {
 using int64::from_lanes;
 using int64::lane_of;
 
+// Whether all its halves are results of arithmetic, or constants that survive a trip through floats. `budget` bounds
+// the search, and `open` holds the phis on the way here.
+bool is_computed(Value value, Values& open, int& budget) {
+  if (--budget < 0) return false;
+  if (const std::optional<std::uint64_t> bits = value.bits()) {
+    const std::uint64_t size = *bits & 0x7fff;
+    return size == 0 || (size >= 0x400 && size <= 0x7c00);
+  }
+  if (value.is_undefined() || std::ranges::count(open, value)) return true;
+  const bool only_moves = value.is(Op::Phi) || value.is(Op::Select) || value.is(Op::ConstantComposite) ||
+                          (ir::has_trait(value.op(), ir::trait::rearranges) && !value.is(Op::Bitcast));
+  if (!only_moves) return ir::has_trait(value.op(), ir::trait::componentwise | ir::trait::costly) || value.is(Op::Dot);
+  if (value.is(Op::Phi)) open.push_back(value);
+  bool result = true;
+  value.for_each_operand([&](Value operand) {
+    if (operand.type() && !operand.type().scalar().is_bool()) result = result && is_computed(operand, open, budget);
+  });
+  return result;
+}
+
 class OperationLowering {
  public:
   explicit OperationLowering(NarrowBuilder& builder) : builder_(builder), targets_(builder.targets) {}
 
+  void run() {
+    for (const ir::Function function : builder_.module.functions())
+      function.for_each_instruction([&](Instruction phi) {
+        if (!phi.is(Op::Phi) || !is_half(phi.type()) || !targets_.lowers(phi.type())) return;
+        Values open;
+        int budget = 256;
+        carries_floats_[phi] = is_computed(phi, open, budget);
+      });
+    ir::for_each_instruction(builder_.module, ir::Preserves::control_flow,
+                             [&](ir::Builder&, Instruction instruction) { return lower(instruction); });
+    // Only now are the values on back edges lowered.
+    for (const ir::Phi phi : float_phis_) {
+      for (std::uint32_t i = 0; i < phi.entry_count(); ++i) {
+        builder_.stand_before(ir::Cursor::before_exit(phi.from(i)).next());
+        phi.set_value(i, builder_.floats(phi.value(i)));
+      }
+    }
+  }
+
+ private:
   bool lower(Instruction instruction) {
     Type touched;
     bool has_halves = false;
@@ -46,13 +86,13 @@ class OperationLowering {
     return true;
   }
 
- private:
   // As the number that it is. `kind` is for an integer whose type does not say how it is read.
   void widen(ir::Use use, Extension kind = extension::any) {
     const Value value = use.value();
     const Type type = value.type();
     if (!targets_.lowers(type)) return;
-    const Value wide = is_half(type) ? builder_.floats(value) : builder_.bits(value, kind ? kind : own_extension(type)).value;
+    const Value wide =
+        is_half(type) ? builder_.floats(value) : builder_.bits(value, kind ? kind : own_extension(type)).value;
     use.set(builder_.stand_in_for(value, wide));
   }
 
@@ -68,7 +108,8 @@ class OperationLowering {
     if (!targets_.lowers(type)) return instruction;
     const Expr wide = builder_.wrap(builder_.insert(builder_.module.clone(instruction)));
     wide.value.set_type(is_half(type) ? builder_.floats_like(type) : builder_.words_like(type));
-    return is_half(type) ? builder_.from_floats(round_to_half(builder_, wide).value, type) : builder_.from_bits(wide, type);
+    return is_half(type) ? builder_.from_floats(round_to_half(builder_, wide).value, type)
+                         : builder_.from_bits(wide, type);
   }
 
   // The instruction stays, and its result is known to be whatever all its operands are.
@@ -100,6 +141,16 @@ class OperationLowering {
     }
     builder_.remember(move, known, floats);
     return move;
+  }
+
+  // A sum in a loop stays a float, and is not packed at each turn.
+  Value lower_phi(ir::Phi phi) {
+    if (!carries_floats_.get(phi)) return phi;
+    const ir::Phi floats = builder_.phi(phi.block(), builder_.floats_like(phi.type()));
+    floats.set_operands(phi.operands());
+    float_phis_.push_back(floats);
+    builder_.cursor = ir::Cursor::after_phis(phi.block());
+    return builder_.from_floats(floats, phi.type());
   }
 
   // The source's bits, in as many words as they need.
@@ -145,7 +196,7 @@ class OperationLowering {
     if (instruction.as<ir::AnyChain>()) return widen_operands(instruction, extension::sign);
     // clang-format off
     switch (instruction.op()) {
-      case Load: case Store: case Variable: case UntypedVariableKHR: case FunctionCall: case ReturnValue: case Phi:
+      case Load: case Store: case Variable: case UntypedVariableKHR: case FunctionCall: case ReturnValue:
       case DebugDeclare: case DebugValue: case AbortKHR: case FreezeKHR: case GlslInterpolateAtCentroid:
         return instruction;
       case CopyObject: case Select: case CompositeConstruct: case CompositeConstructReplicateEXT: case CompositeExtract:
@@ -153,6 +204,7 @@ class OperationLowering {
       case VectorExtractDynamic: case VectorInsertDynamic:
         widen(ir::DynamicComponent(instruction).use_of_index(), extension::zero);
         return instruction;
+      case Phi: return lower_phi(ir::Phi(instruction));
       case ExpectKHR: return ir::Unary(instruction).source();
       case Bitcast: return lower_bitcast(ir::Unary(instruction));
       case Switch: case CopyMemorySized: case CooperativeMatrixLoadKHR: case CooperativeMatrixStoreKHR:
@@ -172,6 +224,8 @@ class OperationLowering {
 
   NarrowBuilder& builder_;
   const Targets& targets_;
+  ir::IdMap<std::uint8_t> carries_floats_;
+  std::vector<ir::Phi> float_phis_;
 };
 
 // Modf and Frexp give their second result through a pointer, where the other steps expect a store.
@@ -192,9 +246,7 @@ bool store_second_result(ir::Builder& builder, Instruction instruction) {
 
 void lower_operations(NarrowBuilder& builder) {
   ir::for_each_instruction(builder.module, ir::Preserves::control_flow, store_second_result);
-  OperationLowering lowering(builder);
-  ir::for_each_instruction(builder.module, ir::Preserves::control_flow,
-                           [&](ir::Builder&, Instruction instruction) { return lowering.lower(instruction); });
+  OperationLowering(builder).run();
 }
 
 }  // namespace hone::passes::narrow

@@ -29,12 +29,14 @@ Value PlaceBuilder::from_stored(Value value, Type type) {
     return builder_.from_bits(builder_.bits(value), type, is_narrow(value.type()) ? extension::zero : extension::any);
   if (!builder_.targets.lowers(type)) return builder_.compute(Op::FConvert, type, {value});
   const bool is_wide = value.type().width() == 32;
-  return builder_.from_floats(is_wide ? round_to_half(builder_, builder_.wrap(value)).value : builder_.floats(value), type);
+  return builder_.from_floats(is_wide ? round_to_half(builder_, builder_.wrap(value)).value : builder_.floats(value),
+                              type);
 }
 
 Value PlaceBuilder::to_stored(Value value, Type type) {
   if (type.scalar().is_int())
-    return builder_.from_bits(builder_.bits(value, is_narrow(type) ? Extension{extension::any} : own_extension(type)), type);
+    return builder_.from_bits(builder_.bits(value, is_narrow(type) ? Extension{extension::any} : own_extension(type)),
+                              type);
   const Value floats = builder_.floats(value);
   return floats.type() == type ? floats : builder_.emit(Op::FConvert, type, {floats});
 }
@@ -51,7 +53,8 @@ Value PlaceBuilder::read(SiteReader& reader, const Place& place) {
   }
   if (is_leaf(type) && !type.is_vector()) {
     const Expr low = reader.read(place.site.constant);
-    return type.width() == 32 ? builder_.bitcast(type, low.value) : join({low, reader.read(place.site.constant + 4)}, type);
+    return type.width() == 32 ? builder_.bitcast(type, low.value)
+                              : int64::join({low, reader.read(place.site.constant + 4)}, type);
   }
   Values parts;
   for (Word i = 0; i < length_of(type); ++i) parts.push_back(read(reader, part(i)));
@@ -136,8 +139,9 @@ void PlaceBuilder::store(const Place& place, Value value, ir::MemoryOperands mem
 // A part is as aligned as the whole and its offset both are.
 ir::MemoryOperands PlaceBuilder::for_part(ir::MemoryOperands memory, const Place& whole, Word index) {
   if (!memory.alignment) return memory;
-  const Word offset = whole.type.is(Op::TypeStruct) ? whole.type.member_decoration(index, Decoration::Offset).value_or(0)
-                                                    : index * types_.stride(whole.type, whole.form, {});
+  const Word offset = whole.type.is(Op::TypeStruct)
+                          ? whole.type.member_decoration(index, Decoration::Offset).value_or(0)
+                          : index * types_.stride(whole.type, whole.form, {});
   const Word both = offset | memory.alignment;
   memory.alignment = both & -both;
   return memory;

@@ -40,7 +40,8 @@ Place PlaceBuilder::step(Place place, Value index) {
   }
   if (!place.is_in_run()) {
     const Member member = type.is(Op::TypeStruct) ? types_.member(type, number, place.form) : Member();
-    if (member.run == Run::none) place.indices.push_back(type.is(Op::TypeStruct) ? builder_.word(member.index).value : index);
+    if (member.run == Run::none)
+      place.indices.push_back(type.is(Op::TypeStruct) ? builder_.word(member.index).value : index);
     Place inner = place;
     inner.type = type.indexed_by(index);
     // In shared memory, an array of arrays whose length is a specialization constant is an array of runs.
@@ -86,9 +87,12 @@ Place PlaceBuilder::step_over(Place place, Value index, Word stride) {
   if (index.type().width() < 64 && !index.bits()) split = split_index(builder_, index);
   place.site.constant += split.constant * stride;
   Place::Address& address = *place.address;
-  address.displacement = address.displacement + int64::split(builder_, split.term, true) * pair_constant(builder_, stride);
+  address.displacement =
+      address.displacement + int64::split(builder_, split.term, true) * pair_constant(builder_, stride);
   const Word step = split.alignment * stride;
-  address.displacement_alignment = std::min(address.displacement_alignment, step % 4 == 0 ? 4 : step % 2 == 0 ? 2U : 1U);
+  address.displacement_alignment = std::min(address.displacement_alignment, step % 4 == 0   ? 4
+                                                                            : step % 2 == 0 ? 2U
+                                                                                            : 1U);
   return place;
 }
 
@@ -120,7 +124,8 @@ Site PlaceBuilder::resolve(const Place& place, ir::MemoryOperands& memory) {
     const ir::Block here = user_.block();
     const ir::Block shown = aligned_from_.get(address->origin);
     bool is_origin_aligned = shown && ir::dominance(here.function()).dominates(shown, here);
-    if (!is_origin_aligned && is_word_aligned && address->displacement_alignment == 4 && !site.bytes && site.constant % 4 == 0) {
+    if (!is_origin_aligned && is_word_aligned && address->displacement_alignment == 4 && !site.bytes &&
+        site.constant % 4 == 0) {
       is_origin_aligned = true;
       aligned_from_[address->origin] = here;
     }

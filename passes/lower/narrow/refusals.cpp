@@ -36,7 +36,8 @@ void refuse_unlowerable(ir::Module& module, const Targets& targets) {
     function.for_each_instruction([&](Instruction atomic) {
       if (class_of(atomic.op()) != spirv::OpcodeClass::atomic) return;
       const Type type = atomic.is(Op::AtomicStore) ? atomic.operand(3).type() : atomic.type();
-      if (is_narrow(type) && (targets.lowers(type) || targets.removes_from(atomic.operand(0).type().storage_class(), type.scalar())))
+      if (is_narrow(type) &&
+          (targets.lowers(type) || targets.removes_from(atomic.operand(0).type().storage_class(), type.scalar())))
         refuse_kind(atomic, type, "atomics");
     });
 }

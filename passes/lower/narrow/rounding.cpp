@@ -49,9 +49,9 @@ Expr round_to_half(NarrowBuilder& builder, Expr real, std::optional<bool> toward
   const bool truncates = toward_zero.value_or(builder.modes.rounds_toward_zero);
   const Type type = real.value.type();
   const Expr word = builder.float_bits(real);
-  const Expr exponent = builder.wrap(
-      builder.compute(Op::GlslUClamp, word.value.type(),
-                      {(word & infinity).value, splat(word, exponent_field(-14)).value, splat(word, exponent_field(16)).value}));
+  const Expr exponent = builder.wrap(builder.compute(
+      Op::GlslUClamp, word.value.type(),
+      {(word & infinity).value, splat(word, exponent_field(-14)).value, splat(word, exponent_field(16)).value}));
   const Expr scale = builder.as_floats(splat(word, exponent_field(10) + exponent_field(0)) - exponent);
   const Expr steps = exactly(truncates ? Op::GlslTrunc : Op::GlslRoundEven, exactly(Op::FMul, real, scale));
   if (!truncates && !builder.modes.floats_round_toward_zero) {
@@ -87,9 +87,16 @@ Expr root_for_rounding(NarrowBuilder& builder, Expr a) {
   return to_odd_by_undoing(builder, near, exactly(Op::FMul, near, near), a);
 }
 
+// Rounded to odd in the double itself, which then converts exactly.
 Expr double_for_rounding(NarrowBuilder& builder, Expr wide) {
-  const Expr near = builder.exact(Op::FConvert, builder.floats_like(wide.value.type()), {wide});
-  return to_odd_by_undoing(builder, near, builder.exact(Op::FConvert, wide.value.type(), {near}), wide);
+  constexpr Word dropped = (1U << 29) - 1;
+  const Type type = wide.value.type();
+  const Value shortened = int64::from_lanes(builder, type, [&](Word lane) {
+    int64::Pair words = int64::split(builder, int64::lane_of(builder, wide.value, lane));
+    words.low = (words.low | ((words.low & dropped) + dropped)) & ~dropped;
+    return join(words, type.scalar());
+  });
+  return builder.exact(Op::FConvert, builder.floats_like(type), {builder.wrap(shortened)});
 }
 
 }  // namespace hone::passes::narrow

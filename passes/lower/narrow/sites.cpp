@@ -9,7 +9,8 @@ constexpr int max_search_depth = 5;
 
 Word alignment_of(Word number) { return number % 4 == 0 ? 4 : number % 2 == 0 ? 2 : 1; }
 
-// The largest of 1, 2 and 4 that is known to divide it. A loop's counter is taken to be as aligned as its other entries.
+// The largest of 1, 2 and 4 that is known to divide it. A loop's counter is taken to be as aligned as its other
+// entries.
 Word known_alignment(Value value, int depth = max_search_depth, Value counter = {}) {
   if (const auto bits = value.bits()) return alignment_of(static_cast<Word>(*bits));
   if (value == counter) return 4;
@@ -28,7 +29,8 @@ Word known_alignment(Value value, int depth = max_search_depth, Value counter = 
     case Op::Phi: {
       if (counter || ir::Phi(value).entry_count() > 2) return 1;
       Word least = 4;
-      for (const auto [entry, from] : ir::Phi(value).entries()) least = std::min(least, known_alignment(entry, depth - 1, value));
+      for (const auto [entry, from] : ir::Phi(value).entries())
+        least = std::min(least, known_alignment(entry, depth - 1, value));
       return least;
     }
     default: return 1;
@@ -42,7 +44,8 @@ bool are_equal(Value a, Value b, int depth = 2 * max_search_depth) {
       a.operand_count() != b.operand_count() || a.operand_count() > 4)
     return false;
   for (std::uint32_t i = 0; i < a.operand_count(); ++i)
-    if (a.is_literal(i) ? a.literal(i) != b.literal(i) : !are_equal(a.operand(i), b.operand(i), depth - 1)) return false;
+    if (a.is_literal(i) ? a.literal(i) != b.literal(i) : !are_equal(a.operand(i), b.operand(i), depth - 1))
+      return false;
   return true;
 }
 
@@ -74,7 +77,8 @@ WordAccess access_at(NarrowBuilder& builder, const Site& site, Word offset) {
 }  // namespace
 
 SplitIndex split_index(NarrowBuilder& builder, Value index) {
-  if (const auto bits = index.bits()) return {.constant = static_cast<Word>(ir::sign_extend(*bits, index.type().width()))};
+  if (const auto bits = index.bits())
+    return {.constant = static_cast<Word>(ir::sign_extend(*bits, index.type().width()))};
   while (index.is(Op::Bitcast) && ir::Unary(index).source().type().is_int()) index = ir::Unary(index).source();
   if ((index.is(Op::IAdd) || index.is(Op::BitwiseOr)) && index.type().width() == 32) {
     for (const auto [base, addend] : ir::Binary(index).orders()) {
@@ -94,7 +98,11 @@ void advance(NarrowBuilder& builder, Site& site, Value index, Word stride) {
   const Expr term = builder.wrap(split.term);
   const Word alignment = alignment_of(split.alignment * stride);
   if (site.run == Run::quads ? stride % 16 == 0 : alignment == 4) {
-    site.words = plus(stride % 4 == 0 ? term * (stride / 4) : stride % 2 == 0 ? (term >> 1) * (stride / 2) : (term >> 2) * stride, site.words).value;
+    site.words = plus(stride % 4 == 0   ? term * (stride / 4)
+                      : stride % 2 == 0 ? (term >> 1) * (stride / 2)
+                                        : (term >> 2) * stride,
+                      site.words)
+                     .value;
   } else {
     site.bytes = plus(term * stride, site.bytes).value;
     site.granule = std::min(site.granule, alignment);
@@ -111,9 +119,9 @@ Expr SiteReader::read(Word offset) {
 }
 
 void SiteWriter::move_to(const Site& site, const ir::MemoryOperands& memory) {
-  if (site.run != site_.run || site.member != site_.member || site.granule != site_.granule || site.flags != site_.flags ||
-      memory.mask != memory_.mask || !are_equal(site.root, site_.root) || !are_equal(site.words, site_.words) ||
-      !are_equal(site.bytes, site_.bytes))
+  if (site.run != site_.run || site.member != site_.member || site.granule != site_.granule ||
+      site.flags != site_.flags || memory.mask != memory_.mask || !are_equal(site.root, site_.root) ||
+      !are_equal(site.words, site_.words) || !are_equal(site.bytes, site_.bytes))
     flush();
   site_ = site;
   memory_ = memory;
@@ -140,8 +148,9 @@ void SiteWriter::update_atomically(Op op, Value pointer, Expr operand) {
   const bool is_volatile = module.memory_model == spv::MemoryModel::Vulkan &&
                            (memory_.mask & static_cast<Word>(spv::MemoryAccessMask::Volatile));
   const Word semantics = is_volatile ? static_cast<Word>(spv::MemorySemanticsMask::Volatile) : 0;
-  builder_.emit(op, builder_.uint,
-                {pointer, builder_.word(static_cast<Word>(scope)).value, builder_.word(semantics).value, operand.value});
+  builder_.emit(
+      op, builder_.uint,
+      {pointer, builder_.word(static_cast<Word>(scope)).value, builder_.word(semantics).value, operand.value});
 }
 
 void SiteWriter::flush() {
@@ -151,7 +160,8 @@ void SiteWriter::flush() {
       builder_.store(pointer, granule.value.value, memory_);
       continue;
     }
-    if (!granule.value.is(granule.mask)) update_atomically(Op::AtomicAnd, pointer, ~(builder_.word(granule.mask) << shift));
+    if (!granule.value.is(granule.mask))
+      update_atomically(Op::AtomicAnd, pointer, ~(builder_.word(granule.mask) << shift));
     if (!granule.value.is(0)) update_atomically(Op::AtomicOr, pointer, granule.value << shift);
   }
   granules_.clear();

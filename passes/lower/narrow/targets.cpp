@@ -9,8 +9,8 @@ using enum ir::Capability;
 using Capabilities = std::initializer_list<ir::Capability>;
 
 constexpr auto atomic_half_vectors = static_cast<ir::Capability>(5404);
-constexpr Capabilities of_float16{Float16,             Float16ImageAMD,        AtomicFloat16AddEXT,
-                                  atomic_half_vectors, AtomicFloat16MinMaxEXT};
+constexpr Capabilities of_float16{Float16, Float16ImageAMD, AtomicFloat16AddEXT, atomic_half_vectors,
+                                  AtomicFloat16MinMaxEXT};
 constexpr Capabilities of_int8{Int8, DotProductInput4x8Bit};
 constexpr Capabilities of_storage16{StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16,
                                     StorageInputOutput16, WorkgroupMemoryExplicitLayout16BitAccessKHR};
