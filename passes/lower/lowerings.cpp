@@ -12,17 +12,15 @@ struct NamedLowering {
 };
 
 constexpr NamedLowering named_lowerings[] = {
-    {"float64", Lowering::float64},
-    {"float16", Lowering::float16},     {"int16", Lowering::int16},       {"int8", Lowering::int8},
-    {"storage16", Lowering::storage16}, {"storage8", Lowering::storage8},
+    {"float64", Lowering::float64}, {"float16", Lowering::float16},     {"int16", Lowering::int16},
+    {"int8", Lowering::int8},       {"storage16", Lowering::storage16}, {"storage8", Lowering::storage8},
 };
 
 }  // namespace
 
 std::vector<std::string_view> lowering_names() {
   std::vector<std::string_view> names = int64::class_names();
-  for (const NamedLowering& named : named_lowerings)
-    names.push_back(named.name);
+  for (const NamedLowering& named : named_lowerings) names.push_back(named.name);
   return names;
 }
 

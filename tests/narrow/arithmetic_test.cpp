@@ -166,7 +166,8 @@ std::vector<Row> rows_for(U32 width) {
 }
 
 void expect_as_on_the_host(const Kernel& kernel, const std::vector<Operation>& operations, OptimizationLevel level) {
-  const Spirv spirv = narrowed(assembly_of(kernel, operations), narrowing(std::string(every_narrow_type) + ",float64", level));
+  const Spirv spirv =
+      narrowed(assembly_of(kernel, operations), narrowing(std::string(every_narrow_type) + ",float64", level));
   std::vector<Row> rows = rows_for(kernel.width);
   const std::size_t group = 64 * kernel.components;
   const std::size_t row = 3 + operations.size();
