@@ -1,6 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(SPIRV-Tools CONFIG REQUIRED)
 
+# Whether the packages are Debian 12's, lavapipe among them. The headers tell their age.
+find_package(Vulkan REQUIRED)
+if(Vulkan_VERSION VERSION_LESS 1.4.341)
+  set(has_old_packages TRUE)
+endif()
+
 hone_precompile(hone_test_headers gtest/gtest.h)
 target_compile_options(hone_test_headers PRIVATE -O0)
 target_link_libraries(hone_test_headers PRIVATE GTest::gtest)

@@ -2,9 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 hone_add_test(passes_test SOURCES ${sources} LIBRARIES hone::hone hone_command_line hone_device SPIRV-Tools)
 
 file(GLOB scripts CONFIGURE_DEPENDS scripts/*)
-# Debian 12's lavapipe 22 fails this script without Hone too. The headers tell the packages' age.
-find_package(Vulkan REQUIRED)
-if(Vulkan_VERSION VERSION_LESS 1.4.341)
+# Debian 12's lavapipe 22 fails this script without Hone too.
+if(has_old_packages)
   list(FILTER scripts EXCLUDE REGEX "/helper-store-is-not-forwarded\\.amber$")
 endif()
 foreach(level O Os)

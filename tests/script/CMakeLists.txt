@@ -8,9 +8,8 @@ hone_add_script_run(conformance_copies "[1-9]" --passes=lower_var_copies --verif
 
 if(HONE_CORPUS)
   hone_add_script_run(conformance_corpus "[3-9][0-9][0-9]" -O --lower=int64 ${HONE_CORPUS}/conformance)
-  # Debian 12's lavapipe 22 crashes on some of these scripts with or without Hone. The headers tell the packages' age.
-  find_package(Vulkan REQUIRED)
-  if(Vulkan_VERSION VERSION_LESS 1.4.341)
+  # Debian 12's lavapipe 22 crashes on some of these scripts with or without Hone.
+  if(has_old_packages)
     set_tests_properties(conformance_corpus PROPERTIES DISABLED TRUE)
   endif()
 endif()
