@@ -2,7 +2,7 @@
 
 import re
 import unittest
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -29,9 +29,9 @@ OPERATING_SYSTEM = re.compile(
 )
 
 
-def includes() -> Iterator[tuple[str, str]]:
+def includes(rooms: Iterable[str] = tuple(FLOOR_OF)) -> Iterator[tuple[str, str]]:
     """Each source file with each header that it names."""
-    for room in FLOOR_OF:
+    for room in rooms:
         for path in sorted((ROOT / room).rglob("*.[ch]*")):
             if path.suffix in (".cpp", ".hpp", ".h"):
                 for header in re.findall(r'^\s*#\s*include\s*([<"][^>"]+)', path.read_text(), re.MULTILINE):
@@ -57,6 +57,10 @@ class Rooms(unittest.TestCase):
         self.assertEqual(
             [f"{file} includes {header[1:]}" for file, header in found if not may_include(file, header)], []
         )
+
+    def test_benchmarks_leave_the_operating_system_to_base(self) -> None:
+        calls = [file for file, header in includes(["bench"]) if header[0] == "<" and not may_include(file, header)]
+        self.assertEqual(calls, [])
 
     def test_the_check_refuses_each_wrong_way(self) -> None:
         for file, header in (
