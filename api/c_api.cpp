@@ -59,6 +59,7 @@ const char* hone_version() { return HONE_VERSION; }
 const char* hone_pass_name(size_t index) { return name_at<hone::pass_names>(index); }
 const char* hone_step_name(size_t index) { return name_at<hone::step_names>(index); }
 const char* hone_lowering_name(size_t index) { return name_at<hone::lowering_names>(index); }
+const char* hone_tuning_name(size_t index) { return name_at<hone::tuning_names>(index); }
 
 hone_result* hone_compile(const void* source, size_t size, const char* name, const hone_options* options) {
   return make_or_null(

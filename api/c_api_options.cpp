@@ -120,6 +120,12 @@ bool hone_options_add_lowering(hone_options* options, const char* name) {
                    [&] { options->lower.emplace_back(name); });
 }
 
+bool hone_options_set_tune(hone_options* options, const char* driver) {
+  const bool is_empty = driver != nullptr && *driver == '\0';
+  return change_if(options != nullptr && (is_empty || is_among(hone::tuning_names, driver)),
+                   [&] { options->tune = driver; });
+}
+
 bool hone_options_specialize(hone_options* options, uint32_t id, uint64_t bits) {
   return change_if(options != nullptr, [&] { specialize(*options, {id, bits}); });
 }

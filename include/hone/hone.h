@@ -103,10 +103,12 @@ typedef void (*hone_include_callback)(void* user_data, const char* name, const c
                                       hone_include* answer);
 
 HONE_API const char* hone_version(void);
-/* Each list ends with NULL: the passes that can be chosen or disabled, all steps, and the lowerings. */
+/* Each list ends with NULL: the passes that can be chosen or disabled, all steps, the lowerings, and the drivers to
+ * tune for. */
 HONE_API const char* hone_pass_name(size_t index);
 HONE_API const char* hone_step_name(size_t index);
 HONE_API const char* hone_lowering_name(size_t index);
+HONE_API const char* hone_tuning_name(size_t index);
 
 HONE_API hone_options* hone_options_create(void);
 HONE_API void hone_options_destroy(hone_options* options);
@@ -123,6 +125,8 @@ HONE_API bool hone_options_add_include_directory(hone_options* options, const ch
 HONE_API bool hone_options_set_include_callback(hone_options* options, hone_include_callback callback, void* user_data);
 /* "int64", or a class of operations such as "int64-mul". */
 HONE_API bool hone_options_add_lowering(hone_options* options, const char* name);
+/* Adds the rewrites that pay on one driver only, such as "radv"; "" or "none" for no driver in particular. */
+HONE_API bool hone_options_set_tune(hone_options* options, const char* driver);
 /* Freezes a specialization constant at raw bits, zero-extended. A later value for an id replaces the earlier. */
 HONE_API bool hone_options_specialize(hone_options* options, uint32_t id, uint64_t bits);
 /* The same with text ("true", "-3", "0x1f", "2.5"), which is read according to the constant's type. */

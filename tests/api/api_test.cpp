@@ -222,6 +222,8 @@ TEST(CApi, RefusesBadArguments) {
   EXPECT_FALSE(hone_options_set_stage(options.get(), HONE_STAGE_MAX_ENUM));
   EXPECT_FALSE(hone_options_set_vulkan_minor(options.get(), 99));
   EXPECT_FALSE(hone_options_add_lowering(options.get(), "int128"));
+  EXPECT_FALSE(hone_options_set_tune(options.get(), "no such driver"));
+  EXPECT_TRUE(hone_options_set_tune(options.get(), hone_tuning_name(0)));
   EXPECT_FALSE(hone_options_add_define(options.get(), nullptr, "1"));
   EXPECT_FALSE(hone_options_set_level(nullptr, HONE_LEVEL_SIZE));
   EXPECT_EQ(hone_result_status(nullptr), HONE_STATUS_FAILED);
