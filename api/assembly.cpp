@@ -28,11 +28,14 @@ std::vector<std::uint32_t> candidate_versions(std::string_view text, const Compi
 void choose_version(spirv::Words& spirv, std::string_view text, const CompileOptions& options) {
   const std::vector<std::uint32_t> versions = candidate_versions(text, options);
   const auto set_version = [&](std::uint32_t minor) { spirv[1] = 1U << 16 | minor << 8; };
+  const validation::Leniency leniency{.before_hlsl_legalization =
+                                          options.before_hlsl_legalization || options.legalize_hlsl};
   std::uint32_t best = versions.front();
   std::size_t furthest = 0;
   for (const std::uint32_t minor : versions) {
     set_version(minor);
-    const auto violation = versions.size() == 1 ? std::nullopt : validation::validate(spirv, options.vulkan_minor);
+    const auto violation =
+        versions.size() == 1 ? std::nullopt : validation::validate(spirv, options.vulkan_minor, leniency);
     if (!violation) return;
     if (violation->instruction > furthest) {
       furthest = violation->instruction;

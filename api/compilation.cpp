@@ -115,14 +115,14 @@ class Compilation {
       Result optimized = optimize(input_, options_);  // which is safe on any input
       return accept_input(verdict.get()) ? std::optional(std::move(optimized)) : std::nullopt;
     }
-    return accept_input(check(input_)) ? std::optional(optimize(input_, options_)) : std::nullopt;
+    return accept_input(check_input()) ? std::optional(optimize(input_, options_)) : std::nullopt;
   }
 
   // No future where the check is left to this thread.
   [[nodiscard]] std::future<std::optional<Violation>> start_checking_input() const {
     if (!host_.has_idle_core || !options_.validate || input_.size() < min_words_for_a_thread) return {};
     try {
-      return std::async(std::launch::async, [this] { return check(input_); });
+      return std::async(std::launch::async, [this] { return check_input(); });
     } catch (const std::system_error&) {
       return {};
     }
@@ -131,10 +131,10 @@ class Compilation {
   // Where it is refused, the result is settled.
   bool accept_input(const std::optional<Violation>& violation) {
     if (!violation) return true;
-    if ((violation->is_outside_grammar || violation->is_past_limit) && is_well_formed()) {
-      pass_through(violation->is_past_limit
-                       ? violation->message
-                       : "the module uses an extension newer than Hone's validator (" + violation->message + ")");
+    if ((!violation->newer_thing.empty() || violation->is_past_limit) && is_well_formed()) {
+      pass_through(violation->is_past_limit ? violation->message
+                                            : "the module uses " + violation->newer_thing +
+                                                  " newer than Hone's validator (" + violation->message + ")");
       return false;
     }
     result_.status = Status::failed;
@@ -157,8 +157,10 @@ class Compilation {
 
   void check_output(Result optimized) {
     const std::optional<Violation> violation =
-        optimized.status == Status::success ? check(optimized.spirv) : std::nullopt;
-    if (kind_ == Kind::glsl && (violation || optimized.status != Status::success) && !accept_input(check(input_)))
+        optimized.status == Status::success
+            ? check(optimized.spirv, options_.before_hlsl_legalization && !options_.legalize_hlsl)
+            : std::nullopt;
+    if (kind_ == Kind::glsl && (violation || optimized.status != Status::success) && !accept_input(check_input()))
       return;
 
     for (Diagnostic& diagnostic : optimized.diagnostics) {
@@ -166,12 +168,18 @@ class Compilation {
     }
     optimized.diagnostics.insert(optimized.diagnostics.begin(), result_.diagnostics.begin(), result_.diagnostics.end());
     static_cast<Result&>(result_) = std::move(optimized);
-    if (violation) pass_through("Hone would break this module, which is a bug in Hone (" + violation->message + ")");
+    const char* fault = options_.legalize_hlsl ? "the module is still not valid once legalized"
+                                               : "Hone would break this module, which is a bug in Hone";
+    if (violation) pass_through(fault + (" (" + violation->message + ")"));
   }
 
-  [[nodiscard]] std::optional<Violation> check(const Words& spirv) const {
-    return options_.validate ? validation::validate(spirv, vulkan_minor_, options_.skip_block_layout_validation)
-                             : std::nullopt;
+  [[nodiscard]] std::optional<Violation> check_input() const {
+    return check(input_, options_.before_hlsl_legalization || options_.legalize_hlsl);
+  }
+
+  [[nodiscard]] std::optional<Violation> check(const Words& spirv, bool is_raw_hlsl) const {
+    if (!options_.validate) return std::nullopt;
+    return validation::validate(spirv, vulkan_minor_, {options_.skip_block_layout_validation, is_raw_hlsl});
   }
 
   void pass_through(const std::string& reason) {

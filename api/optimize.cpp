@@ -38,7 +38,8 @@ Result run(std::span<const std::uint32_t> input, const Options& options, Read re
     read();
     is_read = true;
     ir::Module module = transform(result);
-    result.spirv = backend::write_spirv(module);
+    result.spirv =
+        backend::write_spirv(module, options.canonical_ids ? backend::IdStyle::canonical : backend::IdStyle::dense);
     result.status = Status::success;
   } catch (const ir::CompileError& error) {
     report(result, Severity::error, error.what()).location = {error.file, error.line};

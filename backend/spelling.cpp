@@ -22,6 +22,12 @@ void forget_erased_operands(Extended global) {
   });
 }
 
+void forget_erased_counter(Value buffer) {
+  buffer.filter_annotations([](Annotation annotation) {
+    return !annotation.says(Decoration::CounterBuffer) || !annotation.operand(annotation.start() + 1).is_erased();
+  });
+}
+
 Type signature_of(Function function) {
   Operands types{function.type()};
   function.for_each_operand([&](Value parameter) { types.add(parameter.type()); });
@@ -31,12 +37,15 @@ Type signature_of(Function function) {
 }  // namespace
 
 std::vector<TypedFunction> spell_for_spirv(Module& module) {
+  std::vector<TypedFunction> functions;
   for (const Id id : module.globals) {
     const Instruction global(&module, id);
     if (const auto variable = global.as<Variable>()) spell_null_initializer(variable);
     if (const auto extended = global.as<Extended>()) forget_erased_operands(extended);
+    if (global.has_decoration(Decoration::CounterBuffer)) forget_erased_counter(global);
+    // Imports come before the functions that have a body.
+    if (global.is(Op::Function)) functions.push_back({Function(global), signature_of(Function(global))});
   }
-  std::vector<TypedFunction> functions;
   for (const Function function : module.functions()) functions.push_back({function, signature_of(function)});
   return functions;
 }

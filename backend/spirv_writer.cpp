@@ -30,7 +30,7 @@ bool describes_nothing(Instruction debug) {
 
 class Writer {
  public:
-  explicit Writer(Module& module) : module_(module), order_(module), entries_(module) {}
+  Writer(Module& module, IdStyle style) : module_(module), order_(module), entries_(module), ids_(module, style) {}
 
   std::vector<Word> write(std::span<const TypedFunction> functions) {
     code_.words.reserve(module_.bound() * 2);
@@ -40,7 +40,8 @@ class Writer {
     Section preamble = write_entry_points();
     for (const Id id : module_.source_notes) write_plain(module_[id], sources_[module_[id].is(Op::ModuleProcessed)]);
     for (const Id id : module_.globals)
-      if (const Instruction global(&module_, id); stands_alone(global) && !entries_[global].follows_code)
+      if (const Instruction global(&module_, id);
+          stands_alone(global) && is_declaration(global) && !entries_[global].follows_code)
         declare(global);
     for (const auto& [function, signature] : functions) {
       write_function(function, signature);
@@ -49,7 +50,7 @@ class Writer {
     }
     // Annotations may bring in further constants, which may be annotated in turn.
     for (std::size_t i = 0; i < annotated_.size(); ++i) write_annotations(annotated_[i]);
-    if (next_id_ > max_id_bound) throw UnsupportedModule("the module has grown past SPIR-V's limit on ids");
+    if (ids_.bound() > max_id_bound) throw UnsupportedModule("the module has grown past SPIR-V's limit on ids");
 
     Section out;
     const std::array parts{&imports_,    &preamble,     &strings_,      &sources_[0], &names_,
@@ -57,7 +58,7 @@ class Writer {
     std::size_t total = 64;
     for (const Section* part : parts) total += part->words.size();
     out.words.reserve(total);
-    out.add(std::array<Word, 5>{spv::MagicNumber, module_.version, 0, next_id_, 0});
+    out.add(std::array<Word, 5>{spv::MagicNumber, module_.version, 0, ids_.bound(), 0});
     for (const Capability capability : module_.capabilities)
       out.instruction(Op::Capability, {static_cast<Word>(capability)});
     for (const std::string& name : module_.extensions) out.instruction(Op::Extension, {}, encode_string(name));
@@ -97,7 +98,7 @@ class Writer {
     Word& id = entries_[instruction].id;
     if (id != 0) return id;
     if (instruction.is_annotated() || instruction.flags()) annotated_.push_back(instruction);
-    return id = next_id_++;
+    return id = ids_.take(instruction);
   }
 
   // The id of an operand, whose declaration is written first if it is the first use.
@@ -223,7 +224,7 @@ class Writer {
     const Instruction marker = module_[wanted ? wanted : current];
     code_.begin(Op::ExtInst);
     code_.add(use(marker.type()));
-    code_.add(next_id_++);
+    code_.add(ids_.take(marker));
     if (wanted)
       add_operands(marker, code_);
     else
@@ -249,6 +250,7 @@ class Writer {
     code_.instruction(Op::Function, {use(function.type()), number(function), function.control(), function_type});
     function.for_each_operand(
         [&](Value parameter) { code_.instruction(Op::FunctionParameter, {use(parameter.type()), number(parameter)}); });
+    if (!function.entry()) return code_.instruction(Op::FunctionEnd, {});
     const bool has_locations = module_.locations.size() > 1;
     for (const Block block : block_order(function).blocks()) {
       code_.instruction(Op::Label, {number(block)});
@@ -270,7 +272,8 @@ class Writer {
     if (instruction.type()) code_.add(use(instruction.type()));
     if (instruction.type() || opcode_info(op).has_result) code_.add(number(instruction));
     if (is_glsl(op)) {
-      if (!glsl_set_) imports_.instruction(Op::ExtInstImport, {glsl_set_ = next_id_++}, encode_string("GLSL.std.450"));
+      if (!glsl_set_)
+        imports_.instruction(Op::ExtInstImport, {glsl_set_ = ids_.take({})}, encode_string("GLSL.std.450"));
       code_.add(std::array{glsl_set_, static_cast<Word>(op) - first_glsl_opcode});
     }
     if (const auto branch = instruction.as<Switch>()) {
@@ -289,7 +292,7 @@ class Writer {
   Module& module_;
   DeclarationOrder order_;
   IdMap<Entry> entries_;
-  Word next_id_ = 1;
+  Numbering ids_;
   Word glsl_set_ = 0;
 
   std::vector<Instruction> after_code_;
@@ -309,9 +312,9 @@ class Writer {
 
 }  // namespace
 
-std::vector<Word> write_spirv(Module& module) {
+std::vector<Word> write_spirv(Module& module, IdStyle style) {
   const std::vector<TypedFunction> functions = spell_for_spirv(module);
-  return Writer(module).write(functions);
+  return Writer(module, style).write(functions);
 }
 
 }  // namespace hone::backend

@@ -137,7 +137,10 @@ bool may_be_awaited(Instruction load) {
 }
 
 bool may_have_no_effect(Store store) {
-  return is_buffer(store.pointer().type().storage_class()) && store.module().has_stage(spv::ExecutionModel::Fragment);
+  const Module& module = store.module();
+  // A library may be linked into any stage.
+  return is_buffer(store.pointer().type().storage_class()) &&
+         (module.has_stage(spv::ExecutionModel::Fragment) || module.has_capability(Capability::Linkage));
 }
 
 bool may_alias(Value a, Value b) {

@@ -41,6 +41,11 @@ bool specialize(ir::Module& module, const Options& options);
 bool lower_narrow_types(ir::Module& module, const Options& options, Result& result);
 bool lower_float64(ir::Module& module, const Options& options, Result& result);
 bool lower_int64(ir::Module& module, const Options& options, Result& result);
+// These two throw ir::CompileError for a resource that they cannot trace.
+bool legalize_hlsl(ir::Module& module);
+bool split_descriptor_arrays(ir::Module& module);
+bool clamp_indices(ir::Module& module, const Options& options, Result& result);
+bool relaxed_to_half(ir::Module& module);
 bool strip_unused_interface(ir::Module& module);
 bool legalize(ir::Module& module);
 
@@ -76,6 +81,10 @@ bool legalize(ir::Module& module);
   REQUIRED(lower_narrow_types)          \
   REQUIRED(lower_float64)               \
   REQUIRED(lower_int64)                 \
+  REQUIRED(legalize_hlsl)               \
+  REQUIRED(clamp_indices)               \
+  REQUIRED(split_descriptor_arrays)     \
+  REQUIRED(relaxed_to_half)             \
   REQUIRED(strip_unused_interface)      \
   REQUIRED(legalize)
 // clang-format on

@@ -79,8 +79,11 @@ void run_before_specializing(PassRunner& run, ir::Module& module, const Options&
     module.float_rules.exact = true;
     module.float_rules.fold_inexact = module.float_rules.fold_denormals = false;
   }
+  if (options.legalize_hlsl) run.legalize_hlsl();
   if (options.strip_debug) run.strip_debug();
   if (options.entry_point) run.select_entry_point();
+  // Before any pass may assume that an index is in range.
+  if (options.clamp_indices) run.clamp_indices();
 }
 
 std::shared_ptr<const VariantSource> flatten_for_variants(PassRunner& run, ir::Module& module, const Options& options) {
@@ -93,6 +96,9 @@ void run_after_specializing(PassRunner& run, ir::Module& module, const Options& 
   if (optimizes(options)) optimize(run, module, options.level);
   if (options.passes)
     for (const std::string& name : *options.passes) run.run(find_pass(name, false));
+  // These two need what optimizing gives: constant indices, and values in place of variables.
+  if (options.split_descriptor_arrays && run.split_descriptor_arrays() && optimizes(options)) clean_up(run);
+  if (options.relaxed_to_half && run.relaxed_to_half() && optimizes(options)) clean_up(run);
   const bool tuned = optimizes(options) && !options.tune.empty() && run.lower_for_driver();
   if ((run_lowerings(run, options) || tuned) && optimizes(options)) {
     optimize(run, module, options.level);
@@ -146,9 +152,12 @@ bool can_share_source(const Options& a, const Options& b) {
   const auto what_comes_first = [](const Options& options) {
     const EntryPoint entry = options.entry_point.value_or(EntryPoint());
     return std::tuple(options.level, options.disabled_passes, options.entry_point.has_value(), entry.name,
-                      entry.execution_model, options.strip_debug, options.strip_unused_interface, options.strict_float);
+                      entry.execution_model, options.strip_debug, options.strip_unused_interface, options.strict_float,
+                      options.legalize_hlsl);
   };
-  return !watches_passes(a) && !watches_passes(b) && what_comes_first(a) == what_comes_first(b);
+  // Clamping may warn, and a shared source would keep that to itself.
+  return !watches_passes(a) && !watches_passes(b) && !a.clamp_indices && !b.clamp_indices &&
+         what_comes_first(a) == what_comes_first(b);
 }
 
 std::shared_ptr<const VariantSource> prepare_variants(ir::Module module, const Options& options) {

@@ -1,8 +1,10 @@
 #include "validate/newer_extensions.hpp"
 
 #include <bit>
+#include <spirv-tools/libspirv.hpp>
 
 #include "spirv/instructions.hpp"
+#include "spirv/versions.hpp"
 
 namespace hone::validation {
 namespace {
@@ -41,6 +43,32 @@ std::optional<spirv::Words> without_newer_extensions(std::span<const std::uint32
     result.insert(result.end(), instruction.begin(), instruction.end());
   }
   return is_declared ? std::optional(std::move(result)) : std::nullopt;
+}
+
+// The validator has no list to ask, so it is shown a module of these declarations alone.
+std::string unknown_declaration(std::span<const std::uint32_t> spirv) {
+  if (spirv.size() < spirv::header_words) return {};
+  spirv::Words probe{spirv[0], 0x10600, 0, 1, 0};
+  for (const spirv::RawInstruction in : spirv::Instructions(spirv)) {
+    if (in.op() != spirv::Op::Capability && in.op() != spirv::Op::Extension) break;
+    probe.insert(probe.end(), in.words.begin(), in.words.end());
+  }
+  probe.insert(probe.end(), {3 << 16 | static_cast<std::uint32_t>(spirv::Op::MemoryModel), 0, 1});
+  std::string unknown;
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t&, const char* text) {
+    const std::string_view message = text;
+    if (message.starts_with("Invalid capability operand")) unknown = "a capability";
+    if (message.starts_with("Found unrecognized extension")) unknown = "an extension";
+  });
+  tools.Validate(probe);
+  return unknown;
+}
+
+bool has_future_version(std::span<const std::uint32_t> spirv) {
+  constexpr std::uint32_t furthest_minor = 15;
+  const std::uint32_t minor = spirv::spirv_minor_of(spirv);
+  return minor > spirv::newest_spirv_minor && minor <= furthest_minor && spirv[1] == (0x10000 | minor << 8);
 }
 
 }  // namespace hone::validation

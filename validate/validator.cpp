@@ -30,8 +30,17 @@ bool may_hang_vulkan_rules(std::span<const std::uint32_t> spirv) {
   return has_heap && has_pointers;
 }
 
+bool is_library(std::span<const std::uint32_t> spirv) {
+  constexpr std::uint32_t linkage = 5;
+  for (const spirv::RawInstruction in : spirv::Instructions(spirv)) {
+    if (in.op() != spirv::Op::Capability) break;
+    if (in[0] == linkage) return true;
+  }
+  return false;
+}
+
 spv_target_env environment(std::uint32_t vulkan_minor, std::span<const std::uint32_t> spirv) {
-  if (may_hang_vulkan_rules(spirv)) return SPV_ENV_UNIVERSAL_1_6;
+  if (may_hang_vulkan_rules(spirv) || is_library(spirv)) return SPV_ENV_UNIVERSAL_1_6;
   if (vulkan_minor == 1 && spirv::spirv_minor_of(spirv) == 4) return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
   // An older SPIRV-Tools lacks the newest versions; its own newest is the closest.
   spv_target_env result = SPV_ENV_VULKAN_1_0;
@@ -56,14 +65,15 @@ bool names_unknown_word(std::string_view message) {
          (has("Invalid opcode: ") || has(" operand: ") || has("Invalid extended instruction "));
 }
 
-std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv_target_env target,
-                                       bool skip_block_layout, bool friendly_names) {
+std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv_target_env target, Leniency leniency,
+                                       bool friendly_names) {
   spvtools::ValidatorOptions settings;
   allow_optional_features(settings);
-  settings.SetSkipBlockLayout(skip_block_layout);
+  settings.SetSkipBlockLayout(leniency.skip_block_layout);
+  settings.SetBeforeHlslLegalization(leniency.before_hlsl_legalization);
   settings.SetFriendlyNames(friendly_names);
   Violation violation;
-  spvtools::SpirvTools tools(target);
+  spvtools::SpirvTools tools(leniency.before_hlsl_legalization ? SPV_ENV_UNIVERSAL_1_6 : target);
   tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t& at, const char* text) {
     if (level > SPV_MSG_ERROR || !violation.message.empty()) return;
     violation.message = base::trim(text);
@@ -82,19 +92,22 @@ std::optional<Violation> run_validator(std::span<const std::uint32_t> spirv, spv
 }  // namespace
 
 std::optional<Violation> validate(std::span<const std::uint32_t> spirv, std::optional<std::uint32_t> vulkan_minor,
-                                  bool skip_block_layout) {
+                                  Leniency leniency) {
   if (const auto limit = exceeded_type_limit(spirv)) {
     return Violation{.message = *limit + ", which is too much to validate", .is_past_limit = true};
   }
   const std::uint32_t first = vulkan_minor.value_or(spirv::required_vulkan_minor(spirv::spirv_minor_of(spirv)));
   // Naming ids costs a pass over the module, so it waits until there is a message to write.
-  const std::optional<Violation> violation = run_validator(spirv, environment(first, spirv), skip_block_layout, false);
+  const std::optional<Violation> violation = run_validator(spirv, environment(first, spirv), leniency, false);
   if (!violation) return std::nullopt;
   if (const auto older = violation->is_outside_grammar ? without_newer_extensions(spirv) : std::nullopt) {
-    return validate(*older, vulkan_minor, skip_block_layout);
+    return validate(*older, vulkan_minor, leniency);
   }
-  return run_validator(spirv, environment(vulkan_minor.value_or(spirv::newest_vulkan_minor), spirv), skip_block_layout,
-                       true);
+  std::optional<Violation> last =
+      run_validator(spirv, environment(vulkan_minor.value_or(spirv::newest_vulkan_minor), spirv), leniency, true);
+  if (last && last->is_outside_grammar) last->newer_thing = unknown_declaration(spirv);
+  if (last && !vulkan_minor && has_future_version(spirv)) last->newer_thing = "a version of SPIR-V";
+  return last;
 }
 
 }  // namespace hone::validation

@@ -77,6 +77,8 @@ class Reader {
     if (!has_memory_model_) throw InvalidModule("the module has no OpMemoryModel");
     if (module_.entry_points.empty() && !module_.has_capability(Capability::Linkage))
       throw InvalidModule("the module has no entry point");
+    // Another module may pass a pointer to coherent memory.
+    module_.has_ordered_memory |= module_.has_capability(Capability::Linkage);
     for (Id id = 1; id < module_.bound(); ++id)
       if (module_[id].is_erased() && module_[id].id() == id)
         throw InvalidModule("id " + std::to_string(ids_.input_id(id)) + " is used but never defined");
@@ -207,6 +209,15 @@ class Reader {
     module_.globals.push_back(declared.id());
   }
 
+  // It is listed among the globals, so that each of module.functions() has code.
+  void import_function() {
+    if (!function_.has_decoration(Decoration::LinkageAttributes) || module_.is_entry_point(function_) ||
+        !early_debug_.empty())
+      throw UnsupportedModule("a function is declared without a body");
+    module_.function_ids.pop_back();
+    module_.globals.push_back(function_.id());
+  }
+
   bool read_structure(Op op) {
     switch (op) {
       case Op::Function: {
@@ -233,7 +244,7 @@ class Reader {
         return true;
       case Op::FunctionEnd:
         if (!function_ || block_) throw InvalidModule(block_ ? "the last block has no terminator" : "it ends nothing");
-        if (!function_.entry()) throw UnsupportedModule("a function is declared without a body");
+        if (!function_.entry()) import_function();
         function_ = {};
         return true;
       case Op::Line:

@@ -212,7 +212,7 @@ std::vector<Function> callees_first(Module& module) {
       states[function] = State::open;
       stack.emplace_back(function, true);
       function.for_each_instruction([&](Instruction call) {
-        if (call.is(Op::FunctionCall)) stack.emplace_back(Call(call).callee(), false);
+        if (call.is(Op::FunctionCall) && Call(call).callee().entry()) stack.emplace_back(Call(call).callee(), false);
       });
     }
   }

@@ -29,6 +29,7 @@ bool lower_private_to_local(Module& module) {
     for_each_variable_use(function, is_private, [&](const VariableUse& use) {
       Usage& usage = usages[numbers[use.variable]];
       usage.must_stay |= !is_entry || (usage.owner && usage.owner != function) ||
+                         use.variable.has_decoration(Decoration::LinkageAttributes) ||
                          (use.kind == VariableUse::Kind::other && !use.user.is(Op::CopyMemory));
       usage.owner = function;
       uses.push_back(use);

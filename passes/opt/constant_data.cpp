@@ -52,7 +52,8 @@ bool opt_constant_data(Module& module) {
           // A read before the store is undefined, so it may as well see the constant.
           if (use.kind == Kind::store && !table.content) table.content = Store(use.user).value().id();
           table.varies =
-              use.kind == Kind::other || (table.content && !module[table.content].is_constant()) ||
+              use.kind == Kind::other || use.variable.has_decoration(Decoration::LinkageAttributes) ||
+              (table.content && !module[table.content].is_constant()) ||
               (use.kind == Kind::store && (!use.is_whole() || Store(use.user).value().id() != table.content));
           uses.push_back(use);
         });

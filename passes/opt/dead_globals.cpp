@@ -50,7 +50,7 @@ bool remove_unused(Module& module, bool strips_interface) {
   IdMap<std::uint8_t> is_used(module);
   SmallVector<Instruction, 32> pending;
   std::size_t unproven = module.functions().size();
-  for (const Id id : module.globals) unproven += Instruction(&module, id).is_variable();
+  for (const Id id : module.globals) unproven += is_removable(Instruction(&module, id));
   const auto use = [&](Instruction global) {
     if (!is_removable(global) || std::exchange(is_used[global], true)) return;
     pending.push_back(global);
@@ -76,7 +76,8 @@ bool remove_unused(Module& module, bool strips_interface) {
     const Instruction global = pending.back();
     pending.pop_back();
     global.for_each_operand(use);
-    for (const Instruction annotation : global.annotations()) annotation.for_each_operand(use);
+    for (const Annotation annotation : global.annotations())
+      if (!annotation.says(Decoration::CounterBuffer)) annotation.for_each_operand(use);
     if (!global.is(Op::Function)) continue;
     Function(global).for_each_instruction([&](Instruction instruction) {
       if (!is_debug(instruction.op())) for_each_pointer_use(instruction, [&](Use operand) { use(operand.value()); });

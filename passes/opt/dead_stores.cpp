@@ -50,7 +50,8 @@ bool remove_unread(Module& module) {
   std::vector<std::uint8_t> is_read(numbers.size());
   // Workgroup blocks all share their memory, and a variable named by another one can be reached through it.
   for (const Variable variable : numbers.variables()) {
-    is_read[numbers[variable]] |= !variable.is(Op::Variable) || is_block(variable);
+    is_read[numbers[variable]] |=
+        !variable.is(Op::Variable) || is_block(variable) || variable.has_decoration(Decoration::LinkageAttributes);
     if (variable.is(Op::Variable) && variable.initializer().is_variable()) return false;
   }
   const auto is_candidate = [&](Value variable) { return numbers.contains(variable) && !is_read[numbers[variable]]; };

@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "frontend/assembly.hpp"
 #include "frontend/glsl/glsl.hpp"
-#include "runtime/script/clamp_indices.hpp"
 #include "spirv/instructions.hpp"
 #include "validate/validator.hpp"
 
@@ -97,7 +96,10 @@ class Translator {
 Words translate(const Shader& shader, const std::string& script_path) {
   const Translator translator(shader, script_path);
   try {
-    return shader.clamps_indices ? clamp_indices(translator.run()) : translator.run();
+    if (!shader.clamps_indices) return translator.run();
+    Result clamped = optimize(translator.run(), {.level = OptimizationLevel::none, .clamp_indices = true});
+    if (!clamped.ok()) throw std::invalid_argument(clamped.diagnostics.back().message);
+    return std::move(clamped.spirv);
   } catch (const std::invalid_argument& error) {
     throw translator.error(error.what());
   }

@@ -132,6 +132,25 @@ class Passthrough(ProgramTest):
                 self.assertIn("error:", self.execute(f"hone compile {flag} future.spv -o out", 1).errors)
                 self.assertNotIn("out", self.files())
 
+    def test_an_unknown_word_is_damage_unless_something_newer_is_declared(self) -> None:
+        unknown_opcode = 1 << 16 | 60000
+        for extension, status, message in (
+            ("", 1, "error: invalid SPIR-V"),
+            ('OpExtension "SPV_KHR_storage_buffer_storage_class"', 1, "error: invalid SPIR-V"),
+            ('OpExtension "SPV_EXT_of_the_future"', 0, "warning: .* an extension newer"),
+        ):
+            self.assemble("a.spv", assembly(preamble=extension))
+            words = words_of(self.read("a.spv"))
+            self.write("a.spv", bytes_of([*words[:-2], unknown_opcode, *words[-2:]]))
+            self.assertRegex(self.execute("hone-opt -O a.spv -o out", status).errors, message)
+
+    def test_the_next_version_is_written_unchanged_and_a_damaged_one_is_not(self) -> None:
+        words = words_of(self.read("a.spv"))
+        for version, status in ((0x10700, 0), (0x18000, 1), (0x30000, 1)):
+            self.write("b.spv", bytes_of([words[0], version, *words[2:]]))
+            errors = self.execute("hone-opt -O b.spv -o out", status).errors
+            self.assertIn("invalid SPIR-V" if status else "a version of SPIR-V newer", errors)
+
     def test_a_newer_module_must_still_be_well_formed(self) -> None:
         self.write("cut.spv", bytes_of(self.words[:-3]))
         self.execute("hone compile cut.spv -o out", 1)

@@ -6,7 +6,7 @@ import shlex
 import unittest
 from typing import Any
 
-from cli_support import SOURCE, ProgramTest, assembly
+from cli_support import SOURCE, ProgramTest, assembly, fragment
 
 SPIRV_OPT = os.environ["SPIRV_OPT"]
 
@@ -71,6 +71,8 @@ in.spv -o out
 --set-spec-const-default-value '1:0x10 2:-0.25 3:false 9:1' in.spv -o out
 --freeze-spec-const in.spv -o out
 --inline-entry-points-exhaustive --scalar-replacement=100 --ssa-rewrite --eliminate-dead-functions in.spv -o out
+--legalize-hlsl --before-hlsl-legalization in.spv -o out
+--graphics-robust-access --convert-relaxed-to-half --descriptor-scalar-replacement in.spv -o out
 -O in.spv
 -O in.spv misaligned.spv -o out
 -O missing.spv -o out
@@ -129,13 +131,50 @@ class LikeSpirvOpt(ProgramTest):
         documented = (SOURCE / "docs/migrating.md").read_text()
         self.assertEqual([flag for flag in flags if f"`{flag}`" not in documented], [])
 
+    def test_raw_hlsl_is_refused_unless_a_flag_allows_it(self) -> None:
+        cases = SOURCE / "tests/passes/cases"
+        self.assemble("raw.spv", (cases / "hlsl-textures-in-a-struct.spvasm").read_text())
+        self.assertIn("invalid SPIR-V", self.execute("hone-opt -O raw.spv -o out", 1).errors)
+        self.execute("hone-opt -Werror=passthrough --before-hlsl-legalization -O raw.spv -o still_raw")
+        self.execute("hone-opt --legalize-hlsl still_raw -o legal")
+        self.execute("hone-opt legal -o out")
+
+    def test_a_descriptor_array_with_a_variable_index_cannot_be_split(self) -> None:
+        declarations = "layout(binding = 0) uniform sampler2D maps[2]; layout(push_constant) uniform P { int i; };"
+        self.write(
+            "a.frag", f"#version 450\n{declarations}\nvoid main() {{ gl_FragDepth = texture(maps[i], vec2(0)).x; }}"
+        )
+        self.execute("hone compile a.frag -o a.spv")
+        errors = self.execute("hone-opt --descriptor-scalar-replacement a.spv -o out", 1).errors
+        self.assertIn("'maps' cannot be split into descriptors: an index is not a constant", errors)
+
+    def test_an_index_that_cannot_be_clamped_gets_a_warning(self) -> None:
+        self.write(
+            "a.comp",
+            """#version 450
+            #extension GL_EXT_nonuniform_qualifier : require
+            layout(binding = 0) buffer Data { uint x; } all_data[];
+            void main() { all_data[all_data[0].x].x = 1; }""",
+        )
+        self.execute("hone compile a.comp -o a.spv")
+        self.assertIn(
+            "warning: some indices stay", self.execute("hone-opt --graphics-robust-access a.spv -o out").errors
+        )
+
+    def test_canonical_ids_do_not_depend_on_the_rest_of_the_module(self) -> None:
+        def decorations(first: str) -> str:
+            declarations = "layout(location = 0) in vec4 v; layout(location = 1) out float other;"
+            self.write("a.frag", fragment("v", declarations).replace("main() {", f"main() {{ {first}"))
+            self.execute("hone compile a.frag -o a.spv")
+            self.execute("hone-opt --canonicalize-ids a.spv -o out")
+            return str(
+                re.findall(r"OpDecorate \S+ Location 0", self.execute(f"{os.environ['SPIRV_DIS']} --raw-id out").text)
+            )
+
+        self.assertEqual(decorations(""), decorations("other = gl_FragCoord.x * 3.0;"))
+
     def test_flags_that_would_change_behaviour_are_errors(self) -> None:
-        for flag in (
-            "--graphics-robust-access",
-            "--convert-relaxed-to-half",
-            "--legalize-hlsl",
-            "--upgrade-memory-model",
-        ):
+        for flag in ("--relax-float-ops", "--upgrade-memory-model"):
             self.assertRegex(self.execute(f"hone-opt -O {flag} in.spv -o out", 1).errors, f"{flag}.*not supported")
         self.assertNotIn("out", self.files())
 

@@ -97,6 +97,10 @@ Options options_for(const std::string& pass) {
   if (pass == "lower_for_driver") options.tune = "radv";
   options.strip_debug = pass == "strip_debug";
   options.strip_unused_interface = pass == "strip_unused_interface";
+  options.legalize_hlsl = pass == "legalize_hlsl";
+  options.clamp_indices = pass == "clamp_indices";
+  options.split_descriptor_arrays = pass == "split_descriptor_arrays";
+  options.relaxed_to_half = pass == "relaxed_to_half";
   options.print_after = {pass};
   return options;
 }
@@ -110,7 +114,8 @@ TEST_P(Alone, GivesWhatItsFileShows) {
   ASSERT_NE(arrow, lines.end());
   std::vector<std::uint32_t> input;
   ASSERT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(module_text({lines.begin(), arrow}), &input));
-  if (const auto violation = validation::validate(input, 0)) FAIL() << "before: " << violation->message;
+  const validation::Leniency leniency{.before_hlsl_legalization = pass == "legalize_hlsl"};
+  if (const auto violation = validation::validate(input, 0, leniency)) FAIL() << "before: " << violation->message;
 
   const Result result = optimize(input, options_for(pass));
   ASSERT_EQ(result.status, Status::success) << result.diagnostics.at(0).message;

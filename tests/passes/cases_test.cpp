@@ -1,6 +1,6 @@
 // Runs each file of cases/, whose comments say what to do and expect:
 //
-//   FLAGS: -Os                      options of `hone compile`
+//   FLAGS: -Os                      options of `hone compile`, or those of `hone-opt` that rewrite
 //   NEEDS: LongVectorEXT            what older versions of glslang and SPIRV-Tools lack; with those it is skipped
 //   CHECK: OpIAdd * %uint_1         a line of the output, after the last one matched; * matches anything
 //   COUNT 2: OpLoad                 how many lines match; also AT MOST 2, and NONE for COUNT 0
@@ -17,6 +17,7 @@
 #include "tests/passes/support.hpp"
 #include "tests/tool_versions.hpp"
 #include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/rewrite_flags.hpp"
 #include "tools/cli/source_flags.hpp"
 
 namespace hone::test {
@@ -48,7 +49,7 @@ void apply_flags(const std::string& text, CompileOptions& options) {
       options.specializations.push_back(tools::parse_specialization(*assignment));
     } else if (!arguments.flag("--strip-unused-interface", options.strip_unused_interface) &&
                !arguments.flag("--strip-debug", options.strip_debug) &&
-               !tools::parse_optimizer_flag(arguments, options) &&
+               !tools::parse_optimizer_flag(arguments, options) && !tools::parse_rewrite_flag(arguments, options) &&
                !tools::parse_pass_debugging_flag(arguments, options) && !tools::parse_source_flag(arguments, options)) {
       throw std::invalid_argument("unknown flag " + arguments.peek());
     }

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "tools/cli/hone_flags.hpp"
+#include "tools/cli/rewrite_flags.hpp"
 #include "tools/cli/source_flags.hpp"
 #include "tools/driver/job.hpp"
 #include "tools/opt/edits.hpp"
@@ -25,6 +26,15 @@ Optimizes a SPIR-V binary, with spirv-opt's command line. "-" is standard input 
   --set-spec-const-default-value "ID:VALUE ..."
                             Change the defaults of specialization constants
   --freeze-spec-const       Freeze specialization constants at their defaults
+  --legalize-hlsl           Make the raw output of DXC or Slang valid for Vulkan
+  --before-hlsl-legalization
+                            Validate by the looser rules of such output; also --relax-logical-pointer
+  --graphics-robust-access  Clamp indices to their arrays, matrices and vectors
+  --convert-relaxed-to-half
+                            Do RelaxedPrecision arithmetic in 16-bit floats
+  --descriptor-scalar-replacement
+                            Give each element of an array of descriptors a binding of its own
+  --canonicalize-ids        Number ids so that many modules compress better together
   --target-env=vulkan1.N    By default, what the module's version needs
   --skip-block-layout       Do not validate offsets and strides
   --print-all, --time-report, --validate-after-all
@@ -69,7 +79,7 @@ bool parse_pass_flag(Arguments& arguments, Request& request) {
 
 bool parse_switch(Arguments& arguments, Request& request) {
   CompileOptions& options = request.job.options;
-  return arguments.flag("--strip-nonsemantic", request.strips_non_semantic) ||
+  return parse_rewrite_flag(arguments, options) || arguments.flag("--strip-nonsemantic", request.strips_non_semantic) ||
          arguments.flag("--strip-reflect", request.strips_non_semantic) ||
          arguments.flag("--remove-unused-interface-variables", options.strip_unused_interface) ||
          arguments.flag("--freeze-spec-const", options.specialize_all) ||
