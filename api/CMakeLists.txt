@@ -6,7 +6,7 @@ find_package(glslang CONFIG REQUIRED)
 
 file(GLOB source_frontend CONFIGURE_DEPENDS ../frontend/glsl/*.cpp ../validate/*.cpp)
 add_library(hone STATIC assembly.cpp c_api.cpp c_api_options.cpp c_api_reflection.cpp compilation.cpp compile.cpp
-            ../frontend/assembly.cpp ${source_frontend})
+            library_call.cpp ../frontend/assembly.cpp ${source_frontend})
 add_library(hone::hone ALIAS hone)
 hone_target(hone)
 set_source_files_properties(c_api.cpp PROPERTIES COMPILE_DEFINITIONS HONE_VERSION="${PROJECT_VERSION}")

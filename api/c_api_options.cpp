@@ -76,6 +76,8 @@ bool hone_options_set_flag(hone_options* options, hone_flag flag, bool on) {
     case HONE_FLAG_RELAXED_TO_HALF: options->relaxed_to_half = on; break;
     case HONE_FLAG_SPLIT_DESCRIPTOR_ARRAYS: options->split_descriptor_arrays = on; break;
     case HONE_FLAG_CANONICAL_IDS: options->canonical_ids = on; break;
+    case HONE_FLAG_KEEP_UNUSED_OUTPUTS: options->keep_unused_outputs = on; break;
+    case HONE_FLAG_KEEP_UNUSED_BINDINGS: options->keep_unused_bindings = on; break;
     default: return false;
   }
   return true;

@@ -1,5 +1,6 @@
 #include "api/compilation.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <future>
 #include <stdexcept>
@@ -62,10 +63,10 @@ class Compilation {
   Compilation(std::string_view bytes, std::string_view name, const CompileOptions& options, const Host& host)
       : bytes_(bytes), name_(name), options_(options), host_(host), vulkan_minor_(options.vulkan_minor) {}
 
-  CompileResult run() && {
+  CompileResult run(std::optional<frontend::GlslOutput> translated = std::nullopt) && {
     try {
       check_request(bytes_, options_);
-      const bool is_loaded = load();
+      const bool is_loaded = load(std::move(translated));
       if (is_loaded && options_.translate_only) {
         result_.status = Status::success;
         result_.spirv = std::move(input_);
@@ -84,28 +85,37 @@ class Compilation {
  private:
   enum class Kind { binary, assembly, glsl };
 
-  bool load() {
-    if (spirv::is_binary(bytes_)) {
+  bool load(std::optional<frontend::GlslOutput> translated) {
+    if (translated) {
+      take_glsl(std::move(*translated));
+    } else if (spirv::is_binary(bytes_)) {
       input_ = spirv::words_from_bytes(bytes_);
-      return true;
-    }
-    text_ = base::decode_text(bytes_);
-    if (base::trim(text_).empty()) throw std::invalid_argument("the input is empty");
-    if (frontend::is_assembly(text_)) {
-      kind_ = Kind::assembly;
-      input_ = assemble(text_, name_, options_, result_.diagnostics).value_or(Words());
     } else {
-      kind_ = Kind::glsl;
-      frontend::GlslOutput translated = translate(frontend::GlslTask::compile, text_, name_, options_, host_);
-      result_.diagnostics = std::move(translated.diagnostics);
-      result_.included_files = std::move(translated.included_files);
-      input_ = std::move(translated.spirv);
+      load_text();
     }
     // As in glslc, asking for a SPIR-V version also asks for a Vulkan that takes it.
     if (kind_ != Kind::binary && vulkan_minor_ && options_.spirv_minor) {
       vulkan_minor_ = std::max(*vulkan_minor_, spirv::required_vulkan_minor(*options_.spirv_minor));
     }
     return !input_.empty();
+  }
+
+  void load_text() {
+    text_ = base::decode_text(bytes_);
+    if (base::trim(text_).empty()) throw std::invalid_argument("the input is empty");
+    if (frontend::is_assembly(text_)) {
+      kind_ = Kind::assembly;
+      input_ = assemble(text_, name_, options_, result_.diagnostics).value_or(Words());
+    } else {
+      take_glsl(translate(frontend::GlslTask::compile, text_, name_, options_, host_));
+    }
+  }
+
+  void take_glsl(frontend::GlslOutput translated) {
+    kind_ = Kind::glsl;
+    result_.diagnostics = std::move(translated.diagnostics);
+    result_.included_files = std::move(translated.included_files);
+    input_ = std::move(translated.spirv);
   }
 
   std::optional<Result> optimize_if_valid() {
@@ -206,11 +216,36 @@ class Compilation {
   CompileResult result_;
 };
 
+// Whether source-level debug information may be why: it was asked for, and no line of the source is blamed.
+bool may_be_due_to_debug_info(const CompileResult& result, const CompileOptions& options) {
+  return options.source_debug_info && result.status != Status::success &&
+         std::ranges::none_of(result.diagnostics, [](const Diagnostic& diagnostic) {
+           return diagnostic.severity == Severity::error && diagnostic.location.line != 0;
+         });
+}
+
 }  // namespace
 
 CompileResult compile(std::string_view source, std::string_view name, const CompileOptions& options, const Host& host) {
   const base::DefaultFloatEnvironment float_environment;
-  return Compilation(source, name, options, host).run();
+  CompileResult result = Compilation(source, name, options, host).run();
+  if (!may_be_due_to_debug_info(result, options) || spirv::is_binary(source)) return result;
+  CompileOptions simpler = options;
+  simpler.source_debug_info = false;
+  simpler.debug_info = true;
+  CompileResult second = Compilation(source, name, simpler, host).run();
+  if (second.status != Status::success) return result;
+  const std::string reason = result.diagnostics.empty() ? "" : ": " + result.diagnostics.back().message;
+  add_error(second.diagnostics, name,
+            "the debug information has only source and lines, as with -g, since more fails" + reason)
+      .severity = Severity::note;
+  return second;
+}
+
+CompileResult finish_glsl(frontend::GlslOutput translated, std::string_view name, const CompileOptions& options) {
+  const base::DefaultFloatEnvironment float_environment;
+  const Host host;
+  return Compilation({}, name, options, host).run(std::move(translated));
 }
 
 PreprocessResult preprocess(std::string_view source, std::string_view name, const CompileOptions& options,

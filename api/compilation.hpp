@@ -19,4 +19,7 @@ CompileResult compile(std::string_view source, std::string_view name, const Comp
 PreprocessResult preprocess(std::string_view source, std::string_view name, const CompileOptions& options,
                             const Host& host);
 
+// The rest of compile(), for a caller that has run glslang itself.
+CompileResult finish_glsl(frontend::GlslOutput translated, std::string_view name, const CompileOptions& options);
+
 }  // namespace hone::api

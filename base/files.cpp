@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 
 #include "base/handle.hpp"
 #include "base/signals.hpp"
+#include "base/stray_characters.hpp"
 
 namespace hone::base {
 namespace {
@@ -25,7 +27,10 @@ constexpr int max_links_followed = 40;
 
 [[noreturn]] void throw_read_error(int code, const std::string& path) {
   const std::string limit = code == EFBIG ? " (the limit is " + std::to_string(max_file_size >> 20) + " MiB)" : "";
-  throw std::system_error(code, std::generic_category(), "cannot read '" + path + "'" + limit);
+  // A pasted command line has its flags taken for files.
+  const bool is_pasted = path.find("\u00a0") != std::string::npos || path.starts_with("\u2013");
+  const std::string stray = code == ENOENT && is_pasted ? mention_stray_character(path) : "";
+  throw std::system_error(code, std::generic_category(), "cannot read '" + path + "'" + limit + stray);
 }
 
 std::string read_to_end(int descriptor, const std::string& path) {
@@ -85,7 +90,22 @@ struct Target {
   std::optional<mode_t> mode;
 };
 
-// A new file beside its target. It is removed unless it takes the target's place.
+// Whether the folder or its file system forbids what the file's own permissions may allow.
+bool is_refusal(int error) { return error == EACCES || error == EPERM || error == EROFS || error == EBUSY; }
+
+// The room is claimed first, so that a full disk leaves the old bytes whole.
+int overwrite(const Handle& file, std::string_view bytes) {
+  const auto size = static_cast<off_t>(bytes.size());
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes.size() > limit.rlim_cur) return EFBIG;
+  const bool has_room = size == 0 || fallocate(file.number(), FALLOC_FL_KEEP_SIZE, 0, size) == 0;
+  if (!has_room && (errno == ENOSPC || errno == EDQUOT)) return errno;
+  if (const int error = write_all(file.number(), bytes)) return error;
+  return ftruncate(file.number(), size) == 0 ? 0 : errno;
+}
+
+// A new file beside its target. It is removed unless it takes the target's place. Where the folder takes no new file,
+// or will not part with the old one, a target that exists is written in place.
 class Temporary {
  public:
   explicit Temporary(const Target& target) : target_(target) {}
@@ -104,20 +124,28 @@ class Temporary {
       path = folder + std::string(temporary_prefix) + std::to_string(getpid()) + "-" + std::to_string(serial++);
       descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     } while (descriptor < 0 && errno == EEXIST);
-    if (descriptor < 0) check_written(target_.output->path, errno);
+    if (descriptor < 0) return open_target(errno);
     path_ = std::move(path);
     if (target_.mode) fchmod(descriptor, *target_.mode);
     check_written(target_.output->path, write_and_close(descriptor, target_.output->bytes));
   }
 
   void replace_target() {
-    if (std::rename(path_.c_str(), target_.path.c_str()) != 0) check_written(target_.output->path, errno);
-    path_.clear();
+    if (!target_file_ && std::rename(path_.c_str(), target_.path.c_str()) == 0) return path_.clear();
+    if (!target_file_) open_target(errno);
+    check_written(target_.output->path, overwrite(target_file_, target_.output->bytes));
   }
 
  private:
+  // Throws `error` where that is no way out.
+  void open_target(int error) {
+    if (target_.mode && is_refusal(error)) target_file_ = Handle(open(target_.path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!target_file_) check_written(target_.output->path, error);
+  }
+
   const Target& target_;
   std::string path_;
+  Handle target_file_;
 };
 
 void replace_all(std::span<const Target> targets) {
@@ -162,10 +190,11 @@ std::string follow_links(std::string path) {
   return path;
 }
 
-void write_outputs(std::span<const Output> outputs) {
+std::vector<std::string> write_outputs(std::span<const Output> outputs) {
   install_signal_handlers();
   // What is written in place comes first: it may block, and an interrupt must not have to wait for that.
   std::vector<Target> targets;
+  std::vector<std::string> read_only;
   for (const Output& output : outputs) {
     if (is_standard_output(output.path)) {
       std::fflush(stdout);
@@ -179,11 +208,13 @@ void write_outputs(std::span<const Output> outputs) {
       targets.push_back({&output, path});
     } else if (S_ISREG(status.st_mode)) {
       targets.push_back({&output, path, status.st_mode & 0777});
+      if ((status.st_mode & 0222) == 0 || access(path.c_str(), W_OK) != 0) read_only.push_back(output.path);
     } else {
       check_written(output.path, write_and_close(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC), output.bytes));
     }
   }
   if (!targets.empty()) replace_all(targets);
+  return read_only;
 }
 
 void write_output(const std::string& path, std::string_view bytes) {

@@ -30,7 +30,8 @@ inline constexpr std::string_view temporary_prefix = ".hone-";
 std::string read_input(const std::string& path);
 
 // Replaces the file atomically: a full disk or an interrupt leaves the old one whole and no temporary behind.
-// Devices, pipes and /dev/fd/N are written in place. A symbolic link stays, and what it points to is replaced.
+// Devices, pipes and /dev/fd/N are written in place, as is a file that may be written where it cannot be replaced.
+// A symbolic link stays, and what it points to is replaced.
 void write_output(const std::string& path, std::string_view bytes);
 
 struct Output {
@@ -38,8 +39,9 @@ struct Output {
   std::string_view bytes;
 };
 
-// Likewise, but no file is replaced until all are ready; then they are, in this order.
-void write_outputs(std::span<const Output> outputs);
+// Likewise, but no file is replaced until all are ready; then they are, in this order. Returns the paths of those
+// that were read-only, and are so again.
+std::vector<std::string> write_outputs(std::span<const Output> outputs);
 
 // The file that a write to `path` replaces or creates.
 std::string follow_links(std::string path);

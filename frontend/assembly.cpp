@@ -4,6 +4,7 @@
 #include <spirv-tools/libspirv.hpp>
 #include <string>
 
+#include "base/stray_characters.hpp"
 #include "base/text.hpp"
 #include "spirv/versions.hpp"
 
@@ -40,6 +41,7 @@ std::optional<spirv::Words> assemble(std::string_view text, std::string_view nam
     error.location.line = at.line + 1;
     error.location.column = at.column + 1;
     error.source_line = base::line_at(text, error.location.line);
+    error.message += base::mention_stray_character(error.source_line.substr(0, error.source_line.find_first_of(";\"")));
   });
   spirv::Words spirv;
   if (!tools.Assemble(text.data(), text.size(), &spirv, SPV_TEXT_TO_BINARY_OPTION_NONE)) return std::nullopt;

@@ -46,7 +46,7 @@ bool legalize_hlsl(ir::Module& module);
 bool split_descriptor_arrays(ir::Module& module);
 bool clamp_indices(ir::Module& module, const Options& options, Result& result);
 bool relaxed_to_half(ir::Module& module);
-bool strip_unused_interface(ir::Module& module);
+bool strip_unused_interface(ir::Module& module, const Options& options);
 bool legalize(ir::Module& module);
 
 // The one table of passes. A required one runs when the options ask for it, or for validity, and cannot be disabled.

@@ -153,7 +153,7 @@ bool can_share_source(const Options& a, const Options& b) {
     const EntryPoint entry = options.entry_point.value_or(EntryPoint());
     return std::tuple(options.level, options.disabled_passes, options.entry_point.has_value(), entry.name,
                       entry.execution_model, options.strip_debug, options.strip_unused_interface, options.strict_float,
-                      options.legalize_hlsl);
+                      options.legalize_hlsl, options.keep_unused_outputs, options.keep_unused_bindings);
   };
   // Clamping may warn, and a shared source would keep that to itself.
   return !watches_passes(a) && !watches_passes(b) && !a.clamp_indices && !b.clamp_indices &&

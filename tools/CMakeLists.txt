@@ -14,7 +14,7 @@ function(hone_private_target target)
 endfunction()
 
 function(hone_compiles_glsl program)
-  add_dependencies(${program} hone-resident hone-glslang-plugin)
+  add_dependencies(${program} hone-resident hone-glsl)
   set_property(TARGET ${program} APPEND PROPERTY BUILD_RPATH ${private_root})
 endfunction()
 
@@ -33,14 +33,16 @@ hone_target(hone_driver)
 target_link_libraries(hone_driver PUBLIC hone_command_line hone::hone Threads::Threads PRIVATE hone_reflection)
 target_link_libraries(hone_driver PUBLIC hone_resident_client)
 
+add_subdirectory(glslang)
 add_subdirectory(report)
+add_subdirectory(shaderc)
 
 set(lean_commands hone/main.cpp hone/compile_command.cpp hone/report_command.cpp)
 add_executable(hone_cli ${lean_commands})
 hone_target(hone_cli)
 hone_compiles_glsl(hone_cli)
 set_target_properties(hone_cli PROPERTIES OUTPUT_NAME hone)
-target_link_libraries(hone_cli PRIVATE hone_driver hone_report)
+target_link_libraries(hone_cli PRIVATE hone_driver hone_glslang_flags hone_report)
 add_dependencies(hone_cli hone-vulkan hone_layer)
 
 file(GLOB device_commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} hone/*.cpp)
@@ -53,7 +55,7 @@ target_link_libraries(hone-vulkan PRIVATE hone_machine_code hone_script hone_dev
 add_executable(hone-glslc glslc/main.cpp)
 hone_target(hone-glslc)
 hone_compiles_glsl(hone-glslc)
-target_link_libraries(hone-glslc PRIVATE hone_driver)
+target_link_libraries(hone-glslc PRIVATE hone_driver hone_glslang_flags)
 
 add_executable(hone-opt opt/main.cpp opt/edits.cpp)
 hone_target(hone-opt)

@@ -24,8 +24,8 @@ where Hone's side uses hone_add_shaders. Every round starts without a resident h
 
   --count N             The number of shaders (64), spread over those below 4 KiB
   --rounds N            Alternate the two sides N times, and add up (1)
-  --command TEXT        Measure this build instead. It finds its compiler in $GLSLC
-  --glslc PROGRAM       The peer, in place of the one that CMake found
+  --command TEXT        Measure this build instead. It finds its compiler in $GLSLC, or in $GLSLANG
+  --glslc PROGRAM       The peer, in place of the one that CMake found; also --glslang
 )";
 
 constexpr std::uintmax_t max_small_bytes = 4096;
@@ -34,6 +34,7 @@ constexpr const char* target = "--target-env=vulkan1.3";
 struct Request {
   std::string folder = HONE_SOURCE_DIR "/shaders/examples";
   std::string glslc = HONE_GLSLC;
+  std::string glslang = HONE_GLSLANG;
   std::string command;
   std::size_t count = 64;
   std::size_t rounds = 1;
@@ -51,6 +52,8 @@ Request parse(tools::Arguments arguments) {
       request.command = *command;
     } else if (const auto glslc = arguments.value("--glslc")) {
       request.glslc = *glslc;
+    } else if (const auto glslang = arguments.value("--glslang")) {
+      request.glslang = *glslang;
     } else if (!arguments.flag("--help", request.wants_help)) {
       request.folder = arguments.operand();
     }
@@ -100,7 +103,8 @@ void compare(const char* title, std::size_t shaders, const Request& request, con
     peer += measure(request.glslc);
     hone += measure(HONE_GLSLC_PROGRAM);
   }
-  print_comparison("glslc", shaders * request.rounds, hone, peer);
+  print_comparison(request.command.find("GLSLANG") != std::string::npos ? "glslang" : "glslc", shaders * request.rounds,
+                   hone, peer);
 }
 
 std::string cmake_project(const std::vector<std::string>& shaders, const std::string& compiler) {
@@ -127,7 +131,8 @@ int run(const Request& request) {
   if (request.glslc.empty()) throw tools::UsageError("CMake found no glslc; name one with --glslc");
   if (!request.command.empty()) {
     compare("The build", 0, request, [&](const std::string& compiler, const ScratchFolder&) {
-      return Commands{{"env", "GLSLC=" + compiler, "sh", "-ec", request.command}};
+      const std::string glslang = compiler == HONE_GLSLC_PROGRAM ? HONE_GLSLANG_PROGRAM : request.glslang;
+      return Commands{{"env", "GLSLC=" + compiler, "GLSLANG=" + glslang, "sh", "-ec", request.command}};
     });
     return 0;
   }

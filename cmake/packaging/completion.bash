@@ -10,10 +10,10 @@ _hone() {
   fi
   if [[ $word == -* ]]; then
     candidates=$("${command[@]}" --help 2>/dev/null | grep -oE '[ `]--?[a-zA-Z][a-zA-Z0-9-]*=?' | cut -c2- |
-      sed 's/^-DNAME/-D/; s/^-jN/-j/' | sort -u)
+      sed 's/^\(-[DUPIj]\)[A-Z]*$/\1/' | sort -u)
   fi
   mapfile -t COMPREPLY < <(compgen -W "$candidates" -- "$word")
   if [[ ${COMPREPLY[0]:-} == *= ]]; then compopt -o nospace 2>/dev/null; fi
   return 0
 }
-complete -o default -F _hone hone hone-glslc hone-opt
+complete -o default -F _hone hone hone-glslc hone-glslang hone-opt

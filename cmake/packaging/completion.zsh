@@ -1,4 +1,4 @@
-#compdef hone hone-glslc hone-opt
+#compdef hone hone-glslc hone-glslang hone-opt
 # Completes commands and options from each program's own --help; anything else is a file name.
 local -a command=($words[1])
 if [[ $service == hone ]]; then
@@ -9,6 +9,6 @@ if [[ $service == hone ]]; then
   command+=($words[2])
 fi
 [[ $PREFIX == -* ]] || { _files; return; }
-local -a flags=($($command --help 2>/dev/null | grep -oE ' --?[a-zA-Z][a-zA-Z0-9-]*=?' | sed 's/-DNAME/-D/; s/-jN/-j/'))
+local -a flags=($($command --help 2>/dev/null | grep -oE ' --?[a-zA-Z][a-zA-Z0-9-]*=?' | sed 's/\( -[DUPIj]\)[A-Z]*$/\1/'))
 compadd -S '' -- ${(M)flags:#*=}
 compadd -- ${flags:#*=}

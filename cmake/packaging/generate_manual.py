@@ -11,6 +11,7 @@ from pathlib import Path
 SUMMARIES = {
     "hone": "compile, optimize and test Vulkan shaders",
     "hone-glslc": "compile GLSL to SPIR-V, with glslc's command line",
+    "hone-glslang": "compile GLSL to SPIR-V, with glslang's command line",
     "hone-opt": "optimize SPIR-V, with spirv-opt's command line",
 }
 
@@ -43,7 +44,7 @@ def to_roff(help_text: str) -> list[str]:
 
 def manual(program: Path) -> str:
     overview = output_of(str(program), "--help")
-    version = output_of(str(program), "--version").splitlines()[0]
+    version = next(line for line in output_of(str(program), "--version").splitlines() if line.startswith("hone"))
     lines = [f'.TH {program.name.upper()} 1 "" "{version}"', ".SH NAME"]
     lines += [f"{program.name} \\- {SUMMARIES[program.name]}", ".SH DESCRIPTION", *to_roff(overview)]
     for command in re.findall(r"^  ([a-z]+)  ", overview, re.MULTILINE):

@@ -67,12 +67,24 @@ function(hone_install_private_targets)
   install(TARGETS ${ARGN} ${dependency_set} RUNTIME DESTINATION ${folder} LIBRARY DESTINATION ${folder})
 endfunction()
 
+# In a folder of its own, so that it never shadows the system's libshaderc.
+function(hone_install_shaderc)
+  if(environment)
+    set_target_properties(hone_shaderc hone_shaderc_shared PROPERTIES INSTALL_RPATH $ORIGIN/../hone)
+    set(dependency_set RUNTIME_DEPENDENCY_SET bundle)
+  endif()
+  install(TARGETS hone_shaderc hone_shaderc_shared ${dependency_set}
+          LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/hone-shaderc)
+endfunction()
+
 function(hone_install_tools)
-  hone_install_private_targets(hone-resident hone-glslang-plugin hone-vulkan)
+  hone_install_private_targets(hone-resident hone-glsl hone-vulkan)
   hone_install(hone_cli cli)
   hone_install(hone-glslc glslc)
+  hone_install(hone-glslang glslang)
   hone_install(hone-opt opt)
-  foreach(program hone hone-glslc hone-opt)
+  hone_install_shaderc()
+  foreach(program hone hone-glslc hone-glslang hone-opt)
     install(FILES ${CMAKE_CURRENT_LIST_DIR}/completion.bash RENAME ${program}
             DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   endforeach()
@@ -81,13 +93,13 @@ function(hone_install_tools)
   if(CMAKE_CROSSCOMPILING)
     return() # the manual comes from running the programs
   endif()
-  set(pages hone.1 hone-glslc.1 hone-opt.1)
+  set(pages hone.1 hone-glslc.1 hone-glslang.1 hone-opt.1)
   list(TRANSFORM pages PREPEND ${PROJECT_BINARY_DIR}/)
   add_custom_command(
     OUTPUT ${pages}
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_LIST_DIR}/generate_manual.py ${PROJECT_BINARY_DIR}
-            $<TARGET_FILE:hone_cli> $<TARGET_FILE:hone-glslc> $<TARGET_FILE:hone-opt>
-    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generate_manual.py hone_cli hone-glslc hone-opt
+            $<TARGET_FILE:hone_cli> $<TARGET_FILE:hone-glslc> $<TARGET_FILE:hone-glslang> $<TARGET_FILE:hone-opt>
+    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/generate_manual.py hone_cli hone-glslc hone-glslang hone-opt
     COMMENT "Generating the manual pages")
   add_custom_target(hone_manual ALL DEPENDS ${pages})
   install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

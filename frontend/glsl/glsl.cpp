@@ -1,8 +1,5 @@
 #include "frontend/glsl/glsl.hpp"
 
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
 #include <glslang/build_info.h>
 
 #include <algorithm>
@@ -14,8 +11,11 @@
 #include "frontend/glsl/glsl_settings.hpp"
 #include "frontend/glsl/glslang_log.hpp"
 #include "frontend/glsl/includer.hpp"
+#include "frontend/glsl/long_lists.hpp"
+#include "frontend/glsl/program_build.hpp"
+#include "frontend/glsl/shader.hpp"
+#include "frontend/glsl/stray_note.hpp"
 #include "spirv/stage.hpp"
-#include "spirv/versions.hpp"
 
 namespace hone::frontend {
 namespace {
@@ -24,10 +24,6 @@ constexpr std::string_view include_extension = "#extension GL_GOOGLE_include_dir
 constexpr std::string_view hlsl_advice =
     "Hone does not read HLSL or Slang: compile it to SPIR-V first (dxc -spirv, or slangc -target spirv) and give Hone "
     "the result";
-
-static_assert(spirv::stage_info(Stage::mesh).glslang_language == EShLangMesh);
-
-EShLanguage to_glslang(Stage stage) { return static_cast<EShLanguage>(spirv::stage_info(stage).glslang_language); }
 
 std::string make_preamble(const std::vector<Define>& defines) {
   std::map<std::string_view, std::string_view> last_values;
@@ -54,89 +50,75 @@ std::string move_preamble(std::string text, std::string_view name, bool has_incl
   return version.append(include_extension).append("#line 1 \"").append(name).append("\"\n").append(text);
 }
 
-// glslang keeps its tables of built-ins for the life of the process; they are what makes a second shader cheap.
-EShLanguage start_glslang(Stage stage) {
-  [[maybe_unused]] static const bool started = glslang::InitializeProcess();
-  return to_glslang(stage);
-}
-
 // One run of glslang over one shader. It owns all that glslang points to.
 class Translation {
  public:
   Translation(const GlslRequest& request, Sources& sources, Stage stage)
       : request_(request),
+        sources_(sources),
+        stage_(stage),
         name_(sources.main().name),
-        text_(sources.main().text.data()),
-        length_(static_cast<int>(sources.main().text.size())),
         preamble_(make_preamble(request.defines)),
         standard_(parse_standard(request.glsl.standard)),
         limits_(parse_limits(request.glsl.limits)),
-        shader_(start_glslang(stage)),
-        includer_(shader_, sources) {
-    shader_.setStringsWithLengthsAndNames(&text_, &length_, &name_pointer_, 1);
-    shader_.setPreamble(preamble_.c_str());
-    set_target(stage);
+        shader_(stage, sources.main()),
+        includer_(shader_, sources.main(), sources, PragmaOnce::honoured) {
+    shader_->setPreamble(preamble_.c_str());
+    if (request.entry_point) shader_->setEntryPoint(request.entry_point->c_str());
+    shader_.set_vulkan_target(request);
     set_glsl_options(stage);
   }
 
   GlslOutput preprocess() {
     GlslOutput result;
     std::string output;
-    if (shader_.preprocess(&limits_, standard_.version, standard_.profile, !request_.glsl.standard.empty(), false,
-                           static_cast<EShMessages>(messages() | EShMsgOnlyPreprocessor), &output, includer_)) {
+    if (shader_->preprocess(&limits_, standard_.version, standard_.profile, !request_.glsl.standard.empty(), false,
+                            static_cast<EShMessages>(messages() | EShMsgOnlyPreprocessor), &output, includer_)) {
       result.preprocessed = move_preamble(std::move(output), name_, !includer_.included_files().empty());
     }
-    parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
-    result.included_files = includer_.included_files();
+    report(result);
     return result;
   }
 
   GlslOutput compile() {
     GlslOutput result;
-    const bool parsed = shader_.parse(&limits_, standard_.version, standard_.profile, !request_.glsl.standard.empty(),
-                                      false, messages(), includer_);
-    parse_glslang_log(shader_.getInfoLog(), name_, includer_, result.diagnostics);
-    result.included_files = includer_.included_files();
+    const bool parsed = shader_->parse(&limits_, standard_.version, standard_.profile, !request_.glsl.standard.empty(),
+                                       false, messages(), includer_);
+    report(result);
     if (parsed) link_and_generate(result);
     if (base::has_errors(result.diagnostics)) {
       result.spirv.clear();
     } else if (result.spirv.empty()) {
-      base::add_error(result.diagnostics, name_, "glslang failed: " + std::string(base::trim(shader_.getInfoLog())));
+      base::add_error(result.diagnostics, name_, "glslang failed: " + std::string(base::trim(shader_->getInfoLog())));
     }
     return result;
   }
 
  private:
-  void set_target(Stage stage) {
-    std::uint32_t vulkan =
-        request_.vulkan_minor.value_or(spirv::required_vulkan_minor(request_.spirv_minor.value_or(0)));
-    const std::uint32_t spirv = request_.spirv_minor.value_or(spirv::guaranteed_spirv_minor(vulkan));
-#if GLSLANG_VERSION_MAJOR < 16
-    vulkan = std::min(vulkan, 3U);  // Vulkan 1.4 changes nothing in GLSL
-#endif
-    shader_.setEnvInput(glslang::EShSourceGlsl, to_glslang(stage), glslang::EShClientVulkan, 100);
-    shader_.setEnvClient(glslang::EShClientVulkan,
-                         static_cast<glslang::EShTargetClientVersion>(1U << 22 | vulkan << 12));
-    shader_.setEnvTarget(glslang::EShTargetSpv, static_cast<glslang::EShTargetLanguageVersion>(1U << 16 | spirv << 8));
+  void report(GlslOutput& result) {
+    parse_glslang_log(shader_->getInfoLog(), name_, includer_, result.diagnostics);
+    result.included_files = includer_.included_files();
+    if (!base::has_errors(result.diagnostics)) return;
+    if (auto note = note_stray_character(includer_.files())) result.diagnostics.push_back(std::move(*note));
   }
 
   void set_glsl_options(Stage stage) {
     const GlslOptions& glsl = request_.glsl;
-    shader_.setAutoMapBindings(glsl.auto_bind_uniforms);
-    shader_.setAutoMapLocations(glsl.auto_map_locations);
+    shader_->setAutoMapBindings(glsl.auto_bind_uniforms);
+    shader_->setAutoMapLocations(glsl.auto_map_locations);
     if (glsl.auto_combined_image_sampler)
-      shader_.setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
-    shader_.setInvertY(glsl.invert_y);
-    shader_.setNanMinMaxClamp(glsl.nan_clamp);
-    shader_.setDebugInfo(request_.source_debug_info);
+      shader_->setTextureSamplerTransformMode(EShTexSampTransUpgradeTextureRemoveSampler);
+    shader_->setInvertY(glsl.invert_y);
+    shader_->setNanMinMaxClamp(glsl.nan_clamp);
+    shader_->setDebugInfo(request_.source_debug_info);
     for (const BindingBase& shift : glsl.binding_bases) {
       if (shift.stage.value_or(stage) != stage) continue;
       switch (shift.kind) {
-        case ResourceKind::sampler: shader_.setShiftSamplerBinding(shift.base); break;
-        case ResourceKind::texture: shader_.setShiftTextureBinding(shift.base); break;
-        case ResourceKind::image: shader_.setShiftImageBinding(shift.base); break;
-        case ResourceKind::uniform_buffer: shader_.setShiftUboBinding(shift.base); break;
-        case ResourceKind::storage_buffer: shader_.setShiftSsboBinding(shift.base); break;
+        case ResourceKind::sampler: shader_->setShiftSamplerBinding(shift.base); break;
+        case ResourceKind::texture: shader_->setShiftTextureBinding(shift.base); break;
+        case ResourceKind::image: shader_->setShiftImageBinding(shift.base); break;
+        case ResourceKind::uniform_buffer: shader_->setShiftUboBinding(shift.base); break;
+        case ResourceKind::storage_buffer: shader_->setShiftSsboBinding(shift.base); break;
       }
     }
   }
@@ -153,20 +135,18 @@ class Translation {
 
   void link_and_generate(GlslOutput& result) {
     glslang::TProgram program;
-    program.addShader(&shader_);
+    program.addShader(&*shader_);
     const bool linked = program.link(messages()) && program.mapIO();
     parse_glslang_log(program.getInfoLog(), name_, includer_, result.diagnostics);
     if (!linked) return;
 
-    glslang::SpvOptions generation;
-    generation.disableOptimizer = true;
-    generation.generateDebugInfo = request_.debug_info || request_.source_debug_info;
-    generation.emitNonSemanticShaderDebugInfo = request_.source_debug_info;
-    generation.emitNonSemanticShaderDebugSource = request_.source_debug_info;
-    spv::SpvBuildLogger logger;
-    glslang::GlslangToSpv(*program.getIntermediate(shader_.getStage()), result.spirv, &logger, &generation);
-    const std::string log = logger.getAllMessages();
-    for (std::string_view rest = log; !rest.empty();) {
+    Generated generated = generate_spirv(*program.getIntermediate(shader_->getStage()), request_, includer_.files());
+    result.spirv = std::move(generated.spirv);
+    if (result.spirv.empty()) {
+      const GlslOutput text = Translation(request_, sources_, stage_).preprocess();
+      result.diagnostics.push_back(describe_overlong_list(text.preprocessed.value_or(""), sources_.main()));
+    }
+    for (std::string_view rest = generated.log; !rest.empty();) {
       const std::string_view line = base::take_line(rest);
       // Anything else means that part of the shader was left out.
       const bool is_harmless = line.starts_with("warning: ") || line.starts_with("TBD ");
@@ -176,14 +156,13 @@ class Translation {
   }
 
   const GlslRequest& request_;
+  Sources& sources_;
+  Stage stage_;
   std::string name_;
-  const char* name_pointer_ = name_.c_str();
-  const char* text_;
-  int length_;
   std::string preamble_;
   GlslStandard standard_;
   TBuiltInResource limits_;
-  glslang::TShader shader_;
+  Shader shader_;
   Includer includer_;
 };
 
@@ -231,8 +210,12 @@ std::optional<Stage> stage_from_pragma(std::string_view preprocessed) {
   return found;
 }
 
+std::optional<Stage> default_stage(const GlslRequest& request, const Sources& sources) {
+  return request.ignores_file_name ? request.default_stage : spirv::stage_from_file_name(sources.main().name);
+}
+
 GlslOutput preprocess(const GlslRequest& request, Sources& sources) {
-  const Stage stage = request.stage.value_or(spirv::stage_from_file_name(sources.main().name).value_or(Stage::vertex));
+  const Stage stage = request.stage.value_or(default_stage(request, sources).value_or(Stage::vertex));
   return Translation(request, sources, stage).preprocess();
 }
 
@@ -240,29 +223,33 @@ GlslOutput preprocess(const GlslRequest& request, Sources& sources) {
 std::optional<Stage> find_stage(const GlslRequest& request, Sources& sources, GlslOutput& result) {
   if (request.stage) return request.stage;
   const std::string& name = sources.main().name;
-  const std::optional<Stage> named = spirv::stage_from_file_name(name);
-  if (named && !contains(sources.main().text, "shader_stage")) return named;
+  const std::optional<Stage> named = default_stage(request, sources);
+  if (named && !request.ignores_file_name && !contains(sources.main().text, "shader_stage")) return named;
   GlslOutput output = preprocess(request, sources);
   if (!output.preprocessed) {
     result.diagnostics = std::move(output.diagnostics);
     return std::nullopt;
   }
   if (const std::optional<Stage> stage = stage_from_pragma(*output.preprocessed)) return stage;
-  if (!named) {
-    base::add_error(
-        result.diagnostics, name,
-        "cannot tell the shader stage: pass -fshader-stage=STAGE, add #pragma shader_stage(STAGE), or name the "
-        "file *.STAGE, where STAGE is one of " +
-            spirv::stage_name_list());
-  }
-  return named;
+  if (named) return named;
+  result.lacks_stage = true;
+  const std::string ways = request.ignores_file_name
+                               ? "give the kind of shader, or add #pragma shader_stage(STAGE)"
+                               : "pass -fshader-stage=STAGE, add #pragma shader_stage(STAGE), or name the file *.STAGE";
+  base::add_error(result.diagnostics, name,
+                  "cannot tell the shader stage: " + ways + ", where STAGE is one of " + spirv::stage_name_list());
+  return std::nullopt;
 }
 
 GlslOutput compile(const GlslRequest& request, Sources& sources) {
   const std::string& text = sources.main().text;
   if (request.glsl.standard.empty() && !has_version_directive(text)) {
     if (looks_like_hlsl(text)) throw std::invalid_argument("this looks like HLSL. " + std::string(hlsl_advice));
-    throw std::invalid_argument("#version: missing; GLSL for Vulkan starts with a line such as '#version 450'");
+    GlslOutput result =
+        failure(sources, "#version: missing; GLSL for Vulkan starts with a line such as '#version 450'");
+    const SourceFile* const files[] = {&sources.main()};
+    if (auto note = note_stray_character(files)) result.diagnostics.push_back(std::move(*note));
+    return result;
   }
   GlslOutput result;
   if (const auto stage = find_stage(request, sources, result)) result = Translation(request, sources, *stage).compile();
@@ -273,6 +260,7 @@ GlslOutput compile(const GlslRequest& request, Sources& sources) {
 
 GlslOutput run_glslang(const GlslRequest& request, Sources& sources) {
   try {
+    if (request.program) return build_program(request, sources);
     reject_other_languages(sources.main().name, request);
     return request.task == GlslTask::compile ? compile(request, sources) : preprocess(request, sources);
   } catch (const std::bad_alloc&) {
@@ -288,7 +276,5 @@ CompileResult compile_glsl(std::string_view text, std::string_view name, const C
   const Status status = output.spirv.empty() ? Status::failed : Status::success;
   return {{status, std::move(output.spirv), std::move(output.diagnostics)}, std::move(output.included_files)};
 }
-
-std::string default_glsl_limits() { return GetDefaultTBuiltInResourceString(); }
 
 }  // namespace hone::frontend

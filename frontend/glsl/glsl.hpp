@@ -13,7 +13,4 @@ GlslOutput run_glslang(const GlslRequest& request, Sources& sources);
 // Gives glslang's SPIR-V, neither optimized nor validated.
 CompileResult compile_glsl(std::string_view text, std::string_view name, const CompileOptions& options);
 
-// A line for each of GlslOptions::limits: its name and its default.
-std::string default_glsl_limits();
-
 }  // namespace hone::frontend

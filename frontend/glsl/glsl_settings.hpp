@@ -18,4 +18,10 @@ GlslStandard parse_standard(std::string_view text);
 // glslang's default limits, changed by pairs of name and number.
 TBuiltInResource parse_limits(const std::string& text);
 
+// The same for a .conf file, in which a mistake is only a line in `log`.
+TBuiltInResource read_limits_file(const std::string& text, std::string& log);
+
+// Such as "16.6.0".
+std::string glslang_version();
+
 }  // namespace hone::frontend

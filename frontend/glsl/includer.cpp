@@ -28,8 +28,9 @@ bool renumbers_lines(std::string_view text) {
 
 }  // namespace
 
-Includer::Includer(glslang::TShader& shader, Sources& sources) : shader_(shader), sources_(sources) {
-  inclusions_.push_back({&sources.main()});
+Includer::Includer(Shader& shader, const SourceFile& main, Sources& sources, PragmaOnce pragma_once)
+    : shader_(shader), sources_(sources), pragma_once_(pragma_once), files_{&main} {
+  inclusions_.push_back({&main});
 }
 
 Includer::IncludeResult* Includer::includeLocal(const char* name, const char*, std::size_t depth) {
@@ -66,6 +67,7 @@ Includer::IncludeResult* Includer::include(std::string_view name, bool quoted, s
   } catch (const std::exception& error) {
     reason = error.what();
   }
+  shader_.reclaim_thread();  // a callback may have compiled another shader
   if (file == nullptr) {
     is_retry_ = quoted;
     return refuse(reason);
@@ -77,7 +79,10 @@ Includer::IncludeResult* Includer::include(std::string_view name, bool quoted, s
   is_past_limit_ = included_bytes_ > base::max_file_size;
   if (is_past_limit_)
     return refuse("the includes add up to more than " + std::to_string(base::max_file_size >> 20) + " MiB");
-  if (std::ranges::count(included_files_, file->name) == 0) included_files_.push_back(file->name);
+  if (std::ranges::count(included_files_, file->name) == 0) {
+    included_files_.push_back(file->name);
+    files_.push_back(file);
+  }
   Inclusion& inclusion = inclusions_.emplace_back(Inclusion{file, current_, std::string(name), log_length_});
   current_ = inclusions_.size() - 1;
   return new IncludeResult(file->name, file->text.data(), length, &inclusion);
@@ -90,8 +95,8 @@ Includer::IncludeResult* Includer::refuse(std::string reason) {
 
 // Watching the log, rather than the text, respects comments and #if. This runs whenever the current file changes.
 void Includer::note_pragma_once() {
-  const std::string_view news = shader_.getInfoLog() + log_length_;
-  if (news.find(pragma_once_warning) != std::string_view::npos) {
+  const std::string_view news = shader_->getInfoLog() + log_length_;
+  if (pragma_once_ == PragmaOnce::honoured && news.find(pragma_once_warning) != std::string_view::npos) {
     included_once_.insert(inclusions_[current_].file->identity);
   }
   log_length_ += news.size();
@@ -102,7 +107,7 @@ std::size_t Includer::file_name_length(std::string_view text) const {
   const auto consider = [&](const std::string& name) {
     if (text.starts_with(name) && text.substr(name.size()).starts_with(':')) length = std::max(length, name.size());
   };
-  consider(sources_.main().name);
+  consider(files_.front()->name);
   std::ranges::for_each(included_files_, consider);
   return length;
 }

@@ -1,8 +1,6 @@
 // Serves glslang's #include requests and remembers them, for messages and dependency files.
 #pragma once
 
-#include <glslang/Public/ShaderLang.h>
-
 #include <cstddef>
 #include <deque>
 #include <set>
@@ -10,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "frontend/glsl/shader.hpp"
 #include "frontend/glsl/sources.hpp"
 
 namespace hone::frontend {
@@ -20,9 +19,11 @@ inline constexpr std::size_t max_inclusions = 100'000;
 // glslang's only reaction to the pragma.
 inline constexpr std::string_view pragma_once_warning = "'#pragma once' : not implemented";
 
+enum class PragmaOnce { honoured, ignored };
+
 class Includer : public glslang::TShader::Includer {
  public:
-  Includer(glslang::TShader& shader, Sources& sources);
+  Includer(Shader& shader, const SourceFile& main, Sources& sources, PragmaOnce pragma_once);
 
   IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override;
   IncludeResult* includeSystem(const char* name, const char* includer, std::size_t depth) override;
@@ -30,6 +31,9 @@ class Includer : public glslang::TShader::Includer {
 
   // Each once, in the order of first use.
   [[nodiscard]] const std::vector<std::string>& included_files() const { return included_files_; }
+
+  // Those, after the main file.
+  [[nodiscard]] const std::vector<const SourceFile*>& files() const { return files_; }
 
   // The length of the longest known file name that starts `text` and is followed by a colon, or 0.
   [[nodiscard]] std::size_t file_name_length(std::string_view text) const;
@@ -51,8 +55,10 @@ class Includer : public glslang::TShader::Includer {
   void note_pragma_once();
   [[nodiscard]] std::uint32_t directive_line(std::size_t inclusion) const;
 
-  glslang::TShader& shader_;
+  Shader& shader_;
   Sources& sources_;
+  PragmaOnce pragma_once_;
+  std::vector<const SourceFile*> files_;
   std::deque<Inclusion> inclusions_;
   std::size_t current_ = 0;
   std::size_t log_length_ = 0;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/diagnostics.hpp"
+#include "frontend/glsl/program.hpp"
 #include "frontend/glsl/sources.hpp"
 #include "hone/hone.hpp"
 #include "spirv/binary.hpp"
@@ -26,6 +27,15 @@ struct GlslRequest {
   bool debug_info = false;
   bool source_debug_info = false;
   GlslOptions glsl;
+
+  // The rest is for what stands in for glslang and libshaderc.
+  bool relaxed_rules = false;
+  std::optional<std::string> entry_point;
+  // The file's name then says nothing. Without a #pragma the stage is `default_stage`.
+  bool ignores_file_name = false;
+  std::optional<Stage> default_stage;
+  // Takes the place of `stage`, `defines` and `glsl`. Without `vulkan_minor` there is no SPIR-V, only checks.
+  std::optional<ProgramRequest> program;
 };
 
 inline GlslRequest make_request(GlslTask task, const CompileOptions& options) {
@@ -45,6 +55,8 @@ struct GlslOutput {
   std::optional<std::string> preprocessed;
   base::Diagnostics diagnostics;
   std::vector<std::string> included_files;
+  bool lacks_stage = false;
+  ProgramOutput program;
 };
 
 inline GlslOutput failure(const Sources& sources, std::string message) {

@@ -1,45 +1,98 @@
 #include "frontend/glsl/sources.hpp"
 
+#include <algorithm>
 #include <filesystem>
+#include <stdexcept>
 #include <system_error>
 
+#include "base/exit_guard.hpp"
 #include "base/files.hpp"
+#include "base/stray_characters.hpp"
 #include "base/text.hpp"
 
 namespace hone::frontend {
+namespace {
 
 namespace fs = std::filesystem;
 
-IncludeSearch::IncludeSearch(std::string_view text, std::string_view name, const CompileOptions& options)
-    : options_(options), main_(add(std::string(name), text)) {}
-
-const SourceFile* IncludeSearch::find(const IncludeRequest& request) {
-  if (options_.include_callback) {
-    const std::optional<IncludedFile> file = options_.include_callback(request);
-    if (!file) return nullptr;
-    return add(file->name.empty() ? std::string(request.name) : file->name, file->content);
+// The name as it is spelled on disk below `folder`, whatever the case of its letters.
+std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path& name) {
+  std::error_code error;
+  fs::path found;
+  for (fs::path part : name) {
+    if (!fs::exists(folder / found / part, error)) {
+      fs::directory_iterator entry(folder / found / ".", error);
+      const std::string wanted = base::lower_case(part.string());
+      while (entry != end(entry) && base::lower_case(entry->path().filename().string()) != wanted)
+        entry.increment(error);
+      if (entry == end(entry)) return std::nullopt;
+      part = entry->path().filename();
+    }
+    found /= part;
   }
-  const auto look_in = [&](const fs::path& folder) -> const SourceFile* {
-    const std::string path = (folder / request.name).string();
-    if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-    std::error_code error;
-    if (!fs::exists(path, error) || fs::is_directory(path, error)) return nullptr;
-    return add(path, base::read_file(path));
-  };
-  if (request.quoted || request.name.starts_with('/')) {
-    if (const SourceFile* file = look_in(fs::path(request.includer).parent_path())) return file;
-  }
-  for (const std::string& folder : options_.include_directories) {
-    if (const SourceFile* file = look_in(folder)) return file;
-  }
-  return nullptr;
+  return fs::is_regular_file(folder / found, error) ? std::optional(found) : std::nullopt;
 }
 
-const SourceFile* IncludeSearch::add(const std::string& name, std::string_view bytes) {
+}  // namespace
+
+const SourceFile* FileCache::add(const std::string& name, std::string_view bytes, bool is_on_disk) {
   std::error_code error;
-  const fs::path real = options_.include_callback ? fs::path() : fs::canonical(name, error);
+  const fs::path real = is_on_disk ? fs::canonical(name, error) : fs::path();
   return &files_.try_emplace(name, SourceFile{name, real.empty() ? name : real.string(), base::decode_text(bytes)})
               .first->second;
+}
+
+const SourceFile* FileCache::read(const std::string& path) {
+  if (const auto known = files_.find(path); known != files_.end()) return &known->second;
+  std::error_code error;
+  if (!fs::exists(path, error) || fs::is_directory(path, error)) return nullptr;
+  return add(path, base::read_file(path));
+}
+
+std::string explain_missing_include(std::string_view name, std::span<const std::string> folders) {
+  std::string with_slashes(name);
+  std::ranges::replace(with_slashes, '\\', '/');
+  std::vector<std::string> causes;
+  if (with_slashes != name) causes.emplace_back("a backslash does not separate folders here");
+  std::string advice;
+  for (const std::string& folder : folders) {
+    const std::optional<fs::path> found = find_in_any_case(folder, with_slashes);
+    if (!found) continue;
+    if (*found != with_slashes) causes.emplace_back("the letter case differs");
+    advice = "; write \"" + found->generic_string() + "\"";
+    break;
+  }
+  if (const std::string stray = base::mention_stray_character(name); advice.empty() && !stray.empty()) {
+    causes.push_back("the name may be mistyped" + stray);
+  }
+  return base::join(causes, ", and ") + advice;
+}
+
+IncludeSearch::IncludeSearch(std::string_view text, std::string_view name, const CompileOptions& options)
+    : options_(options), main_(files_.add(std::string(name), text, !options.include_callback)) {}
+
+const SourceFile* IncludeSearch::find(const IncludeRequest& request) {
+  if (options_.include_callback) return ask_callback(request);
+  std::vector<std::string> folders = options_.include_directories;
+  if (request.quoted || request.name.starts_with('/')) {
+    folders.insert(folders.begin(), fs::path(request.includer).parent_path().string());
+  }
+  for (const std::string& folder : folders) {
+    if (const SourceFile* file = files_.read((fs::path(folder) / request.name).string())) return file;
+  }
+  const std::string cause = explain_missing_include(request.name, folders);
+  if (cause.empty()) return nullptr;
+  throw std::runtime_error("Cannot find or open include file (" + cause + ").");
+}
+
+const SourceFile* IncludeSearch::ask_callback(const IncludeRequest& request) {
+  std::optional<IncludedFile> file;
+  {
+    const base::ExitGuardPause pause;
+    file = options_.include_callback(request);
+  }
+  if (!file) return nullptr;
+  return files_.add(file->name.empty() ? std::string(request.name) : file->name, file->content, false);
 }
 
 }  // namespace hone::frontend

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -25,6 +26,21 @@ class Sources {
   virtual const SourceFile* find(const IncludeRequest& request) = 0;
 };
 
+// Reads each file once.
+class FileCache {
+ public:
+  // The name of a file that is not on disk is its identity.
+  const SourceFile* add(const std::string& name, std::string_view bytes, bool is_on_disk = true);
+  // Null where there is no such file. Throws where there is one that cannot be read.
+  const SourceFile* read(const std::string& path);
+
+ private:
+  std::map<std::string, SourceFile> files_;
+};
+
+// Why `name` is in none of the folders, where a file there would match on Windows. Otherwise empty.
+std::string explain_missing_include(std::string_view name, std::span<const std::string> folders);
+
 // Finds includes as the options say: by their callback, or in the file system.
 class IncludeSearch final : public Sources {
  public:
@@ -34,10 +50,10 @@ class IncludeSearch final : public Sources {
   const SourceFile* find(const IncludeRequest& request) override;
 
  private:
-  const SourceFile* add(const std::string& name, std::string_view bytes);
+  const SourceFile* ask_callback(const IncludeRequest& request);
 
   const CompileOptions& options_;
-  std::map<std::string, SourceFile> files_;
+  FileCache files_;
   const SourceFile* main_;
 };
 

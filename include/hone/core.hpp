@@ -98,6 +98,11 @@ struct Options {
   // Adds the rewrites that pay on one driver only: "radv" (Mesa's for AMD) or "anv" (Mesa's for Intel). The output
   // is still right on every driver. Empty, or "none", for no driver in particular.
   std::string tune;
+
+  // What strip_unused_interface leaves all the same. The next stage may declare inputs for outputs that are never
+  // written.
+  bool keep_unused_outputs = false;
+  bool keep_unused_bindings = false;
 };
 
 enum class Severity { note, warning, error };

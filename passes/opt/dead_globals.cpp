@@ -39,14 +39,16 @@ bool acts_by_existing(Value variable) {
           variable.module().has_capability(Capability::RayTracingNV));
 }
 
-bool is_interface(Value variable) {
+bool is_kept_interface(Value variable, const Options& options) {
   const StorageClass storage = variable.type().storage_class();
-  return storage != StorageClass::Private && storage != StorageClass::Workgroup;
+  if (storage == StorageClass::Private || storage == StorageClass::Workgroup) return false;
+  return !options.strip_unused_interface || (options.keep_unused_outputs && storage == StorageClass::Output) ||
+         (options.keep_unused_bindings && variable.has_decoration(Decoration::Binding));
 }
 
 bool is_removable(Instruction global) { return global.is(Op::Function) || (global.is_variable() && !global.block()); }
 
-bool remove_unused(Module& module, bool strips_interface) {
+bool remove_unused(Module& module, const Options& options) {
   IdMap<std::uint8_t> is_used(module);
   SmallVector<Instruction, 32> pending;
   std::size_t unproven = module.functions().size();
@@ -62,7 +64,7 @@ bool remove_unused(Module& module, bool strips_interface) {
   for (const Id id : module.globals) {
     const Instruction global(&module, id);
     if (global.is_variable()) {
-      if ((is_interface(global) && !strips_interface) || acts_by_existing(global) ||
+      if (is_kept_interface(global, options) || acts_by_existing(global) ||
           global.has_decoration(Decoration::LinkageAttributes))
         use(global);
     } else if (is_extended(global.op())) {
@@ -100,12 +102,10 @@ bool remove_unused(Module& module, bool strips_interface) {
 
 }  // namespace
 
-bool opt_dead_globals(Module& module, const Options& options) {
-  return remove_unused(module, options.strip_unused_interface);
-}
+bool opt_dead_globals(Module& module, const Options& options) { return remove_unused(module, options); }
 
-bool strip_unused_interface(Module& module) {
-  const bool removed = remove_unused(module, true);
+bool strip_unused_interface(Module& module, const Options& options) {
+  const bool removed = remove_unused(module, options);
   // Once off the list, a specialization constant is written only if something uses it.
   const auto has_spec_id = [&](Id id) { return module[id].has_decoration(Decoration::SpecId); };
   return std::erase_if(module.globals, has_spec_id) != 0 || removed;

@@ -4,8 +4,11 @@ add_dependencies(hone_device hone_vulkan_tables)
 hone_target(hone_device)
 target_link_libraries(hone_device PUBLIC hone::core Vulkan::Vulkan Threads::Threads PRIVATE SPIRV-Headers::SPIRV-Headers)
 
-# The loader searches the system's folders by itself, but not an environment that nobody activated.
+# The loader searches the system's folders by itself, but not an environment that nobody activated. The programs and the
+# tests find this link among their private files. It is not installed.
 if(NOT vulkan_prefix MATCHES "^/usr(/local)?$")
-  file(REAL_PATH ${vulkan_prefix}/share/vulkan vulkan_data)
-  set_property(SOURCE instance.cpp PROPERTY COMPILE_DEFINITIONS HONE_VULKAN_DATA="${vulkan_data}")
+  foreach(folder lib tests/lib)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}/hone/${PROJECT_VERSION})
+    file(CREATE_LINK ${vulkan_prefix}/share/vulkan ${PROJECT_BINARY_DIR}/${folder}/hone/${PROJECT_VERSION}/vulkan SYMBOLIC)
+  endforeach()
 endif()

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
+#include <mutex>
 #include <utility>
 
 #include "base/environment.hpp"
+#include "base/private_files.hpp"
 #include "base/text.hpp"
 #include "runtime/device/calls.hpp"
 #include "runtime/device/features.hpp"
@@ -70,14 +73,15 @@ std::vector<VkExtensionProperties> instance_extensions() {
 }  // namespace
 
 void expose_bundled_vulkan() {
-#ifdef HONE_VULKAN_DATA
   // The loader ignores these where the user chose drivers or layers with VK_DRIVER_FILES or VK_LAYER_PATH.
   static std::once_flag once;
   std::call_once(once, [] {
-    append_to_path("VK_ADD_DRIVER_FILES", HONE_VULKAN_DATA "/icd.d");
-    append_to_path("VK_ADD_LAYER_PATH", HONE_VULKAN_DATA "/explicit_layer.d");
+    const std::optional<std::string> link = base::find_private_file("vulkan");
+    if (!link) return;
+    const std::string folder = std::filesystem::canonical(*link).string();
+    append_to_path("VK_ADD_DRIVER_FILES", folder + "/icd.d");
+    append_to_path("VK_ADD_LAYER_PATH", folder + "/explicit_layer.d");
   });
-#endif
 }
 
 Instance::Instance(bool validate) {

@@ -53,11 +53,35 @@ class Writes(FaultTest):
         self.assert_every_program_fails("no/x.spv", "cannot write 'no/x.spv'")
         self.assertIn("Not a directory", self.execute("hone compile a.spv --out-dir old.spv", 1).errors)
 
-    def test_unwritable_folder(self) -> None:
+    def lock_folder(self) -> None:
         self.folder.chmod(0o500)
         if self.execute("test -w .", None).status == 0:
             self.skipTest("this user may write anywhere")
+
+    def test_unwritable_folder(self) -> None:
+        (self.folder / "old.spv").chmod(0o444)
+        self.lock_folder()
         self.assert_every_program_fails("old.spv", "Permission denied")
+        self.assert_every_program_fails("new.spv", "Permission denied")
+
+    def test_writable_file_in_an_unwritable_folder(self) -> None:
+        self.lock_folder()
+        self.execute("hone compile a.spv -o new.spv -MF old.spv", 1)
+        self.max_file_size = 40
+        self.assert_every_program_fails("old.spv", "File too large")
+        self.max_file_size = None
+        for program in PROGRAMS:
+            self.write("old.spv", "longer than any module" * 100)
+            self.assertEqual(self.execute(f"{program} a.spv -o old.spv").errors, "")
+            self.assertEqual(self.read("old.spv"), self.execute(f"{program} a.spv -o -").output)
+
+    def test_replacing_a_read_only_file_is_noted(self) -> None:
+        self.write("a.frag", fragment("0"))
+        (self.folder / "old.spv").chmod(0o444)
+        for line in (*(f"{program} a.spv" for program in PROGRAMS), "hone-glslang -V --quiet a.frag"):
+            self.assertRegex(self.execute(f"{line} -o old.spv").errors, "old.spv: .*was read-only")
+            self.assertEqual((self.folder / "old.spv").stat().st_mode & 0o777, 0o444)
+        self.assertEqual(self.read("old.spv"), self.execute(f"{line} -o -").output)
 
     def test_outputs_of_one_input_stand_or_fall_together(self) -> None:
         self.max_file_size = 40  # room for a dependency file alone

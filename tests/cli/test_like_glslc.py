@@ -31,6 +31,8 @@ INPUTS = {
     "text.spvasm": assembly(),
 }
 
+ID_BOUNDS = "\n".join(f"a.vert -fmax-id-bound={rest}" for rest in ("4", "4 -O", "5000000 -O", "many"))
+
 COMMANDS = f"""
 a.vert
 a.vert -o x
@@ -88,6 +90,7 @@ a.vert -mfmt=bin
 a.vert -mfmt=c -S
 limit.frag '-flimit=MaxDrawBuffers 3'
 limit.frag -flimit=Nope
+limit.frag
 auto.frag
 auto.frag {AUTO}
 auto.frag {AUTO} -fauto-combined-image-sampler
@@ -96,6 +99,7 @@ auto.frag {AUTO} -ftexture-binding-base 10 -fsampler-binding-base 20 -fimage-bin
 packed.frag -fhlsl-offsets --target-env=vulkan1.1
 a.vert -fnan-clamp -finvert-y
 a.vert {"-fpreserve-bindings" if GLSLANG_MAJOR > 12 else ""}
+{ID_BOUNDS if GLSLANG_MAJOR > 12 else "a.vert"}
 missing.vert
 a.vert -Wall
 a.vert -o
@@ -176,6 +180,17 @@ class LikeGlslc(ProgramTest):
         self.write("limits", self.execute("hone-glslc --show-limits").output)
         self.assertIn(b"\nMaxDrawBuffers ", self.read("limits"))
         self.execute("hone-glslc -flimit-file limits a.vert")
+
+    @unittest.skipUnless(os.path.exists(GLSLC), "glslc is not installed")
+    def test_the_default_limits_are_those_of_glslc(self) -> None:
+        ours, theirs = (set(self.execute(f"{name} --show-limits").text.splitlines()) for name in ("hone-glslc", GLSLC))
+        self.assertGreater(len(theirs), 80)
+        self.assertLessEqual(theirs, ours)
+
+    def test_a_shader_that_needs_the_higher_limits_of_glslang_compiles(self) -> None:
+        self.write("wide.frag", fragment("table[20]", "float table[gl_MaxDrawBuffers];"))
+        self.assertEqual(self.execute("hone-glslc wide.frag").errors, "")
+        self.assertIn("out of range", self.execute("hone-glslc wide.frag '-flimit=MaxDrawBuffers 8'", 1).errors)
 
     def test_what_is_not_supported_is_an_error(self) -> None:
         for flags in ("-x hlsl", "--target-env=opengl", "-fhlsl-iomap", "-fresource-set-binding t0 1 2"):

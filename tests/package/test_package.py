@@ -45,15 +45,29 @@ class Package(unittest.TestCase):
         return source, build
 
     def test_programs_need_nothing_from_the_checkout(self) -> None:
-        for name in ("hone", "hone-glslc", "hone-opt"):
-            self.assertTrue(run(self.prefix / "bin" / name, "--version").startswith(name))
+        for name in ("hone", "hone-glslc", "hone-glslang", "hone-opt"):
+            self.assertRegex(run(self.prefix / "bin" / name, "--version"), f"(?m)^{name} ")
             libraries = run("ldd", self.prefix / "bin" / name, LD_LIBRARY_PATH="")
             self.assertNotRegex(libraries, f"not found|{re.escape(str(HERE.parents[1]))}/")
             self.assertIn("\\-Os", (self.prefix / f"share/man/man1/{name}.1").read_text())
 
+    def test_drivers_are_not_looked_for_where_it_was_built(self) -> None:
+        script = '"$0" exec -- env | grep ^VK_ADD_DRIVER_FILES; true'
+        self.assertEqual(run("env", "-u", "VK_ADD_DRIVER_FILES", "sh", "-c", script, self.prefix / "bin/hone"), "")
+
+    def test_libshaderc_stands_apart_under_both_names(self) -> None:
+        found = sorted(self.prefix.rglob("libshaderc*.so.1"))
+        self.assertEqual([path.name for path in found], ["libshaderc.so.1", "libshaderc_shared.so.1"])
+        for path in found:
+            self.assertEqual(path.parent.name, "hone-shaderc")
+            libraries = run("ldd", path, LD_LIBRARY_PATH="")
+            self.assertNotRegex(libraries, f"not found|{re.escape(str(HERE.parents[1]))}/")
+
     def test_layer_loads(self) -> None:
         hone = self.prefix / "bin/hone"
-        log = run("sh", "-c", '"$0" exec -- "$0" devices 2>&1', hone, VK_LOADER_DEBUG="layer")
+        drivers = ":".join(map(str, BUILD.glob("lib/hone/*/vulkan/icd.d")))
+        script = '"$0" exec -- "$0" devices 2>&1'
+        log = run("sh", "-c", script, hone, VK_LOADER_DEBUG="layer", VK_ADD_DRIVER_FILES=drivers)
         self.assertRegex(log, f"Loading layer library {re.escape(str(self.prefix))}/.*libVkLayer_hone.so")
 
     def test_completion(self) -> None:

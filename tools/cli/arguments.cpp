@@ -3,6 +3,7 @@
 #include <charconv>
 #include <utility>
 
+#include "base/stray_characters.hpp"
 #include "tools/cli/terminal.hpp"
 
 namespace hone::tools {
@@ -38,7 +39,8 @@ std::optional<std::string> Arguments::joined_value(std::string_view name) {
 }
 
 const std::string& Arguments::operand() {
-  if (peek().size() > 1 && peek()[0] == '-') throw UsageError("unknown argument: '" + peek() + "'");
+  if (peek().size() > 1 && peek()[0] == '-')
+    throw UsageError("unknown argument: '" + peek() + "'" + base::mention_stray_character(peek()));
   return take();
 }
 

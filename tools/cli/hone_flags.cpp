@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/pass_through.hpp"
 #include "base/environment.hpp"
 #include "base/text.hpp"
 #include "tools/cli/optimizer_flags.hpp"
@@ -17,6 +18,8 @@ bool parse_hone_flag(Arguments& arguments, CompileOptions& options) {
     return parse_optimizer_flag(arguments, options) || parse_pass_debugging_flag(arguments, options) ||
            arguments.flag("--strip-debug", options.strip_debug) ||
            arguments.flag("--strip-unused-interface", options.strip_unused_interface) ||
+           arguments.flag("--keep-unused-outputs", options.keep_unused_outputs) ||
+           arguments.flag("--keep-unused-bindings", options.keep_unused_bindings) ||
            arguments.flag("-Werror=passthrough", options.passthrough_is_error);
   }
   return true;
@@ -35,6 +38,17 @@ void apply_environment_options(CompileOptions& options) try {
   throw UsageError(std::string("HONE_OPTIONS: ") + error.what());
 }
 
+bool changes_module(const Options& options) {
+  Options lenient = options;
+  lenient.passthrough_is_error = false;
+  return options.level != OptimizationLevel::none || options.passes || options.strip_debug ||
+         options.strip_unused_interface || !may_pass_through(lenient);
+}
+
+void strip_interface_as_spirv_opt(Options& options) {
+  options.strip_unused_interface = options.keep_unused_outputs = true;
+}
+
 std::string hone_flags_help() {
   std::string_view optimizer = optimizer_flags_help;
   base::take_line(optimizer);  // the levels, whose default differs
@@ -42,6 +56,8 @@ std::string hone_flags_help() {
          R"(  --specialize ID=VALUE     Freeze a specialization constant
   --strip-debug             Remove names and debug instructions
   --strip-unused-interface  Remove unused inputs, outputs, bindings and constants
+  --keep-unused-outputs, --keep-unused-bindings
+                            Except those
   --skip-validation         Validate nothing
   -Werror=passthrough       Fail where a module would be written unchanged
   --passes=, --print-after=, --time-passes, --verify-each

@@ -15,6 +15,12 @@ bool parse_hone_flag(Arguments& arguments, CompileOptions& options);
 // Throws UsageError.
 void apply_environment_options(CompileOptions& options);
 
+// Whether the options ask for more than glslang's module as it is.
+bool changes_module(const Options& options);
+
+// What the originals' optimizer removes of the interface: the unused part, but for outputs.
+void strip_interface_as_spirv_opt(Options& options);
+
 // The end of a stand-in's --help.
 std::string hone_flags_help();
 

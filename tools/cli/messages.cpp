@@ -54,6 +54,10 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+Diagnostic read_only_note(const std::string& path) {
+  return {Severity::note, "this file was read-only, and has been replaced", {path}};
+}
+
 std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style) {
   std::string text = paint(format_place(diagnostic.location, !style.like_glslc) + ":", bold, style) + " ";
   switch (diagnostic.severity) {

@@ -16,6 +16,9 @@ struct MessageStyle {
 // Control characters from a shader or a file's name must not drive the terminal.
 std::string printable(std::string_view text);
 
+// For an output that base::write_outputs() found read-only.
+Diagnostic read_only_note(const std::string& path);
+
 // The message, the source line with a caret, and the include chain. Ends with a newline.
 std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style = {});
 

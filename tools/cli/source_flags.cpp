@@ -9,12 +9,6 @@
 namespace hone::tools {
 namespace {
 
-std::optional<std::uint32_t> minor_version(std::string_view name, std::string_view prefix, std::uint32_t newest) {
-  if (name.size() != prefix.size() + 1 || !name.starts_with(prefix)) return std::nullopt;
-  const std::uint32_t minor = name.back() - '0';
-  return minor <= newest ? std::optional(minor) : std::nullopt;
-}
-
 Define parse_define(const std::string& text) {
   const std::size_t equals = text.find('=');
   Define define{text.substr(0, equals), equals == std::string::npos ? "" : text.substr(equals + 1)};
@@ -81,6 +75,12 @@ bool parse_glsl_flag(Arguments& arguments, GlslOptions& glsl) {
 
 }  // namespace
 
+std::optional<std::uint32_t> minor_version(std::string_view name, std::string_view prefix, std::uint32_t newest) {
+  if (name.size() != prefix.size() + 1 || !name.starts_with(prefix)) return std::nullopt;
+  const std::uint32_t minor = name.back() - '0';
+  return minor <= newest ? std::optional(minor) : std::nullopt;
+}
+
 void parse_target_environment(std::string_view name, CompileOptions& options) {
   if (name == "vulkan1.1spv1.4") {
     options.vulkan_minor = 1;
@@ -88,6 +88,11 @@ void parse_target_environment(std::string_view name, CompileOptions& options) {
     return;
   }
   options.vulkan_minor = name == "vulkan" ? 0 : minor_version(name, "vulkan1.", spirv::newest_vulkan_minor);
+  if (name.starts_with("spirv1.")) {
+    throw UsageError("invalid value '" + std::string(name) +
+                     "' in '--target-env', which only glslang and hone-glslang take; use --target-spv=spv" +
+                     std::string(name.substr(5)));
+  }
   if (!options.vulkan_minor) {
     throw UsageError("invalid value '" + std::string(name) +
                      "' in '--target-env'; Hone compiles for Vulkan only: vulkan1.0 to vulkan1.4");

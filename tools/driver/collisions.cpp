@@ -73,6 +73,12 @@ void refuse_collisions(std::span<const Job> jobs) {
   }
 }
 
+void refuse_one_file_for_two(const std::string& output, const std::string& other) {
+  PathResolver paths;
+  const std::string file = paths.resolve(output);
+  if (!file.empty() && file == paths.resolve(other)) throw UsageError("two outputs would both be '" + output + "'");
+}
+
 void refuse_overwriting(std::span<const std::string> inputs, const std::string& output) {
   std::error_code error;
   if (inputs.empty() || output == "-" || !fs::is_regular_file(output, error)) return;

@@ -2,18 +2,26 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdio>
 #include <stdexcept>
+
+#include "base/text.hpp"
 
 namespace hone::tools {
 
-std::string format_words(std::span<const std::uint32_t> words) {
+namespace {
+
+bool lists(std::string_view words, std::string_view word) {
+  return std::ranges::count(base::split(words, ' '), word) != 0;
+}
+
+}  // namespace
+
+std::string format_words(std::span<const std::uint32_t> words, std::size_t per_line, std::string_view line_break) {
   std::string text;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i != 0) text += i % 4 == 0 ? ",\n" : ",";
-    char number[sizeof "0x00000000"];
-    std::snprintf(number, sizeof number, "0x%08x", words[i]);
-    text += number;
+    if (i != 0) text += i % per_line == 0 ? line_break : ",";
+    text += "0x";
+    for (int shift = 28; shift >= 0; shift -= 4) text += "0123456789abcdef"[words[i] >> shift & 0xf];
   }
   return text;
 }
@@ -21,6 +29,24 @@ std::string format_words(std::span<const std::uint32_t> words) {
 bool is_c_identifier(std::string_view name) {
   return !name.empty() && std::isdigit(static_cast<unsigned char>(name[0])) == 0 &&
          std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+bool is_c_keyword(std::string_view name) {
+  return lists(
+      "auto break case char const continue default do double else enum extern float for goto if inline int long "
+      "register restrict return short signed sizeof static struct switch typedef union unsigned void volatile while "
+      "_Alignas _Alignof _Atomic _Bool _Complex _Generic _Imaginary _Noreturn _Static_assert _Thread_local",
+      name);
+}
+
+bool is_cpp_keyword(std::string_view name) {
+  return lists(
+      "alignas alignof and and_eq asm bitand bitor bool catch char8_t char16_t char32_t class co_await co_return "
+      "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export "
+      "false friend mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+      "reinterpret_cast requires static_assert static_cast template this thread_local throw true try typeid typename "
+      "using virtual wchar_t xor xor_eq",
+      name);
 }
 
 std::string format_c_array(std::string_view name, std::span<const std::uint32_t> words) {

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdio>
 #include <functional>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -17,6 +15,8 @@
 #include "base/machine.hpp"
 #include "spirv/binary.hpp"
 #include "tools/cli/arguments.hpp"
+#include "tools/cli/like_shaderc.hpp"
+#include "tools/cli/pass_times.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/driver/collisions.hpp"
 #include "tools/driver/formats.hpp"
@@ -62,7 +62,23 @@ struct Products {
   std::vector<std::string> included_files;
 };
 
-std::optional<Products> produce(const Job& job, const api::Host& host, Outcome& outcome) {
+frontend::GlslFront preferring(const std::string& limits, const frontend::GlslFront& glslang) {
+  return [&](const frontend::GlslRequest& request, frontend::Sources& sources) {
+    frontend::GlslRequest preferred = request;
+    preferred.glsl.limits.insert(0, limits);
+    frontend::GlslOutput first = glslang(preferred, sources);
+    const auto blames_a_line = [](const Diagnostic& it) {
+      return it.severity == Severity::error && it.location.line != 0;
+    };
+    if (std::ranges::none_of(first.diagnostics, blames_a_line)) return first;
+    frontend::GlslOutput second = glslang(request, sources);
+    return base::has_errors(second.diagnostics) ? first : second;
+  };
+}
+
+std::optional<Products> produce(const Job& job, const api::Host& given_host, Outcome& outcome) {
+  api::Host host = given_host;
+  if (!job.preferred_limits.empty()) host.glslang = preferring(job.preferred_limits, given_host.glslang);
   std::string bytes = base::read_input(job.input);
   if (job.rewrite_input) bytes = job.rewrite_input(bytes);
   if (job.format == OutputFormat::preprocessed || job.format == OutputFormat::dependencies) {
@@ -73,6 +89,7 @@ std::optional<Products> produce(const Job& job, const api::Host& host, Outcome& 
     return Products{std::move(*result.text), {}, std::move(result.included_files)};
   }
   CompileResult result = api::compile(bytes, display_name(job), job.options, host);
+  if (job.max_id_bound) enforce_id_bound(result, *job.max_id_bound, display_name(job));
   outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
   if (!result.ok()) return std::nullopt;
   return Products{format_module(job, result.spirv),
@@ -80,8 +97,7 @@ std::optional<Products> produce(const Job& job, const api::Host& host, Outcome& 
                   std::move(result.included_files)};
 }
 
-// Returns what is for standard output.
-std::string write_products(const Job& job, const Products& products) {
+void write_products(const Job& job, const Products& products, Outcome& outcome) {
   const std::string rule = job.depfile.empty() ? "" : make_rule(job, products.included_files);
   std::vector<base::Output> files;
   std::string standard_output;
@@ -95,14 +111,14 @@ std::string write_products(const Job& job, const Products& products) {
       files.push_back(output);
     }
   }
-  base::write_outputs(files);
-  return standard_output;
+  for (const std::string& path : base::write_outputs(files)) outcome.diagnostics.push_back(read_only_note(path));
+  outcome.standard_output = std::move(standard_output);
 }
 
 Outcome run_job(const Job& job, const api::Host& host) {
   Outcome outcome;
   try {
-    if (const auto products = produce(job, host, outcome)) outcome.standard_output = write_products(job, *products);
+    if (const auto products = produce(job, host, outcome)) write_products(job, *products, outcome);
   } catch (const std::bad_alloc&) {
     base::add_error(outcome.diagnostics, display_name(job), "out of memory");
   } catch (const std::exception& error) {
@@ -139,18 +155,12 @@ class Reporter {
 
   int finish() {
     progress_.clear();
-    if (!pass_times_.empty()) print_pass_times();
+    pass_times_.print();
     if (style_.like_glslc) print_error(format_counts(warnings_, errors_));
     return errors_ == 0 ? 0 : exit_failure;
   }
 
  private:
-  struct PassTime {
-    double seconds = 0;
-    unsigned runs = 0;
-    unsigned useful_runs = 0;
-  };
-
   void print(const Job& job, Outcome& outcome) {
     if (!outcome.standard_output.empty()) {
       progress_.clear();
@@ -170,22 +180,7 @@ class Reporter {
       progress_.clear();
       print_error(text);
     }
-    for (const PassRecord& record : outcome.passes) {
-      PassTime& time = pass_times_[record.name];
-      time = {time.seconds + record.seconds, time.runs + 1, time.useful_runs + record.made_progress};
-    }
-  }
-
-  void print_pass_times() const {
-    std::vector<std::pair<std::string, PassTime>> rows(pass_times_.begin(), pass_times_.end());
-    std::ranges::sort(rows, [](const auto& a, const auto& b) { return a.second.seconds > b.second.seconds; });
-    double total = 0;
-    std::fprintf(stderr, "%-28s %10s %8s %9s\n", "pass", "ms", "runs", "progress");
-    for (const auto& [name, time] : rows) {
-      std::fprintf(stderr, "%-28s %10.3f %8u %9u\n", name.c_str(), time.seconds * 1e3, time.runs, time.useful_runs);
-      total += time.seconds;
-    }
-    std::fprintf(stderr, "%-28s %10.3f\n", "total", total * 1e3);
+    pass_times_.add(outcome.passes);
   }
 
   std::span<const Job> jobs_;
@@ -194,7 +189,7 @@ class Reporter {
   std::vector<std::optional<Outcome>> waiting_;
   std::size_t next_ = 0;
   ProgressLine progress_;
-  std::map<std::string, PassTime> pass_times_;
+  PassTimes pass_times_;
   unsigned errors_ = 0;
   unsigned warnings_ = 0;
 };

@@ -32,6 +32,9 @@ struct Job {
   std::string reflection_file;
   // Changes the input's bytes before they are compiled.
   std::function<std::string(std::string_view)> rewrite_input;
+  // Limits that take the place of glslang's defaults, except for a shader that compiles only without them.
+  std::string preferred_limits;
+  std::optional<std::uint32_t> max_id_bound;
 };
 
 // Runs the jobs on `threads` threads (0: one per core) and returns the exit status. A failure stops no other job.

@@ -6,11 +6,12 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "spirv/stage.hpp"
-#include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/hone_flags.hpp"
+#include "tools/cli/like_shaderc.hpp"
 #include "tools/cli/source_flags.hpp"
 #include "tools/driver/formats.hpp"
 #include "tools/driver/job.hpp"
-#include "tools/resident/client.hpp"
+#include "tools/glslang/flags.hpp"
 
 namespace hone::tools {
 namespace {
@@ -42,9 +43,8 @@ Compiles GLSL to SPIR-V, with glslc's command line. "-" is standard input or out
                             Turn textures into combined image samplers
   -fubo-binding-base [STAGE] N
                             Add N to bindings; likewise -fssbo-, -fimage-, -ftexture- and -fsampler-binding-base
-  -fhlsl-offsets, -finvert-y, -fnan-clamp, -fpreserve-bindings, -fentry-point=NAME
+  -fhlsl-offsets, -finvert-y, -fnan-clamp, -fpreserve-bindings, -fmax-id-bound=N, -fentry-point=NAME
                             As in glslc
-  --skip-validation         Do not validate what -O and -Os write
   --version, --help
 )";
 
@@ -66,15 +66,14 @@ struct Request {
   std::string answer;  // printed in place of compiling
 };
 
-// These act on HLSL only, in glslc too, or ask for what Hone always does.
+// These act on HLSL only, in glslc too.
 bool skip_flag_without_effect(Arguments& arguments) {
   if (const auto value = arguments.value("-fuav-binding-base")) {
     parse_number(spirv::stage_from_name(*value) && !arguments.empty() ? arguments.take() : *value,
                  "-fuav-binding-base");
     return true;
   }
-  return arguments.value("-fentry-point") || arguments.flag("-fpreserve-bindings") ||
-         arguments.flag("-fhlsl-16bit-types");
+  return arguments.value("-fentry-point") || arguments.flag("-fhlsl-16bit-types");
 }
 
 void refuse_unsupported_flag(const std::string& flag) {
@@ -113,28 +112,32 @@ Request parse(Arguments arguments) {
   Request request;
   CompileOptions& options = request.job.options;
   options.level = OptimizationLevel::none;
+  request.job.preferred_limits = format_limits(shaderc_limits());
   while (!arguments.empty() && request.answer.empty()) {
     if (parse_output_flag(arguments, request) || parse_source_flag(arguments, options) ||
-        parse_level_flag(arguments, options) || skip_flag_without_effect(arguments)) {
+        parse_hone_flag(arguments, options) || skip_flag_without_effect(arguments) ||
+        arguments.flag("-fpreserve-bindings", options.keep_unused_bindings)) {
       continue;
     }
     if (arguments.flag("--help") || arguments.flag("-h")) {
-      request.answer = help;
+      request.answer = std::string(help) + hone_flags_help();
     } else if (arguments.flag("--version")) {
       request.answer = "hone-glslc " + std::string(version()) + "\n\nTarget: SPIR-V 1.0\n";
-    } else if (arguments.flag("--skip-validation")) {
-      options.validate = false;
+    } else if (const auto bound = arguments.value("-fmax-id-bound")) {
+      request.job.max_id_bound = parse_number(*bound, "-fmax-id-bound");
     } else if (arguments.flag("--show-limits")) {
-      request.answer = resident::default_glsl_limits();
+      request.answer = request.job.preferred_limits;
     } else if (const auto language = arguments.joined_value("-x")) {
       if (*language == "hlsl") throw UsageError("HLSL is not supported: compile it with dxc -spirv, then run hone-opt");
       if (*language != "glsl") throw UsageError("language not recognized: '" + *language + "'");
       options.glsl.ignore_file_extension = true;
     } else {
       refuse_unsupported_flag(arguments.peek());
+      glslang::refuse_glslang_flag(arguments);
       request.inputs.push_back({arguments.operand(), options.stage, options.glsl.ignore_file_extension});
     }
   }
+  if (request.answer.empty()) apply_environment_options(options);
   return request;
 }
 
@@ -170,7 +173,8 @@ Job make_job(const Input& input, const Request& request) {
   job.options.stage = input.stage;
   job.options.glsl.ignore_file_extension = input.is_glsl;
   // glslc validates only what it optimizes, and some builds take any message for a failure.
-  job.options.translate_only = job.options.level == OptimizationLevel::none;
+  job.options.translate_only = !changes_module(job.options);
+  if (job.options.translate_only) job.max_id_bound.reset();
   job.format = request.disassembles ? OutputFormat::assembly : request.word_format.value_or(OutputFormat::binary);
 
   const std::string compiled = job.output.empty() ? compiled_name(input.path, request) : job.output;

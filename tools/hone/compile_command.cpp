@@ -4,12 +4,14 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "spirv/stage.hpp"
 #include "tools/cli/hone_flags.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/source_flags.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/driver/formats.hpp"
 #include "tools/driver/job.hpp"
+#include "tools/glslang/flags.hpp"
 #include "tools/hone/commands.hpp"
 
 namespace hone::tools {
@@ -39,6 +41,8 @@ constexpr std::string_view help_after_optimizer =
     R"(  --specialize ID=VALUE     Freeze a specialization constant
   --strip-debug             Remove names and debug instructions
   --strip-unused-interface  Remove unused inputs, outputs, bindings and constants
+  --keep-unused-outputs, --keep-unused-bindings
+                            Except those
 
 Output:
   -o FILE                   For one input
@@ -79,6 +83,13 @@ void set_format(Job& job, OutputFormat format) {
   job.format = format;
 }
 
+void refuse_stage_after_assembly_flag(const Arguments& arguments) {
+  std::error_code error;
+  if (arguments.empty() || !spirv::stage_from_name(arguments.peek()) || fs::exists(arguments.peek(), error)) return;
+  throw UsageError("-S writes assembly, and names a stage only for glslang and hone-glslang; use -fshader-stage=" +
+                   arguments.peek());
+}
+
 bool parse_output_flag(Arguments& arguments, Request& request) {
   Job& job = request.job;
   if (const auto output = arguments.joined_value("-o")) {
@@ -86,9 +97,13 @@ bool parse_output_flag(Arguments& arguments, Request& request) {
   } else if (const auto folder = arguments.value("--out-dir")) {
     request.output_folder = *folder;
   } else if (arguments.flag("-S")) {
+    refuse_stage_after_assembly_flag(arguments);
     set_format(job, OutputFormat::assembly);
   } else if (const auto name = arguments.value("--vn")) {
     if (!is_c_identifier(*name)) throw UsageError("--vn needs a C identifier, not '" + *name + "'");
+    if (is_c_keyword(*name) || is_cpp_keyword(*name)) {
+      throw UsageError("--vn needs a C identifier, and '" + *name + "' is a keyword of C or C++");
+    }
     set_format(job, OutputFormat::c_array);
     job.array_name = *name;
   } else if (const auto reflection = arguments.value("--reflect")) {
@@ -119,6 +134,7 @@ void parse(Arguments arguments, Request& request) {
     } else if (arguments.flag("--")) {
       while (!arguments.empty()) request.inputs.push_back(arguments.take());
     } else {
+      glslang::refuse_glslang_flag(arguments);
       request.inputs.push_back(arguments.operand());
     }
   }

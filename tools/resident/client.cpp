@@ -37,9 +37,11 @@ const std::optional<std::string>& helper_program() {
   return path;
 }
 
-const Plugin& plugin() {
-  static const auto* loaded = static_cast<const Plugin*>(base::load_private_symbol("hone-glslang.so", "hone_glslang"));
-  return *loaded;
+// For these glslang prints, or asks for the current folder, and a helper has neither of ours.
+bool needs_this_process(const frontend::GlslRequest& request) {
+  using frontend::Switch;
+  return request.program &&
+         (request.program->has(Switch::dump_reflection) || request.program->has(Switch::absolute_paths));
 }
 
 // Commands share a helper only if each would have started the same one.
@@ -99,7 +101,7 @@ Client::~Client() = default;
 
 GlslOutput Client::run(const frontend::GlslRequest& request, frontend::Sources& sources) {
   const Task task{request, sources, Budget::from_environment()};
-  if (helper_program()) {
+  if (helper_program() && !needs_this_process(request)) {
     if (auto output = ask_resident(task)) return std::move(*output);
     if (auto output = ask_own_helper(task)) return std::move(*output);
   }
@@ -160,6 +162,9 @@ GlslOutput Client::run_here(const Task& task) const {
   return run_within(task.budget, std::move(last_words), plugin().run, task.request, task.sources);
 }
 
-std::string default_glsl_limits() { return plugin().default_limits(); }
+const Plugin& plugin() {
+  static const auto* loaded = static_cast<const Plugin*>(base::load_private_symbol("hone-glsl.so", "hone_glsl"));
+  return *loaded;
+}
 
 }  // namespace hone::resident

@@ -43,7 +43,4 @@ class Client {
   std::vector<std::unique_ptr<OwnHelper>> idle_helpers_;
 };
 
-// frontend::default_glsl_limits(), for a program that does not link glslang.
-std::string default_glsl_limits();
-
 }  // namespace hone::resident

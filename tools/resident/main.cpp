@@ -1,7 +1,7 @@
 // hone-resident: glslang for Hone's programs, which start it with a socket.
 //
 //   hone-resident                                answers the one caller at the socket's other end
-//   hone-resident PATH VERSION IDLE_SECONDS      listens, with the tables of that GLSL version
+//   hone-resident PATH TABLES IDLE_SECONDS       listens, with those tables of built-ins
 
 #include <cstdio>
 
@@ -10,15 +10,10 @@
 #include "frontend/glsl/glsl.hpp"
 #include "tools/resident/conversation.hpp"
 #include "tools/resident/server.hpp"
+#include "tools/resident/tables.hpp"
 
 namespace hone::resident {
 namespace {
-
-void build_tables(const std::string& version) {
-  CompileOptions options;
-  options.glsl.standard = version;
-  frontend::compile_glsl("void main() {}", "empty.vert", options);
-}
 
 void run(std::span<char*> arguments) {
   const bool listens = arguments.size() == 3;
@@ -29,7 +24,7 @@ void run(std::span<char*> arguments) {
     for (base::Channel caller(std::move(socket));;) answer(caller, frontend::run_glslang);
   }
   base::Listener listener(std::move(socket), arguments[0]);
-  build_tables(arguments[1]);
+  build_tables(arguments[1], frontend::run_glslang);
   serve(listener, std::chrono::seconds(std::stoul(arguments[2])), frontend::run_glslang);
 }
 

@@ -1,4 +1,4 @@
-// glslang as a library that a program loads, where it cannot start a helper.
+// glslang as a library that a program loads, where it cannot start a helper or needs none.
 #pragma once
 
 #include <string>
@@ -7,10 +7,15 @@
 
 namespace hone::resident {
 
-// The type of the library's one symbol, hone_glslang.
+// The type of the library's one symbol, hone_glsl.
 struct Plugin {
   RunGlslang run;
   std::string (*default_limits)();
+  std::string (*versions)();
+  std::string (*readable_form)(const spirv::Words&);
 };
+
+// Loads it on first use. Throws std::runtime_error.
+const Plugin& plugin();
 
 }  // namespace hone::resident

@@ -30,9 +30,20 @@ HONE_WIRE_STRUCT(GlslOptions, standard, limits, auto_bind_uniforms, auto_map_loc
 HONE_WIRE_STRUCT(Location, file, line, column)
 HONE_WIRE_STRUCT(Diagnostic, severity, message, location, source_line, included_from)
 HONE_WIRE_STRUCT(frontend::SourceFile, name, identity, text)
+HONE_WIRE_STRUCT(frontend::BindingShift, resource, stage, set, base)
+HONE_WIRE_STRUCT(frontend::ResourceSet, stage, words)
+HONE_WIRE_STRUCT(frontend::BlockBacking, block, backing)
+HONE_WIRE_STRUCT(frontend::ImplicitBlock, name, set, binding)
+HONE_WIRE_STRUCT(frontend::Unit, name, stage)
+HONE_WIRE_STRUCT(frontend::ProgramRequest, units, switches, preamble, processes, limits_file, source_entry_point,
+                 glsl_version, reflection_options, shifts, resource_sets, backings, uniform_block, counter_block,
+                 omits_source_text, command_line, current_folder)
 HONE_WIRE_STRUCT(frontend::GlslRequest, task, stage, vulkan_minor, spirv_minor, defines, debug_info, source_debug_info,
-                 glsl)
-HONE_WIRE_STRUCT(frontend::GlslOutput, spirv, preprocessed, diagnostics, included_files)
+                 glsl, relaxed_rules, entry_point, ignores_file_name, default_stage, program)
+HONE_WIRE_STRUCT(frontend::UnitOutput, log, preprocessed)
+HONE_WIRE_STRUCT(frontend::StageModule, stage, spirv, log)
+HONE_WIRE_STRUCT(frontend::ProgramOutput, limits_log, units, link_log, has_compiled, has_linked, modules, generator)
+HONE_WIRE_STRUCT(frontend::GlslOutput, spirv, preprocessed, diagnostics, included_files, lacks_stage, program)
 #undef HONE_WIRE_STRUCT
 
 template <typename T>
