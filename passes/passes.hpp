@@ -14,6 +14,10 @@ bool lower_local_copies(ir::Module& module);
 bool lower_private_to_local(ir::Module& module);
 bool lower_returns(ir::Module& module);
 bool lower_vars_to_ssa(ir::Module& module);
+bool lower_outputs_to_locals(ir::Module& module);
+bool lower_early_exits(ir::Module& module);
+bool lower_switches(ir::Module& module);
+bool lower_switch_phis(ir::Module& module);
 bool lower_for_driver(ir::Module& module, const Options& options, Result& result);
 
 bool opt_inline(ir::Module& module, Goal goal);
@@ -22,7 +26,16 @@ bool opt_split_aggregates(ir::Module& module);
 bool opt_constant_data(ir::Module& module);
 bool opt_constant_folding(ir::Module& module);
 bool opt_conditional_constants(ir::Module& module);
-bool opt_simplify(ir::Module& module);
+bool opt_simplify(ir::Module& module, Goal goal);
+bool opt_ranges(ir::Module& module, Goal goal);
+bool opt_reassociate(ir::Module& module);
+bool opt_uniform_subgroups(ir::Module& module);
+bool opt_forward_copies(ir::Module& module);
+bool opt_narrow_loads(ir::Module& module, Goal goal);
+bool opt_memory_across_branches(ir::Module& module);
+bool opt_common_arms(ir::Module& module);
+bool opt_sink(ir::Module& module);
+bool opt_merge_functions(ir::Module& module);
 bool opt_dead_code(ir::Module& module);
 bool opt_dead_components(ir::Module& module);
 bool opt_dead_stores(ir::Module& module);
@@ -31,7 +44,7 @@ bool opt_dead_globals(ir::Module& module, const Options& options);
 bool opt_if_to_select(ir::Module& module, Goal goal);
 bool opt_loop_unroll(ir::Module& module, Goal goal);
 bool opt_loop_invariants(ir::Module& module);
-bool opt_compact_branches(ir::Module& module);
+bool opt_compact_branches(ir::Module& module, Goal goal);
 bool opt_capabilities(ir::Module& module);
 
 bool strip_debug(ir::Module& module);
@@ -75,6 +88,19 @@ bool legalize(ir::Module& module);
   OPTIONAL(opt_capabilities)            \
   OPTIONAL(opt_compact_branches)        \
   OPTIONAL(lower_for_driver)            \
+  OPTIONAL(lower_outputs_to_locals)     \
+  OPTIONAL(lower_early_exits)           \
+  OPTIONAL(lower_switches)              \
+  OPTIONAL(lower_switch_phis)           \
+  OPTIONAL(opt_ranges)                  \
+  OPTIONAL(opt_reassociate)             \
+  OPTIONAL(opt_uniform_subgroups)       \
+  OPTIONAL(opt_forward_copies)          \
+  OPTIONAL(opt_narrow_loads)            \
+  OPTIONAL(opt_memory_across_branches)  \
+  OPTIONAL(opt_common_arms)             \
+  OPTIONAL(opt_sink)                    \
+  OPTIONAL(opt_merge_functions)         \
   REQUIRED(strip_debug)                 \
   REQUIRED(select_entry_point)          \
   REQUIRED(specialize)                  \

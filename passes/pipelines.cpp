@@ -30,10 +30,20 @@ void clean_up(PassRunner& run) {
 
 bool has_callees(ir::Module& module) { return module.functions().size() > module.entry_points.size(); }
 
+// A switch that is then left only at the ends of its cases can become selections, or go if it has no cases.
+bool remove_early_exits(PassRunner& run) {
+  if (!run.lower_early_exits()) return false;
+  run.lower_switches();
+  run.opt_dead_control_flow();
+  return true;
+}
+
 // Leaves one function of values, as far as it can. No specialization constant affects this part.
 void flatten(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   if (has_callees(module)) run.opt_dead_globals();
   run.lower_local_copies();
+  // Before the returns, which leave a selection more simply than a switch.
+  if (level != OptimizationLevel::size) run.lower_switches();
   if (has_callees(module)) {
     // Cleaning a callee once is cheaper than cleaning each copy, and shows its true size.
     run.opt_parameters();
@@ -41,34 +51,72 @@ void flatten(PassRunner& run, ir::Module& module, OptimizationLevel level) {
     run.opt_dead_control_flow();
     promote_variables(run);
     if (level == OptimizationLevel::size) clean_up(run);
+    if (level == OptimizationLevel::size && run.opt_merge_functions()) run.opt_dead_globals();
     if (run.opt_inline()) run.opt_dead_globals();
   }
   run.lower_private_to_local();
+  run.lower_outputs_to_locals();
   run.opt_dead_control_flow();
+  if (level != OptimizationLevel::size) remove_early_exits(run);
   promote_variables(run);
 }
 
-void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
-  flatten(run, module, level);
-  // Early, so that the first clean-up covers most of what they do.
-  run.opt_if_to_select();
-  run.opt_loop_invariants();
-  clean_up(run);
+// Folding and unrolling make more arguments constant, and so more calls cheap.
+void inline_again(PassRunner& run, ir::Module& module) {
   if (has_callees(module) && run.opt_parameters()) clean_up(run);
+  if (!has_callees(module) || !run.opt_inline()) return;
+  run.opt_dead_globals();
+  run.lower_private_to_local();
+  run.opt_dead_control_flow();
+  promote_variables(run);
+  clean_up(run);
+}
 
-  // Flattening and hoisting come before unrolling, which then has less to copy.
+// Gives whether it unrolled anything.
+bool unroll_loops(PassRunner& run) {
   bool changed = run.opt_conditional_constants();
   for (int round = 0; round < max_unroll_rounds; ++round) {
+    // Flattening comes first, so that there is less to copy.
     changed |= run.opt_if_to_select();
-    changed |= run.opt_loop_invariants();
     const bool unrolled = run.opt_loop_unroll();
     if (unrolled) run.opt_dead_control_flow();
     if (std::exchange(changed, false) || unrolled) clean_up(run);
-    if (!unrolled) break;
+    if (!unrolled) return round > 0;
   }
-  changed = run.opt_dead_stores();
+  return true;
+}
+
+// What needs the code in its final shape, and is not worth repeating.
+void refine(PassRunner& run, OptimizationLevel level) {
+  bool changed = run.opt_forward_copies();
+  if (changed) run.opt_dead_code();
+  changed |= run.opt_narrow_loads();
+  changed |= run.opt_memory_across_branches();
+  changed |= run.opt_uniform_subgroups();
+  changed |= run.opt_ranges();
+  changed |= run.opt_common_arms();
+  changed |= run.opt_if_to_select();
+  changed |= run.opt_loop_invariants();
+  if (level != OptimizationLevel::size) changed |= run.opt_reassociate();
+  if (changed) clean_up(run);
+}
+
+void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
+  const bool is_for_speed = level != OptimizationLevel::size;
+  flatten(run, module, level);
+  // Early, so that the first clean-up covers most of what it does.
+  run.opt_if_to_select();
+  clean_up(run);
+  inline_again(run, module);
+  if (unroll_loops(run) && is_for_speed) {
+    inline_again(run, module);
+    if (remove_early_exits(run) && promote_variables(run)) clean_up(run);
+  }
+  refine(run, level);
+  bool changed = run.opt_dead_stores();
   changed |= run.opt_dead_components();
   if (changed && run.opt_dead_code()) run.opt_dead_control_flow();
+  if (is_for_speed) run.opt_sink();
 }
 
 bool optimizes(const Options& options) { return !options.passes && options.level != OptimizationLevel::none; }
@@ -107,6 +155,7 @@ void run_after_specializing(PassRunner& run, ir::Module& module, const Options& 
   }
   if (options.strip_unused_interface) run.strip_unused_interface();
   if (optimizes(options)) {
+    if (options.level != OptimizationLevel::size) run.lower_switch_phis();
     run.opt_compact_branches();
     run.opt_dead_globals();
     run.opt_capabilities();

@@ -39,6 +39,22 @@ class Counters {
     SmallVector<std::size_t, 4> operands;
   };
 
+  static bool names_a_component(Value value) {
+    const auto is_in_vector = [](auto access) {
+      return access && access.depth() == 1 && access.composite().type().is_vector() &&
+             access.index() < std::min(access.composite().type().components(), Lanes::capacity);
+    };
+    return is_in_vector(value.as<Extract>()) || is_in_vector(value.as<Insert>());
+  }
+
+  static std::optional<Lanes> compute(Value value, std::span<const Lanes> inputs) {
+    if (const auto extract = value.as<Extract>()) return Lanes{{inputs[0][extract.index()]}, 1, 1, inputs[0].width};
+    if (!value.is(Op::CompositeInsert)) return evaluate(value.op(), value.type(), inputs, value.flags());
+    Lanes result = inputs[1];
+    result.bits[Insert(value).index()] = inputs[0][0];
+    return result;
+  }
+
   std::optional<std::size_t> add(Value value, std::size_t depth) {
     const auto known = std::ranges::find(nodes_, value, &Node::value);
     if (known != nodes_.end()) return known - nodes_.begin();
@@ -49,10 +65,9 @@ class Counters {
       if (!start) return {};
       node.lanes = *start;
     } else {
-      if (!is_pure(value.op()) || value.first_literal() < value.operand_count() || value.operand_count() > 4 ||
-          value.is_pinned())
-        return {};
-      for (std::uint32_t i = 0; i < value.operand_count(); ++i) {
+      if (!is_pure(value.op()) || value.operand_count() > 4 || value.is_pinned()) return {};
+      if (value.first_literal() < value.operand_count() && !names_a_component(value)) return {};
+      for (std::uint32_t i = 0; i < value.first_literal(); ++i) {
         const std::optional<std::size_t> operand = add(value.operand(i), depth + 1);
         if (!operand) return {};
         node.operands.push_back(*operand);
@@ -67,8 +82,7 @@ class Counters {
     for (Node& node : nodes_) {
       if (!is_pure(node.value.op())) continue;
       for (std::size_t i = 0; i < node.operands.size(); ++i) inputs[i] = nodes_[node.operands[i]].lanes;
-      const auto result = evaluate(node.value.op(), node.value.type(), std::span(inputs).first(node.operands.size()),
-                                   node.value.flags());
+      const auto result = compute(node.value, std::span(inputs).first(node.operands.size()));
       if (!result) return false;
       node.lanes = *result;
     }

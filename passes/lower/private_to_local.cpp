@@ -1,4 +1,4 @@
-// Makes a local of each Private variable that only one entry point's own function uses. Any other function may run
+// Makes locals of each Private variable that only the entry points' own functions use. Any other function may run
 // twice and expect the variable to keep its value.
 //
 //   float sum;
@@ -17,7 +17,6 @@ bool lower_private_to_local(Module& module) {
   numbers.assign(globals_of(module, {StorageClass::Private}));
   if (numbers.size() == 0) return false;
   struct Usage {
-    Function owner;
     bool must_stay = false;
     Variable local;
   };
@@ -28,10 +27,8 @@ bool lower_private_to_local(Module& module) {
     const bool is_entry = module.is_entry_point(function);
     for_each_variable_use(function, is_private, [&](const VariableUse& use) {
       Usage& usage = usages[numbers[use.variable]];
-      usage.must_stay |= !is_entry || (usage.owner && usage.owner != function) ||
-                         use.variable.has_decoration(Decoration::LinkageAttributes) ||
+      usage.must_stay |= !is_entry || use.variable.has_decoration(Decoration::LinkageAttributes) ||
                          (use.kind == VariableUse::Kind::other && !use.user.is(Op::CopyMemory));
-      usage.owner = function;
       uses.push_back(use);
     });
   }
@@ -50,18 +47,20 @@ bool lower_private_to_local(Module& module) {
   for (const VariableUse& use : uses) {
     Usage& usage = usages[numbers[use.variable]];
     if (usage.must_stay) continue;
-    if (!usage.local) {
+    const Block entry = use.user.block().function().entry();
+    if (!usage.local || usage.local.block() != entry) {
       // A new id, so that interface lists and debug information see the global go.
       usage.local = Variable(module.clone(use.variable));
       usage.local.set_storage_class(StorageClass::Function);
       localize(usage.local);
-      move_to(usage.local, Cursor::before_block(usage.owner.entry()));
-      use.variable.erase();
+      move_to(usage.local, Cursor::before_block(entry));
       progress = true;
     }
     if (use.is_whole()) use.set(usage.local);
     if (use.kind == VariableUse::Kind::chain) localize(use.user);
   }
+  for (const Variable global : numbers.variables())
+    if (usages[numbers[global]].local) global.erase();
   return progress;
 }
 

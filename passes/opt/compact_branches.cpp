@@ -19,7 +19,8 @@ bool only_branches(Block block) {
 }
 
 // An empty arm becomes an edge, and `if (c) break;` then needs no merge of its own.
-bool skip_empty_arms(Block header, const BlockOrder& order, const Nesting& nest) {
+// Drivers unroll such a loop less often, so only the goal of size takes a break that far.
+bool skip_empty_arms(Block header, const BlockOrder& order, const Nesting& nest, Goal goal) {
   const ConditionalBranch branch(header.terminator());
   const Block merge = header.merge();
   bool progress = false;
@@ -32,6 +33,7 @@ bool skip_empty_arms(Block header, const BlockOrder& order, const Nesting& nest)
     const Block other = branch.target(!outcome);
     if (target == other || arm == other || (!nest.header_of_merge(target) && !nest.continues_outer_loop(target)))
       continue;
+    if (goal == Goal::speed && target != merge) continue;
     branch.set_target(outcome, target);
     rename_incoming(target, arm, header);
     erase_block(arm);
@@ -64,15 +66,15 @@ bool join_continue_target(Block header, const BlockOrder& order, const Nesting& 
 
 }  // namespace
 
-bool opt_compact_branches(Module& module) {
-  const bool skipped = for_each_function(module, Preserves::nothing, [](Function function) {
+bool opt_compact_branches(Module& module, Goal goal) {
+  const bool skipped = for_each_function(module, Preserves::nothing, [&](Function function) {
     const BlockOrder& order = block_order(function);
     const Nesting& nest = nesting(function);
     bool progress = false;
     for (const Block block : order.blocks()) {
       if (!block.is_erased() && block.merge_instruction().is(Op::SelectionMerge) &&
           block.terminator().is(Op::BranchConditional))
-        progress |= skip_empty_arms(block, order, nest);
+        progress |= skip_empty_arms(block, order, nest, goal);
     }
     return progress;
   });

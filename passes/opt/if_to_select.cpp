@@ -1,9 +1,11 @@
 // Flattens a selection whose arms are short and harmless: both run, and selects take the place of the phis.
 //
 //   if (c) x = a + 1; else x = b;    =>    x = select(c, a + 1, b);
+#include "ir/analysis/cost.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
+#include "passes/opt/sinkable_work.hpp"
 #include "passes/passes.hpp"
 
 namespace hone::passes {
@@ -12,15 +14,15 @@ namespace {
 using namespace ir;
 
 // About what the branch, its merge and the divergence cost.
-constexpr std::uint32_t max_cost = 8;
-constexpr std::uint32_t max_cost_when_asked = 64;
+constexpr std::uint32_t max_cost = 12;
+// A branch takes more bytes than it takes time.
+constexpr std::uint32_t max_cost_for_size = 24;
+constexpr std::uint32_t max_cost_when_asked = 256;
 constexpr std::uint32_t never = 1 << 16;
 
 std::uint32_t cost_of(Instruction instruction) {
-  const Op op = instruction.op();
-  if (is_debug(op)) return 0;
-  if (!can_speculate(instruction)) return never;
-  return has_trait(op, trait::rearranges) ? 0 : has_trait(op, trait::costly) ? 4 : 1;
+  if (is_debug(instruction.op())) return 0;
+  return can_speculate(instruction) ? machine_cost(instruction) : never;
 }
 
 std::uint32_t cost_of_arm(Block arm, Block merge) {
@@ -33,7 +35,7 @@ std::uint32_t cost_of_arm(Block arm, Block merge) {
   return cost;
 }
 
-bool flatten(Block header, Goal goal) {
+bool flatten(Block header, Goal goal, SinkableWork& sinkable) {
   const auto branch = header.terminator().as<ConditionalBranch>();
   const SelectionMerge selection(header.merge_instruction());
   if (!branch || selection.asks(spv::SelectionControlMask::DontFlatten)) return false;
@@ -43,10 +45,18 @@ bool flatten(Block header, Goal goal) {
   std::uint32_t cost = cost_of_arm(arms[0], merge) + cost_of_arm(arms[1], merge);
   merge.for_each_phi([&](Value phi) {
     const Type scalar = phi.type().scalar();
-    if (!scalar.is_bool() && !scalar.is_int() && !scalar.is_float()) cost += never;
+    const bool has_select = scalar.is_bool() || scalar.is_int() || scalar.is_float();
+    cost = std::min(cost + (has_select ? select_cost(phi.type()) : never), never);
   });
   const bool is_asked = selection.asks(spv::SelectionControlMask::Flatten);
-  if (cost > (is_asked ? max_cost_when_asked : goal == Goal::size ? 2 * max_cost : max_cost)) return false;
+  if (cost > (is_asked ? max_cost_when_asked : goal == Goal::size ? max_cost_for_size : max_cost)) return false;
+  // Costly work before the branch is better moved into the one arm that needs it.
+  bool skips_work = false;
+  merge.for_each_phi([&](Phi phi) {
+    for (const auto [value, from] : phi.entries())
+      skips_work = skips_work || (goal == Goal::speed && !is_asked && from != header && sinkable.is_costly(value));
+  });
+  if (skips_work) return false;
 
   Builder builder(header.merge_instruction());
   for (const Block arm : arms) {
@@ -72,13 +82,14 @@ bool opt_if_to_select(Module& module, Goal goal) {
   return for_each_function(module, Preserves::nothing, [&](Function function) {
     const BlockOrder& order = block_order(function);
     const Nesting& nest = nesting(function);
+    SinkableWork sinkable(function);
     bool progress = false;
     // By merge block, so that inner selections come first.
     for (const Block merge : order.blocks()) {
       const Block header = nest.header_of_merge(merge);
       if (!header || !order.is_reachable(merge) || nest.is_continue_target(merge)) continue;
       const Block joined(header.current());
-      progress |= !joined.is_loop_header() && flatten(joined, goal);
+      progress |= !joined.is_loop_header() && flatten(joined, goal, sinkable);
     }
     return progress;
   });

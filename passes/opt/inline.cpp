@@ -11,6 +11,7 @@
 #include "ir/region_cloner.hpp"
 #include "ir/unreachable_blocks.hpp"
 #include "passes/lower/returns.hpp"
+#include "passes/opt/folded_size.hpp"
 #include "passes/passes.hpp"
 
 namespace hone::passes {
@@ -87,11 +88,10 @@ class Inliner {
       function.for_each_instruction([&](Instruction instruction) {
         size += !is_debug(instruction.op());
         if (const auto call = instruction.as<Call>())
-          callees_[call.callee()].calls_left = ++callees_[call.callee()].calls;
+          note_call(call);
         else if (!is_known(instruction.op()))
           keep_functions_named_by(instruction);
       });
-      budget_ += budget_factor * size;
       copies_left_ += copies_factor * size;
     }
     for (const Id id : module_.globals)
@@ -108,11 +108,66 @@ class Inliner {
   struct Callee {
     std::uint32_t calls = 0;
     std::uint32_t calls_left = 0;
+    std::uint32_t last_call = 0;  // in calls_
     std::uint32_t depth = 0;
     bool must_stay = false;  // even once nothing calls it
     bool is_inlined = false;
     bool leaves_otherwise = false;  // by discarding, say, which a continue construct may not
   };
+
+  struct Site {
+    Call call;
+    std::uint32_t previous = 0;
+  };
+
+  void note_call(Call call) {
+    Callee& callee = callees_[call.callee()];
+    callee.calls_left = ++callee.calls;
+    calls_.push_back({call, std::exchange(callee.last_call, static_cast<std::uint32_t>(calls_.size()))});
+  }
+
+  [[nodiscard]] std::int64_t budget() const {
+    const std::int64_t earned = base_budget + budget_factor * static_cast<std::int64_t>(module_.input_size);
+    return std::max<std::int64_t>(earned - static_cast<std::int64_t>(module_.spent.inlined_instructions), 0);
+  }
+
+  static bool has_constant_argument(Call call) {
+    for (std::uint32_t i = 0; i < call.argument_count(); ++i)
+      if (call.argument(i).is_constant()) return true;
+    return false;
+  }
+
+  // What all the copies of a callee come to, once they are folded.
+  std::int64_t size_of_copies(const Callee& callee, std::int64_t body) {
+    std::int64_t size = 0;
+    for (std::uint32_t at = callee.last_call; at; at = calls_[at].previous)
+      size += has_constant_argument(calls_[at].call) ? folded_size(calls_[at].call, copies_) : body;
+    return size;
+  }
+
+  // No phi can join the images that a function returns. With a copy for each call, constant arguments may leave one.
+  bool copy_for_each_call(Function function, const Callee& callee) {
+    bool progress = false;
+    for (std::uint32_t at = callee.last_call; calls_[at].previous; at = calls_[at].previous) {
+      if (!has_constant_argument(calls_[at].call)) continue;
+      const Function copy = module_.add_function(function.type(), {});
+      copy.copy_annotations(function);
+      copies_.reset();
+      Operands operands{Literal(function.control())};
+      for (std::uint32_t i = 0; i < function.parameter_count(); ++i) {
+        copies_.map(function.parameter(i), module_.clone(function.parameter(i)));
+        operands.add(copies_[function.parameter(i)]);
+      }
+      copy.set_operands(operands);
+      copies_.clone(block_order(function).blocks(), copy);
+      for (const Instruction instruction : copy.entry().instructions())
+        if (instruction.is(Op::DebugFunctionDefinition)) instruction.erase();
+      calls_[at].call.set_operand(0, copy);
+      module_.spent.inlined_instructions += function.size();
+      progress = true;
+    }
+    return progress;
+  }
 
   void keep_functions_named_by(Instruction instruction) {
     instruction.for_each_operand([&](Instruction operand) {
@@ -130,13 +185,17 @@ class Inliner {
     // A call costs an instruction and its arguments; the function, its declaration and its return.
     const std::int64_t body = function.size() - 1;
     const std::int64_t parameters = function.parameter_count();
-    const std::int64_t growth = (callee.calls - 1) * body - callee.calls * (1 + parameters / 2) - (4 + parameters);
-    const bool is_asked = function.asks(spv::FunctionControlMask::Inline);
-    if (growth > (goal_ == Goal::speed || is_asked ? budget_ : 0) || callee.calls * body > copies_left_ ||
-        !lower_to_single_return(function))
-      return false;
+    if (callee.calls * body > copies_left_) return false;
     copies_left_ -= callee.calls * body;
-    budget_ -= std::max<std::int64_t>(growth, 0);
+    const std::int64_t saved = body + callee.calls * (1 + parameters / 2) + (4 + parameters);
+    const std::int64_t allowed = goal_ == Goal::speed || function.asks(spv::FunctionControlMask::Inline) ? budget() : 0;
+    std::int64_t growth = callee.calls * body - saved;
+    if (growth > allowed) growth = size_of_copies(callee, body) - saved;
+    if (growth > allowed) return false;
+    if (!lower_to_single_return(function))
+      return !function.type().is_plain_data() && !function.type().is(Op::TypeVoid) && !function.is_pinned() &&
+             copy_for_each_call(function, callee);
+    module_.spent.inlined_instructions += std::max<std::int64_t>(growth, 0);
     callee.is_inlined = true;
     callee.must_stay |= function.is_pinned() || module_.is_entry_point(function);
     callee.depth = nesting(function).max_depth();
@@ -241,7 +300,7 @@ class Inliner {
   Goal goal_;
   IdMap<Callee> callees_;
   RegionCloner copies_;
-  std::int64_t budget_ = base_budget;
+  std::vector<Site> calls_{1};
   std::int64_t copies_left_ = base_copies;
 };
 

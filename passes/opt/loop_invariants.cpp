@@ -1,11 +1,12 @@
-// Moves what every iteration computes alike to before the outermost loop in which it is invariant.
+// Moves what every iteration computes alike to before the outermost loop in which it is invariant. The result then
+// holds its registers throughout the loop, so cheap work stays unless there are registers to spare.
 //
-//   for (...) sum += v[i] * (a + b);    =>    t = a + b;
+//   for (...) sum += v[i] * (a / b);    =>    t = a / b;
 //                                             for (...) sum += v[i] * t;
-#include <utility>
-
+#include "ir/analysis/cost.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
+#include "passes/opt/readable_uniforms.hpp"
 #include "passes/passes.hpp"
 
 namespace hone::passes {
@@ -13,63 +14,151 @@ namespace {
 
 using namespace ir;
 
-// Hoisting out of an arm would add work to the iterations that skip it.
-bool runs_each_iteration(Block block, Block loop, const Nesting& nest) {
-  return block == loop || nest.construct(block) == loop;
-}
+// The work in each iteration that is worth a register, where those are short.
+constexpr std::uint32_t cost_of_a_register = 6;
+constexpr std::uint32_t max_cost = 1 << 16;
 
-// A header starts whenever its loop is entered, so what it computes needs only to be repeatable.
-bool can_run_just_before(Instruction instruction, Block header, const Dominance& tree) {
-  if (instruction.block() != header || !tree.parent(header).terminator().is(Op::Branch) ||
-      nesting(header.function()).repeating_loop(tree.parent(header)) != nesting(header.function()).loop(header))
-    return false;
-  if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
-  if (instruction.is(Op::Load)) return is_read_only(Load(instruction).pointer()) && !is_ordered_access(instruction);
-  return !is_convergent(instruction.op()) && !instruction.is_pinned();
-}
+struct Invariant {
+  Id target = 0;
+  Id loop = 0;              // the outermost that it leaves
+  std::uint32_t cost = 0;   // with the invariants that it needs
+  std::uint32_t freed = 0;  // registers whose values the loop then no longer needs
+  bool is_hoisted = false;
+};
 
-bool hoist_invariants(Function function) {
-  const Nesting& nest = nesting(function);
-  if (nest.loops().empty()) return false;
-  const BlockOrder& order = block_order(function);
-  const Dominance& tree = dominance(function);
-  bool progress = false;
-  for (const Block block : order.blocks()) {
-    const Block innermost = nest.repeating_loop(block);
-    if (!innermost || !order.is_reachable(block) || !runs_each_iteration(block, innermost, nest)) continue;
+class Hoister {
+ public:
+  explicit Hoister(Function function)
+      : function_(function),
+        order_(block_order(function)),
+        tree_(dominance(function)),
+        nest_(nesting(function)),
+        invariants_(function.module()) {}
+
+  bool run() {
+    for (const Block block : order_.blocks())
+      if (order_.is_reachable(block)) find_invariants(block);
+    if (found_.empty()) return false;
+    choose();
+    std::erase_if(found_, [&](Instruction instruction) { return !invariants_.get(instruction).is_hoisted; });
+    for (const Instruction instruction : found_)
+      move_to(instruction, Cursor::before_exit(block(invariants_.get(instruction).target)));
+    return !found_.empty();
+  }
+
+ private:
+  [[nodiscard]] Block block(Id id) const { return Block(function_.module()[id]); }
+
+  // Hoisting out of an arm would add work to the iterations that skip it.
+  [[nodiscard]] bool runs_each_iteration(Block inside, Block loop) const {
+    return inside == loop || nest_.construct(inside) == loop;
+  }
+
+  // A header starts whenever its loop is entered, so what it computes needs only to be repeatable.
+  [[nodiscard]] bool can_run_just_before(Instruction instruction, Block header) const {
+    if (instruction.block() != header || !tree_.parent(header).terminator().is(Op::Branch)) return false;
+    if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
+    if (instruction.is(Op::Load)) return is_read_only(Load(instruction).pointer()) && !is_ordered_access(instruction);
+    return !is_convergent(instruction.op()) && !instruction.is_pinned();
+  }
+
+  void find_invariants(Block home) {
+    const Block innermost = nest_.repeating_loop(home);
+    const bool is_repeated = innermost && runs_each_iteration(home, innermost);
     bool may_have_ended = false;  // a call, say, can end the invocation
-    for (Instruction next = block.first(); next;) {
-      const Instruction instruction = std::exchange(next, next.next());
+    for (const Instruction instruction : home.instructions()) {
       may_have_ended |= !is_known(instruction.op());
-      if (!is_pure(instruction.op()) && !instruction.is(Op::Load)) continue;
-      // Operands dominate the instruction, so they are inside a loop exactly if they do not come before its header.
-      std::uint32_t latest = 0;
-      instruction.for_each_operand([&](Value operand) {
-        if (operand.block()) latest = std::max(latest, operand.block().index());
-      });
-      if (latest >= innermost.index()) continue;
-      const bool is_speculatable = can_speculate(instruction);
-      Block target = !is_speculatable && !may_have_ended && can_run_just_before(instruction, innermost, tree)
-                         ? tree.parent(innermost)
-                         : block;
-      for (Block loop = innermost;
-           is_speculatable && loop && latest < loop.index() && runs_each_iteration(target, loop, nest);
-           loop = nest.loop(loop)) {
-        if (nest.repeating_loop(tree.parent(loop)) != nest.loop(loop)) break;
-        target = tree.parent(loop);
-      }
-      if (target == block) continue;
-      move_to(instruction, Cursor::before_exit(target));
-      progress = true;
+      if (is_repeated && (is_pure(instruction.op()) || instruction.is(Op::Load)))
+        consider(instruction, innermost, may_have_ended);
+      if (!instruction.is(Op::Load)) continue;
+      const Id target = invariants_.get(instruction).target;
+      uniforms_.note(Load(instruction), target ? block(target) : home);
     }
   }
-  return progress;
-}
+
+  void consider(Instruction instruction, Block innermost, bool may_have_ended) {
+    // Operands dominate the instruction, so they are inside a loop exactly if they do not come before its header.
+    std::uint32_t latest = 0;
+    instruction.for_each_operand([&](Value operand) {
+      const Id target = invariants_.get(operand).target;
+      if (operand.block()) latest = std::max(latest, (target ? block(target) : operand.block()).index());
+    });
+    if (latest >= innermost.index()) return;
+    Block place = instruction.block();
+    Block left;
+    const bool is_speculatable = can_speculate(instruction);
+    for (Block loop = innermost; loop && latest < loop.index() && runs_each_iteration(place, loop);
+         loop = nest_.loop(loop)) {
+      const Block before = tree_.parent(loop);
+      if (nest_.repeating_loop(before) != nest_.loop(loop)) break;
+      if (!is_speculatable && !uniforms_.can_read(instruction, before, tree_) &&
+          (may_have_ended || !can_run_just_before(instruction, loop)))
+        break;
+      place = before;
+      left = loop;
+    }
+    if (!left) return;
+    invariants_[instruction] = {.target = place.id(), .loop = left.id()};
+    found_.push_back(instruction);
+  }
+
+  void price(const Uniformity& uniformity) {
+    IdMap<std::uint32_t> uses(function_.module());
+    count_uses(function_, uses);
+    for (const Instruction instruction : found_) {
+      Invariant invariant = invariants_.get(instruction);
+      invariant.cost = machine_cost(instruction);
+      instruction.for_each_operand([&](Value operand) {
+        const Invariant inner = invariants_.get(operand);
+        invariant.cost = std::min(invariant.cost + inner.cost / std::max(uses.get(operand), 1U), max_cost);
+        if (uses.get(operand) == 1 && operand.block())
+          invariant.freed += inner.target                     ? inner.freed
+                             : uniformity.is_uniform(operand) ? 0
+                                                              : registers_of(operand.type());
+      });
+      invariants_[instruction] = invariant;
+    }
+  }
+
+  // Users first: an invariant that one of them needs goes in any case, and the others have to pay for themselves.
+  void choose() {
+    const Uniformity uniformity(function_);
+    RegisterPressure pressure(function_, uniformity);
+    price(uniformity);
+    for (std::size_t i = found_.size(); i-- > 0;) {
+      const Instruction instruction = found_[i];
+      const Invariant invariant = invariants_.get(instruction);
+      if (!invariant.is_hoisted) {
+        const Block loop = block(invariant.loop);
+        // Few GPUs compute with floats in their scalar registers.
+        const bool is_scalar =
+            uniformity.is_uniform(instruction) && (invariant.cost == 0 || !touches_floats(instruction));
+        const std::uint32_t held = is_scalar ? 0 : registers_of(instruction.type());
+        const std::uint32_t added = held - std::min(held, invariant.freed);
+        if (invariant.cost < cost_of_a_register * added && pressure.in_loop(loop) + added > RegisterPressure::plentiful)
+          continue;
+        pressure.add(loop, added);
+      }
+      invariants_[instruction].is_hoisted = true;
+      instruction.for_each_operand([&](Value operand) { invariants_[operand].is_hoisted = true; });
+    }
+  }
+
+  Function function_;
+  const BlockOrder& order_;
+  const Dominance& tree_;
+  const Nesting& nest_;
+  IdMap<Invariant> invariants_;
+  std::vector<Instruction> found_;
+  ReadableUniforms uniforms_;
+};
 
 }  // namespace
 
 bool opt_loop_invariants(Module& module) {
-  return for_each_function(module, Preserves::control_flow, hoist_invariants);
+  return for_each_function(module, Preserves::control_flow, [](Function function) {
+    return !nesting(function).loops().empty() && Hoister(function).run();
+  });
 }
 
 }  // namespace hone::passes

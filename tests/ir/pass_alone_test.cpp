@@ -1,7 +1,8 @@
 // Runs each pass alone on its file in alone/, which shows the code before it and, after a line `=>`, after it.
 //
-// The code before may use the declarations of the prelude below. The code after leaves out those, types, constants and
-// names, and numbers the values that have no name in the order of their appearance.
+// The code before may use the declarations of the prelude below, or declare the entry point itself. The code after
+// leaves out those, types, constants and names, and numbers the values that have no name in the order of their
+// appearance.
 #include <gtest/gtest.h>
 
 #include <spirv-tools/libspirv.hpp>
@@ -51,6 +52,10 @@ Lines lines_of(std::string_view text) {
 // Puts the lines in SPIR-V's order of sections, and has each result keep its name.
 std::string module_text(const Lines& code) {
   Lines lines = lines_of(prelude);
+  const auto is_about_main = [](const std::string& line) {
+    return line.find("%main \"main\"") != line.npos || line.starts_with("OpExecutionMode %main");
+  };
+  if (std::ranges::any_of(code, is_about_main)) std::erase_if(lines, is_about_main);
   lines.insert(lines.end(), code.begin(), code.end());
   for (const std::string& line : Lines(lines))
     if (const std::string id = line.substr(0, line.find(' ')); id[0] == '%' && line.find("OpString") == line.npos)
@@ -65,7 +70,7 @@ std::string module_text(const Lines& code) {
 
 std::string shown_text(const std::vector<std::uint32_t>& spirv) {
   std::string text;
-  spvtools::SpirvTools(SPV_ENV_VULKAN_1_0)
+  spvtools::SpirvTools(SPV_ENV_VULKAN_1_1)
       .Disassemble(spirv, &text, SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_NO_HEADER);
   const Lines given = lines_of(prelude);
   Lines numbered;
@@ -113,13 +118,15 @@ TEST_P(Alone, GivesWhatItsFileShows) {
   const auto arrow = std::ranges::find(lines, "=>");
   ASSERT_NE(arrow, lines.end());
   std::vector<std::uint32_t> input;
-  ASSERT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_0).Assemble(module_text({lines.begin(), arrow}), &input));
+  const std::uint32_t minor = pass == "opt_uniform_subgroups" ? 1 : 0;
+  const spvtools::SpirvTools tools(minor ? SPV_ENV_VULKAN_1_1 : SPV_ENV_VULKAN_1_0);
+  ASSERT_TRUE(tools.Assemble(module_text({lines.begin(), arrow}), &input));
   const validation::Leniency leniency{.before_hlsl_legalization = pass == "legalize_hlsl"};
-  if (const auto violation = validation::validate(input, 0, leniency)) FAIL() << "before: " << violation->message;
+  if (const auto violation = validation::validate(input, minor, leniency)) FAIL() << "before: " << violation->message;
 
   const Result result = optimize(input, options_for(pass));
   ASSERT_EQ(result.status, Status::success) << result.diagnostics.at(0).message;
-  if (const auto violation = validation::validate(result.spirv, 0)) FAIL() << "after: " << violation->message;
+  if (const auto violation = validation::validate(result.spirv, minor)) FAIL() << "after: " << violation->message;
   for (const PassRecord& record : result.passes) EXPECT_EQ(record.made_progress, record.name == pass) << record.name;
   EXPECT_TRUE(result.printed_ir.starts_with("; after " + pass + "\n"));
   const std::string shown = shown_text(result.spirv);

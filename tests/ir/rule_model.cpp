@@ -35,11 +35,12 @@ Row evaluate(const Term& term, const Variables& variables) {
     OPERATION(ISub, a - b);
     OPERATION(IMul, a * b);
     OPERATION(SNegate, -a);
-    OPERATION(UDiv, a / b);
-    OPERATION(UMod, a % b);
-    OPERATION(SDiv, sign(a) / sign(b));
-    OPERATION(SRem, sign(a) % sign(b));
-    OPERATION(SMod, (sign(a) % sign(b) + sign(b)) % sign(b));
+    // Dividing by zero is undefined, so any result will do.
+    OPERATION(UDiv, b ? a / b : 0);
+    OPERATION(UMod, b ? a % b : 0);
+    OPERATION(SDiv, b ? sign(a) / sign(b) : 0);
+    OPERATION(SRem, b ? sign(a) % sign(b) : 0);
+    OPERATION(SMod, b ? (sign(a) % sign(b) + sign(b)) % sign(b) : 0);
     OPERATION(Not, ~a);
     OPERATION(BitwiseAnd, a & b);
     OPERATION(BitwiseOr, a | b);

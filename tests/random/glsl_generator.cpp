@@ -104,7 +104,8 @@ class Writer {
         case '[': return index(which - '0');
         case '{': return which == 's' ? cases() : block(which == 'l');
         case '=':
-          if (!bound.contains(which)) bound[which] = leaf(which == 'p' ? Type{Base::boolean} : type);
+          if (!bound.contains(which))
+            bound[which] = which == 'A' ? variable({Base::array}) : leaf(which == 'p' ? Type{Base::boolean} : type);
           return bound[which];
         default: return special(which, type);
       }
@@ -247,7 +248,10 @@ class Writer {
 
   static string observe(const string& word) { return "hash = hash * 31u + " + word + ";"; }
 
-  [[nodiscard]] string write_result() const { return is_fragment_ ? "color = uvec4(hash);" : "slots[id].hash = hash;"; }
+  string write_result() {
+    if (!is_fragment_) return "slots[id].hash = hash;";
+    return choose_.one_in(2) ? "color.zw = uvec2(hash); color.xy = color.zw; color.y += 1u;" : "color = uvec4(hash);";
+  }
 
   string leave() {
     may_have_left_ = true;
@@ -354,9 +358,17 @@ class Writer {
       return ", " + qualifier + " " + type.name() + " " + name;
     });
     const string code = body(first, 1, 3, [&] { return leave(); });
-    functions_.push_back(function_);
-    return (function_.result ? function_.result->name() : "void") + " " + function_.name + "(" +
-           parameters.erase(0, 2) + ") " + code;
+    parameters.erase(0, 2);
+    const auto define = [&](const string& text) {
+      functions_.push_back(function_);
+      return (function_.result ? function_.result->name() : "void") + " " + function_.name + "(" + parameters + ") " +
+             text;
+    };
+    if (!choose_.one_in(5)) return define(code);
+    // Two functions that are equal, or differ in one constant.
+    const string original = define("{" + observe("1u") + code + "}");
+    function_.name = "f" + to_string(functions_.size());
+    return original + define("{" + observe(choose_.word("1u 2u")) + code + "}");
   }
 
   // Derivatives come first, where all of a quad runs, and are used wherever the statements read the variable.

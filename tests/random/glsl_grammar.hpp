@@ -7,7 +7,7 @@
 //   T the type in hand, t its scalar, v its vector, 4 its vec4; x some integer type of its size, X a scalar one
 //   B I U F bool, int, uint, float, and b i u f those of its size; S R structs; A int[4]; M mat2
 // or one of these:
-//   $=a $=b $=c  a leaf, the same throughout the pattern      $[N  an index below N
+//   $=a $=b $=c  a leaf, the same throughout the pattern; $=A  likewise an int[4] to write      $[N  an index below N
 //   $#w $#h $#p  the width less one, a shift within the width, a power of two      $#z  a swizzle     $#f  a call
 //   ${b ${l ${s  a block, a loop's body, a switch's body      $#c  the loop's counter                 $#j  a jump
 #pragma once
@@ -82,6 +82,8 @@ inline constexpr Pattern floats[] = {
     "mix($eT, $eT, $eb)",
     "$nT($eb)",
     "mod($eT, 8.0)",
+    "$nT(lessThan($ev * `2.0 -1.0` * $et, $ev * `$et 0.5` * $et).`x y`)",
+    "$nT(dot($ev * `2.0 0.5 $et`, $ev) < $wt)",
     "$nT(clamp(($eM * vec2($eF, $eF))[$[2], -64.0, 64.0))",
 };
 
@@ -177,6 +179,13 @@ inline constexpr Pattern selections[] = {
     "if ($eB) { $pI = $lI; } else { $pU = $eU; }",
     "switch (`$eI&3 $eI&7 int(id) $lI $kI`) ${s",
     "switch (`$eI&3 $eI&7 int(id) $lI $kI`) ${s",
+    "if ($eB) { slots[id].w[1] = $eU; $pU ^= $lU; } else { slots[id].w[`1 1 2`] = $eU; } $pU += slots[id].w[1];",
+    "slots[id].w[2] = $eU; if ($eB) { $pU += $lU; slots[id].w[2] = $eU; } else { slots[id].w[`2 2 1`] = $eU; }",
+    "if ($eB) { $pU += slots[id].w[1] * 3u; } else { $pU ^= $lU; $pU ^= slots[id].w[1] * 3u; }",
+    "{ uint rare = slots[id].w[1] / ($eU | 1u); $pU ^= $eU; if ($eB) { $pU += rare; } }",
+    "{ int copy[4] = $=A; $=A[$[4] ^= `0 $eI`; $pI += copy[id & 3u]; }",
+    "{ uint copy[8] = slots[id].w; $pU ^= $eU; $pU += copy[`id&7u 2`]; }",
+    "{ uint small = $eU & `15u 63u`; if (small `< <= > ==` `7u 8u`) { $pU += min(small, 7u) + small / 3u; } }",
     "do ${l while (`false false bool_false`);",
 };
 

@@ -7,15 +7,6 @@ namespace {
 
 using namespace ir;
 
-// The scalar that a vector was built by repeating; null if there is none.
-Value repeated_scalar(Value vector) {
-  const auto construct = vector.as<Construct>();
-  if (!construct || !vector.type().is_vector() || !construct.has_a_part_for_each_element()) return {};
-  for (std::uint32_t i = 1; i < construct.part_count(); ++i)
-    if (construct.part(i) != construct.part(0)) return {};
-  return construct.part(0);
-}
-
 Value simplify_select(Rewriter& rewriter, Select select) {
   const Value condition = select.condition();
   const Value if_true = select.if_true();
@@ -54,6 +45,14 @@ Value simplify_scaling(Rewriter& rewriter, Scale outer) {
 }
 
 }  // namespace
+
+Value repeated_scalar(Value vector) {
+  const auto construct = vector.as<Construct>();
+  if (!construct || !vector.type().is_vector() || !construct.has_a_part_for_each_element()) return {};
+  for (std::uint32_t i = 1; i < construct.part_count(); ++i)
+    if (construct.part(i) != construct.part(0)) return {};
+  return construct.part(0);
+}
 
 Value simplify_arithmetic(Rewriter& rewriter, Instruction instruction) {
   Builder& builder = rewriter.builder;

@@ -2,6 +2,7 @@
 // built just before it, or null.
 #pragma once
 
+#include "ir/analysis/structure.hpp"
 #include "ir/builder.hpp"
 
 namespace hone::passes {
@@ -11,6 +12,14 @@ struct Rewriter {
 
   // An estimate: good for deciding whether a rewrite pays, never whether it is right.
   [[nodiscard]] bool has_one_use(ir::Value value) const { return uses.get(value) <= 1; }
+
+  // Whether the work of `inner` may be done by its only user instead, which must not be in a loop of its own.
+  [[nodiscard]] bool may_absorb(ir::Value inner, ir::Instruction user) const {
+    if (!has_one_use(inner)) return false;
+    if (!inner.block() || inner.block() == user.block()) return true;
+    const ir::Block loop = ir::nesting(user.block().function()).repeating_loop(user.block());
+    return !loop || loop.index() <= inner.block().index();
+  }
 
   ir::Module& module;
   ir::Builder builder;
@@ -30,9 +39,17 @@ inline bool is_transparent(ir::Value inner, ir::Value outer) {
   return !is_opaque(inner) && !((inner.flags() ^ outer.flags()) & (relaxed_precision | fast_math_mode));
 }
 
+// The scalar that a vector was built by repeating; null if there is none.
+ir::Value repeated_scalar(ir::Value vector);
+
+// Turns an image instruction's Offset that is constant into a ConstOffset, in place.
+bool mark_constant_offset(ir::Instruction access);
+
 ir::Value apply_algebraic_rules(Rewriter& rewriter, ir::Instruction instruction);
 ir::Value simplify_composite(Rewriter& rewriter, ir::Instruction instruction);
 ir::Value simplify_vector(Rewriter& rewriter, ir::Instruction instruction);
+ir::Value compute_one_lane(Rewriter& rewriter, ir::Extract extract);
+ir::Value compute_lanes_together(Rewriter& rewriter, ir::Construct construct);
 ir::Value simplify_conversion(Rewriter& rewriter, ir::Instruction instruction);
 ir::Value simplify_arithmetic(Rewriter& rewriter, ir::Instruction instruction);
 

@@ -106,7 +106,7 @@ class Match {
   bool match_operation(const Term& term, Value value, const Pending* rest) {
     if (!value.is(term.op) || (rule_.is_inexact && is_exact(value))) return false;
     if (value != root_ && !is_transparent(value, root_)) return false;
-    if (term.kind == TermKind::unshared_operation && !rewriter_.has_one_use(value)) return false;
+    if (term.kind == TermKind::unshared_operation && !rewriter_.may_absorb(value, root_)) return false;
     std::array<Pending, max_operands> operands;
     for (std::uint32_t i = 0; i < term.operands; ++i)
       operands[i] = {&term.operand(i), value.operand(i), i + 1 < term.operands ? &operands[i + 1] : rest};

@@ -6,6 +6,7 @@
 //   y = (a + 3) * (4 - 3);         =>    x = y = a + 3;
 #include <utility>
 
+#include "ir/analysis/calls.hpp"
 #include "ir/fold/fold.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
@@ -26,7 +27,8 @@ constexpr std::size_t scans_per_block = 16;
 
 class Simplifier {
  public:
-  explicit Simplifier(Module& module) : module_(module), rewriter_(module), memory_(module), branch_facts_(module) {}
+  Simplifier(Module& module, Goal goal)
+      : module_(module), goal_(goal), rewriter_(module), memory_(module), functions_(module), branch_facts_(module) {}
 
   bool run(Function function) {
     order_ = &block_order(function);
@@ -75,9 +77,10 @@ class Simplifier {
       branch_facts_[branch.condition()] = {block_.id(), branch.if_true() == block_};
   }
 
-  static bool changes_memory(Instruction instruction) {
+  [[nodiscard]] bool changes_memory(Instruction instruction) const {
     const Op op = instruction.op();
-    return op == Op::Load ? has_side_effects(instruction) : may_write(op) && !is_terminator(op);
+    if (op == Op::Load) return has_side_effects(instruction);
+    return may_write(op) && !is_terminator(op) && !functions_.is_pure_call(instruction);
   }
 
   std::optional<bool> known_outcome(Value condition) {
@@ -147,12 +150,31 @@ class Simplifier {
       if (value.is_poison())
         has_poison = true;
       else if (only)
-        return number(phi, true);
+        return visit_choice(phi);
       else
         only = value;
     }
     if (!only) return has_poison ? module_.poison(phi.type()) : Value();
     return tree_->is_available(only, block_) ? only : number(phi, true);
+  }
+
+  // A phi that is true from one arm and false from the other is the condition that chose between them.
+  Value visit_choice(Phi phi) {
+    const auto branch = tree_->parent(block_).terminator().as<ConditionalBranch>();
+    if (!phi.type().is_bool() || phi.entry_count() != 2 || !phi.value(0).is_constant() || !phi.value(1).is_constant() ||
+        !branch || block_.is_loop_header() || branch.block().is_loop_header() || branch.if_true() == branch.if_false())
+      return number(phi, true);
+    const auto follows = [&](Block from, bool outcome) {
+      const Block arm = branch.target(outcome);
+      return arm == block_ ? from == branch.block()
+                           : order_->predecessors(arm).size() == 1 && tree_->dominates(arm, from);
+    };
+    for (const std::uint32_t first : {0, 1}) {
+      if (!follows(phi.from(first), true) || !follows(phi.from(1 - first), false)) continue;
+      if (phi.value(first).bits() == 1) return branch.condition();
+      return Builder(module_, Cursor::after_phis(block_)).unary(Op::LogicalNot, branch.condition());
+    }
+    return number(phi, true);
   }
 
   Value visit_load(Load load) {
@@ -203,8 +225,16 @@ class Simplifier {
     return rewriter_.builder;
   }
 
+  Value resize_operation(Instruction instruction) {
+    if (instruction.is(Op::CompositeExtract) && goal_ == Goal::speed)
+      return compute_one_lane(rewriter_, Extract(instruction));
+    const bool builds_vector = instruction.is(Op::CompositeConstruct) && instruction.type().is_vector();
+    return builds_vector ? compute_lanes_together(rewriter_, Construct(instruction)) : Value();
+  }
+
   Value rewrite(Instruction instruction) {
     builder_for(instruction);
+    if (const Value resized = resize_operation(instruction)) return resized;
     switch (instruction.op()) {
       case Op::CopyObject: {
         const Value source = Unary(instruction).source();
@@ -233,8 +263,11 @@ class Simplifier {
 
   Value visit_value(Instruction instruction) {
     const Op op = instruction.op();
+    if (op == Op::FunctionCall) return number(instruction, false);
     if (!is_pure(op)) return is_convergent(op) && !may_read(op) ? number_subgroup_operation(instruction) : Value();
     if (const Value folded = fold(instruction)) return folded;
+    if (!has_trait(op, trait::speculatable) && class_of(op) == spirv::OpcodeClass::image)
+      progress_ |= mark_constant_offset(instruction);
     if (rewrites_left_ != 0) {
       if (const Value rewritten = rewrite(instruction)) {
         --rewrites_left_;
@@ -249,7 +282,7 @@ class Simplifier {
     const Value earlier(&module_, entry);
     if (earlier && earlier != instruction &&
         (within_block ? earlier.block() == block_ : tree_->dominates(earlier.block(), block_)) &&
-        !(is_convergent(earlier.op()) && has_reconverged_since(earlier.block())))
+        !(has_trait(earlier.op(), trait::convergent) && has_reconverged_since(earlier.block())))
       return earlier;
     entry = instruction.id();
     return {};
@@ -275,9 +308,11 @@ class Simplifier {
   static constexpr std::size_t max_subgroup_results = 32;
 
   Module& module_;
+  Goal goal_;
   Rewriter rewriter_;
   ValueTable values_;
   KnownMemory memory_;
+  PureFunctions functions_;
   IdMap<BranchFact> branch_facts_;
   SmallVector<Id, max_subgroup_results> subgroup_results_;
   Values old_operands_;
@@ -292,8 +327,8 @@ class Simplifier {
 
 }  // namespace
 
-bool opt_simplify(Module& module) {
-  Simplifier simplifier(module);
+bool opt_simplify(Module& module, Goal goal) {
+  Simplifier simplifier(module, goal);
   return for_each_function(module, Preserves::control_flow,
                            [&](Function function) { return simplifier.run(function); });
 }

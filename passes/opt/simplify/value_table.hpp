@@ -30,6 +30,16 @@ class ValueTable {
     }
   }
 
+  // The same, without making an entry.
+  [[nodiscard]] ir::Id find(ir::Instruction instruction) const {
+    const ir::Word hash = hash_of(instruction);
+    for (std::size_t at = hash;; ++at) {
+      const Slot slot = slots_[at & (slots_.size() - 1)];
+      if (!slot.id || (slot.hash == hash && are_equal(ir::Instruction(&instruction.module(), slot.id), instruction)))
+        return slot.id;
+    }
+  }
+
  private:
   struct Slot {
     ir::Word hash = 0;

@@ -8,7 +8,6 @@ using namespace ir;
 
 // Limits on the instructions that one loop may become.
 constexpr std::uint64_t limit_when_asked = 32768;
-constexpr std::uint64_t limit_to_repeat_loops = 128;
 constexpr std::uint64_t limit_with_exits = 2048;
 constexpr std::uint64_t limit_to_free_an_array = 256;
 constexpr std::uint64_t limit_otherwise = 32;
@@ -67,9 +66,9 @@ Body measure(const UnrollPlan& plan) {
 
 // Copies of a loop that stays a loop gain little, and the driver still sees the hint.
 std::uint64_t size_limit(const UnrollPlan& plan, const Body& body, Goal goal) {
-  if (is_asked(plan.header, goal))
-    return body.repeats_loops ? limit_to_repeat_loops : body.has_exits ? limit_with_exits : limit_when_asked;
-  if (goal == Goal::size || plan.has_breaks || body.repeats_loops) return body.size;
+  if (body.repeats_loops) return body.size;
+  if (is_asked(plan.header, goal)) return body.has_exits ? limit_with_exits : limit_when_asked;
+  if (goal == Goal::size || plan.has_breaks) return body.size;
   return std::max(body.size, body.indexes_local ? limit_to_free_an_array : limit_otherwise);
 }
 
