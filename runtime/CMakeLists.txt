@@ -17,6 +17,11 @@ add_custom_command(
   COMMENT "Generating Vulkan tables")
 add_custom_target(hone_vulkan_tables DEPENDS ${tables})
 
+add_library(hone_spirv_needs STATIC spirv_needs.cpp)
+add_dependencies(hone_spirv_needs hone_vulkan_tables)
+hone_target(hone_spirv_needs)
+target_link_libraries(hone_spirv_needs PUBLIC hone::core PRIVATE SPIRV-Headers::SPIRV-Headers)
+
 add_subdirectory(device)
 add_subdirectory(layer)
 add_subdirectory(machine_code)

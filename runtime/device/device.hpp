@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/spirv_needs.hpp"
+
 namespace hone::runtime {
 
 // No suitable device, or a failed Vulkan call.
@@ -25,10 +27,6 @@ class InvalidOpening : public DeviceError {
  public:
   using DeviceError::DeviceError;
 };
-
-// What a device can do, by Vulkan's own names: versions ("VK_VERSION_1_2"), extensions, features ("shaderInt64", or
-// "VkPhysicalDeviceMeshShaderFeaturesEXT.meshShader"), float controls and VK_SUBGROUP_FEATURE_*_BIT.
-using Abilities = std::set<std::string, std::less<>>;
 
 struct DeviceInfo {
   std::uint32_t index = 0;

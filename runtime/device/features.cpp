@@ -72,11 +72,6 @@ std::uint32_t usable_minor_version(VkPhysicalDevice device) {
   return VK_API_VERSION_MINOR(std::min(properties.apiVersion, VK_HEADER_VERSION_COMPLETE));
 }
 
-bool has_any(const Abilities& abilities, std::string_view names) {
-  return std::ranges::any_of(base::split(names, ' '),
-                             [&](const std::string& name) { return abilities.contains(name); });
-}
-
 Features::Features(VkPhysicalDevice device, const Abilities& wanted, bool with_shader_extensions)
     : minor_version_(usable_minor_version(device)) {
   for (std::uint32_t minor = 0; minor <= minor_version_; ++minor) add("VK_VERSION_1_" + std::to_string(minor));

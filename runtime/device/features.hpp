@@ -15,9 +15,6 @@ namespace hone::runtime {
 // The minor version of Vulkan that both the device and Hone's headers have.
 [[nodiscard]] std::uint32_t usable_minor_version(VkPhysicalDevice device);
 
-// Whether any of the space-separated names is among the abilities.
-[[nodiscard]] bool has_any(const Abilities& abilities, std::string_view names);
-
 struct FeatureStruct;
 
 // Everything that a device offers, and the part of it to enable in the form that vkCreateDevice takes.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "runtime/layer/emulated_features.hpp"
 #include "runtime/layer/hooks.hpp"
 #include "runtime/layer/objects.hpp"
 #include "runtime/layer/structures.hpp"
@@ -21,6 +22,7 @@ template <PFN_vkGetPhysicalDeviceProperties2 InstanceCommands::* next>
 VKAPI_ATTR void VKAPI_CALL get_properties2(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties2* properties) {
   const Instance& instance = instance_of(physical_device);
   (instance.next.*next)(physical_device, properties);
+  offer_float_controls(instance.emulated(physical_device), properties);
   const Hash salt = instance.salt(physical_device);
   salt.mask(properties->properties.pipelineCacheUUID);
   if (auto* identifiers = find_output<VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT>(

@@ -2,8 +2,8 @@
 
 #include "base/environment.hpp"
 #include "base/program.hpp"
+#include "runtime/layer/emulated_features.hpp"
 #include "runtime/layer/hooks.hpp"
-#include "runtime/layer/int64_features.hpp"
 #include "runtime/layer/objects.hpp"
 #include "runtime/layer/settings_sources.hpp"
 
@@ -39,7 +39,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
 
   const auto create = reinterpret_cast<PFN_vkCreateInstance>(get_address(VK_NULL_HANDLE, "vkCreateInstance"));
   if (const VkResult result = create(info, allocator, handle); result != VK_SUCCESS) return result;
-  instance->next.load(*handle, get_address);
+  instance->connect(*handle, get_address, *info);
   return adopt(instances(), instance, *handle, instance->next.DestroyInstance, allocator);
 }
 
@@ -64,14 +64,13 @@ VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, c
     const auto device = make_in<Device>(memory, instance, physical_device, *requested, memory);
     Scratch scratch(device->command_memory(nullptr));
     VkDeviceCreateInfo info = *requested;
-    if (device->emulates_int64) {
-      if (requests_int64_atomics(info)) {
-        instance->log.write(LogLevel::error, "64-bit atomics are not available while 64-bit integers are emulated");
-        return VK_ERROR_FEATURE_NOT_PRESENT;
-      }
-      remove_int64_feature(info, scratch);
-      instance->log.write(LogLevel::info, "emulating shaderInt64");
+    if (const char* hidden = find_hidden_feature(info, device->emulated)) {
+      instance->log.write(LogLevel::error, std::string(hidden) + " is not available while its type is emulated");
+      return VK_ERROR_FEATURE_NOT_PRESENT;
     }
+    remove_emulated_features(*instance, physical_device, device->emulated, info, scratch);
+    for (const spirv::TypeFeature& feature : spirv::type_features())
+      if (feature.bit & device->emulated) instance->log.write(LogLevel::info, "emulating " + std::string(feature.name));
 
     const auto create =
         reinterpret_cast<PFN_vkCreateDevice>(link.pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice"));
@@ -110,7 +109,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, c
   const Device& device = device_of(handle);
   const PFN_vkVoidFunction next = device.next.GetDeviceProcAddr(handle, name);
   PFN_vkVoidFunction hook = device_hook(name);
-  if (!hook && device.emulates_int64) hook = vertex_input_hook(name);
+  if (!hook && device.emulates_vertex_formats()) hook = vertex_input_hook(name);
   return next && hook ? hook : next;
 }
 
@@ -127,7 +126,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
   if (!instance) return nullptr;
   const PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
   const PFN_vkVoidFunction hook = first_hook(
-      {tool_hook, int64_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook}, name);
+      {tool_hook, emulated_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook},
+      name);
   return next && hook ? hook : next;
 }
 

@@ -12,7 +12,7 @@ inline constexpr VkExtensionProperties own_device_extensions[] = {{VK_EXT_TOOLIN
 
 // Commands of a physical device.
 PFN_vkVoidFunction tool_hook(std::string_view name);
-PFN_vkVoidFunction int64_feature_hook(std::string_view name);
+PFN_vkVoidFunction emulated_feature_hook(std::string_view name);
 PFN_vkVoidFunction vertex_format_query_hook(std::string_view name);
 PFN_vkVoidFunction cache_uuid_hook(std::string_view name);
 
@@ -23,7 +23,7 @@ PFN_vkVoidFunction pipeline_hook(std::string_view name);
 PFN_vkVoidFunction deferred_operation_hook(std::string_view name);
 PFN_vkVoidFunction shader_object_hook(std::string_view name);
 PFN_vkVoidFunction pipeline_cache_hook(std::string_view name);
-// Needed only where Int64 is emulated.
+// Needed only where a 64-bit type is emulated.
 PFN_vkVoidFunction vertex_input_hook(std::string_view name);
 
 }  // namespace hone::layer

@@ -10,13 +10,11 @@ namespace hone::layer {
 
 std::optional<ModuleOutline> ModuleOutline::read(std::span<const std::uint32_t> code) {
   if (code.size() <= spirv::header_words || code[0] != spv::MagicNumber) return {};
-  ModuleOutline outline;
+  ModuleOutline outline{.used_features = spirv::features_used_by(code)};
   std::size_t end = 0;
   for (const spirv::RawInstruction instruction : spirv::Instructions(code)) {
     end = instruction.offset + instruction.words.size();
-    if (instruction.opcode() == spv::OpCapability) {
-      outline.uses_int64 |= instruction[0] == spv::CapabilityInt64 || instruction[0] == spv::CapabilityInt64Atomics;
-    } else if (instruction.opcode() == spv::OpEntryPoint) {
+    if (instruction.opcode() == spv::OpEntryPoint) {
       outline.entry_points.push_back({std::string(instruction.string_at(2)), instruction[0]});
     } else if (instruction.opcode() == spv::OpDecorate && instruction[1] == spv::DecorationSpecId) {
       outline.specialization_ids.push_back(instruction[2]);

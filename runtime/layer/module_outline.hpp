@@ -9,6 +9,7 @@
 
 #include "hone/core.hpp"
 #include "runtime/layer/vulkan_api.hpp"
+#include "spirv/emulation.hpp"
 
 namespace hone::layer {
 
@@ -25,7 +26,7 @@ struct ModuleOutline {
 
   std::vector<EntryPoint> entry_points;
   std::vector<std::uint32_t> specialization_ids;  // sorted
-  bool uses_int64 = false;
+  spirv::TypeFeatures used_features = 0;
 };
 
 }  // namespace hone::layer

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/layer/emulated_features.hpp"
 #include "runtime/layer/replacements.hpp"
 
 namespace hone::layer {
@@ -15,7 +16,8 @@ T& never_destroyed() {
   return *object;
 }
 
-bool enables(const VkDeviceCreateInfo& info, std::string_view extension) {
+template <typename CreateInfo>
+bool enables(const CreateInfo& info, std::string_view extension) {
   return std::ranges::count(std::span(info.ppEnabledExtensionNames, info.enabledExtensionCount), extension) != 0;
 }
 
@@ -41,25 +43,31 @@ Instance::Instance(Settings chosen, const HostMemory& instance_memory)
       disk_cache(settings, log),
       dumps(settings, log) {}
 
-bool Instance::emulates_int64(VkPhysicalDevice physical_device) const {
-  if (std::ranges::find(settings.lower, "int64") != settings.lower.end()) return true;
-  VkPhysicalDeviceFeatures features{};
-  next.GetPhysicalDeviceFeatures(physical_device, &features);
-  return !features.shaderInt64;
+void Instance::connect(VkInstance created, PFN_vkGetInstanceProcAddr get_address, const VkInstanceCreateInfo& info) {
+  next.load(created, get_address);
+  if (info.pApplicationInfo && info.pApplicationInfo->apiVersion >= VK_API_VERSION_1_1) {
+    get_features2 = next.GetPhysicalDeviceFeatures2;
+  } else if (enables(info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME)) {
+    get_features2 = next.GetPhysicalDeviceFeatures2KHR;
+  }
+}
+
+TypeFeatures Instance::emulated(VkPhysicalDevice physical_device) const {
+  return spirv::features_lowered_by(settings.lower) | missing_features(*this, physical_device, settings.emulate);
 }
 
 Hash Instance::salt(VkPhysicalDevice physical_device) const {
-  return fingerprint.then(Hash::of(emulates_int64(physical_device) ? "emulated" : "native"));
+  return fingerprint.then(Hash::of(std::to_string(emulated(physical_device))));
 }
 
 Device::Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_device, const VkDeviceCreateInfo& info,
                const HostMemory& device_memory)
     : instance(std::move(parent)),
       memory(device_memory),
-      emulates_int64(instance->emulates_int64(physical_device)),
+      emulated(instance->emulated(physical_device)),
       uses_identifiers(enables(info, VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME)),
       salt(instance->salt(physical_device)),
-      rewriter(instance->settings, emulates_int64, instance->log, instance->disk_cache, instance->dumps, memory) {
+      rewriter(instance->settings, emulated, instance->log, instance->disk_cache, instance->dumps, memory) {
   VkPhysicalDeviceProperties properties{};
   instance->next.GetPhysicalDeviceProperties(physical_device, &properties);
   vertex_location_count = properties.limits.maxVertexInputAttributes;

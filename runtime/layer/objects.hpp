@@ -69,13 +69,19 @@ struct DeviceCommands {
 struct Instance {
   Instance(Settings chosen, const HostMemory& instance_memory);
 
-  [[nodiscard]] bool emulates_int64(VkPhysicalDevice physical_device) const;
+  // Finds the next layer's commands, once it has made the instance.
+  void connect(VkInstance created, PFN_vkGetInstanceProcAddr get_address, const VkInstanceCreateInfo& info);
+
+  // What the settings have the layer provide in the driver's place.
+  [[nodiscard]] TypeFeatures emulated(VkPhysicalDevice physical_device) const;
 
   // Mixed into whatever lets an application get compiled code back without its SPIR-V.
   [[nodiscard]] Hash salt(VkPhysicalDevice physical_device) const;
 
   VkInstance handle = VK_NULL_HANDLE;
   InstanceCommands next;
+  // The form that the instance's version and extensions allow; null if they allow none.
+  PFN_vkGetPhysicalDeviceFeatures2 get_features2 = nullptr;
   const HostMemory memory;
   const Settings settings;
   const Hash fingerprint;
@@ -93,6 +99,10 @@ struct Device {
     return memory.within(VK_SYSTEM_ALLOCATION_SCOPE_COMMAND, allocator);
   }
 
+  [[nodiscard]] bool emulates_vertex_formats() const {
+    return emulated & (spirv::feature::int64 | spirv::feature::float64);
+  }
+
   // Takes in a module that the application may later name by its identifier alone.
   [[nodiscard]] std::shared_ptr<const Shader> load(const void* code, std::size_t size, const HostMemory& owner);
 
@@ -100,7 +110,7 @@ struct Device {
   VkDevice handle = VK_NULL_HANDLE;
   DeviceCommands next;
   const HostMemory memory;
-  const bool emulates_int64;
+  const TypeFeatures emulated;
   const bool uses_identifiers;
   const Hash salt;
   std::uint32_t vertex_location_count = 0;

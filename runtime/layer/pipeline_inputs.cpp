@@ -79,7 +79,7 @@ void PipelineInputs::rewrite_pipeline(VkGraphicsPipelineCreateInfo& info) {
   const VkGraphicsPipelineLibraryFlagsEXT parts = described_parts(info);
   if (has_stages(parts)) rewrite_stages(info);
 
-  const bool lowers_vertex_input = device_.emulates_int64 &&
+  const bool lowers_vertex_input = device_.emulates_vertex_formats() &&
                                    (parts & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT) &&
                                    !has_dynamic_vertex_input(info) && !(has_stages(parts) && has_mesh_stage(info));
   if (lowers_vertex_input) lower_vertex_input(device_, info.pVertexInputState, scratch_);

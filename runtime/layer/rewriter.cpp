@@ -46,11 +46,11 @@ Hash settings_fingerprint(const Settings& settings) {
   return Hash::of(base::build_id()).then(hash_of(settings.optimization)).then(Hash::of(base::join(parts, "\n")));
 }
 
-Rewriter::Rewriter(const Settings& settings, bool emulates_int64, Log& log, DiskCache& disk, Dumps& dumps,
+Rewriter::Rewriter(const Settings& settings, TypeFeatures emulated, Log& log, DiskCache& disk, Dumps& dumps,
                    const HostMemory& device_memory)
     : settings_(settings),
-      lower_(emulates_int64 ? std::vector<std::string>{"int64"} : settings.lower),
-      disk_salt_(settings_fingerprint(settings).then(Hash::of(base::join(lower_, ",")))),
+      emulated_(emulated),
+      disk_salt_(settings_fingerprint(settings).then(Hash::of(std::to_string(emulated)))),
       log_(log),
       disk_(disk),
       dumps_(dumps),
@@ -58,6 +58,15 @@ Rewriter::Rewriter(const Settings& settings, bool emulates_int64, Log& log, Disk
       shaders_(shader_cache_size),
       parsed_(shader_cache_size),
       results_(result_cache_size) {}
+
+std::vector<std::string> Rewriter::lowerings_of(const Shader& shader) const {
+  const TypeFeatures used = shader.outline().used_features;
+  std::vector<std::string> classes;
+  if (used & spirv::feature::int64)
+    std::ranges::copy_if(settings_.lower, std::back_inserter(classes),
+                         [](const std::string& name) { return name.starts_with("int64-"); });
+  return spirv::with_lowerings_for(spirv::features_to_lower(used, emulated_), std::move(classes));
+}
 
 std::shared_ptr<const Shader> Rewriter::load(const void* code, std::size_t size, const HostMemory& memory) {
   const Stopwatch stopwatch(log_);
@@ -150,7 +159,7 @@ Rewriter::Outcome Rewriter::run_optimizer(const Request& request) {
   options.level = request.level;
   options.disabled_passes = settings_.disable_passes;
   options.strict_float = settings_.strict_float;
-  if (must_lower(request.shader)) options.lower = lower_;
+  options.lower = lowerings_of(request.shader);
 
   Result result;
   if (request.variant) {

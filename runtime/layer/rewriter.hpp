@@ -31,7 +31,7 @@ struct Effort {
 // and cannot be throws std::runtime_error.
 class Rewriter {
  public:
-  Rewriter(const Settings& settings, bool emulates_int64, Log& log, DiskCache& disk, Dumps& dumps,
+  Rewriter(const Settings& settings, TypeFeatures emulated, Log& log, DiskCache& disk, Dumps& dumps,
            const HostMemory& device_memory);
 
   // `memory` is for a shader without variants. The others are shared, and so belong to the device.
@@ -46,8 +46,8 @@ class Rewriter {
   // Null where it would have to compile and may not.
   [[nodiscard]] std::shared_ptr<const Code> rewrite(const Shader& shader, const StageChoice& choice, Effort effort);
 
-  [[nodiscard]] bool lowers() const { return !lower_.empty(); }
-  [[nodiscard]] bool must_lower(const Shader& shader) const { return shader.outline().uses_int64 && lowers(); }
+  [[nodiscard]] bool lowers() const { return emulated_ || !settings_.lower.empty(); }
+  [[nodiscard]] bool must_lower(const Shader& shader) const { return !lowerings_of(shader).empty(); }
 
  private:
   struct Request {
@@ -63,6 +63,7 @@ class Rewriter {
     bool is_from_disk = false;
   };
 
+  [[nodiscard]] std::vector<std::string> lowerings_of(const Shader& shader) const;
   std::shared_ptr<const Shader> load(std::span<const std::uint32_t> code, const HostMemory& memory);
   std::shared_ptr<const Code> rewrite(const Shader& shader, const Variant* variant, Effort effort);
   std::optional<Outcome> transform(const Request& request, bool may_compile);
@@ -71,7 +72,7 @@ class Rewriter {
   void account_for(const Request& request, const Outcome& outcome);
 
   const Settings& settings_;
-  const std::vector<std::string> lower_;
+  const TypeFeatures emulated_;
   const Hash disk_salt_;
   Log& log_;
   DiskCache& disk_;

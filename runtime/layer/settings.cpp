@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <initializer_list>
+#include <stdexcept>
 #include <utility>
 
 #include "base/text.hpp"
@@ -68,6 +69,15 @@ Refusal set_lower(Settings& settings, std::string_view value) {
   return choose_several(settings.lower, value, lowering_names());
 }
 
+Refusal set_emulate(Settings& settings, std::string_view value) {
+  try {
+    settings.emulate = spirv::parse_emulation(value);
+    return {};
+  } catch (const std::invalid_argument& error) {
+    return error.what();
+  }
+}
+
 Refusal set_disable_passes(Settings& settings, std::string_view value) {
   return choose_several(settings.disable_passes, value, pass_names());
 }
@@ -90,6 +100,7 @@ struct Definition {
 constexpr std::array definitions{
     Definition{"optimization", set_optimization},
     Definition{"lower", set_lower},
+    Definition{"emulate", set_emulate},
     Definition{"disable_passes", set_disable_passes},
     Definition{"strict_float", set_switch<&Settings::strict_float>},
     Definition{"log_level", set_log_level},

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "hone/core.hpp"
+#include "spirv/emulation.hpp"
 
 namespace hone::layer {
 
@@ -15,11 +16,14 @@ inline constexpr std::string_view layer_name = "VK_LAYER_HONE_compiler";
 // Private to `hone exec` and the layer: the path of the library that belongs to that `hone`.
 inline constexpr const char* chosen_library_variable = "HONE_EXEC_LAYER";
 
+using spirv::TypeFeatures;
+
 enum class LogLevel { off, error, warning, info };
 
 struct Settings {
   OptimizationLevel optimization = OptimizationLevel::performance;
   std::vector<std::string> lower;
+  TypeFeatures emulate = spirv::feature::int64;  // wherever the device lacks them
   std::vector<std::string> disable_passes;
   bool strict_float = true;
   LogLevel log_level = LogLevel::error;

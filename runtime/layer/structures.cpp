@@ -32,6 +32,12 @@ VkBaseInStructure* Scratch::copy_node(const VkBaseInStructure* node) {
   return base::copy_readable(node, copy) ? static_cast<VkBaseInStructure*>(copy) : nullptr;
 }
 
+void* Scratch::make_writable_in_chain(const void*& chain, VkStructureType type) {
+  const auto* node = find_structure<VkBaseInStructure>(chain, type);
+  VkBaseInStructure* writable = copy_node(node);
+  return writable && copy_nodes_before(chain, node, writable) ? writable : nullptr;
+}
+
 bool Scratch::copy_nodes_before(const void*& chain, const void* end, const void* new_end) {
   VkBaseInStructure head{.pNext = static_cast<const VkBaseInStructure*>(chain)};
   VkBaseInStructure* last = &head;

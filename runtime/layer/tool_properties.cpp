@@ -12,13 +12,13 @@ void set_text(char (&field)[size], std::string_view text) {
 }
 
 // The structure's type and chain are the application's.
-void describe(VkPhysicalDeviceToolProperties& tool, bool emulates_int64) {
+void describe(VkPhysicalDeviceToolProperties& tool, bool emulates) {
   set_text(tool.name, "Hone");
   set_text(tool.version, version());
   set_text(tool.description, "Optimizes, specializes and lowers shaders");
   set_text(tool.layer, layer_name);
   tool.purposes = VK_TOOL_PURPOSE_MODIFYING_FEATURES_BIT;
-  if (emulates_int64) tool.purposes |= VK_TOOL_PURPOSE_ADDITIONAL_FEATURES_BIT;
+  if (emulates) tool.purposes |= VK_TOOL_PURPOSE_ADDITIONAL_FEATURES_BIT;
 }
 
 template <PFN_vkGetPhysicalDeviceToolProperties InstanceCommands::* next>
@@ -31,7 +31,7 @@ VKAPI_ATTR VkResult VKAPI_CALL get_tools(VkPhysicalDevice physical_device, std::
   std::uint32_t below = tools ? *count - 1 : 0;
   const VkResult result = (instance.next.*next)(physical_device, &below, tools && !is_full ? tools + 1 : nullptr);
   if (result < 0) return result;
-  if (tools) describe(*tools, instance.emulates_int64(physical_device));
+  if (tools) describe(*tools, instance.emulated(physical_device) != 0);
   if (is_full) return below == 0 ? VK_SUCCESS : VK_INCOMPLETE;
   *count = below + 1;
   return result;

@@ -11,10 +11,11 @@ namespace {
 template <typename Attribute>
 std::span<const Attribute> lower_attributes(const Device& device, std::span<const Attribute> attributes,
                                             Scratch& scratch) {
-  if (std::ranges::none_of(attributes, [](const Attribute& a) { return word_formats(a.format).has_value(); })) {
+  if (std::ranges::none_of(attributes,
+                           [&](const Attribute& a) { return word_formats(a.format, device.emulated).has_value(); })) {
     return attributes;
   }
-  const std::vector<Attribute> lowered = word_attributes(attributes, device.vertex_location_count);
+  const std::vector<Attribute> lowered = word_attributes(attributes, device.emulated, device.vertex_location_count);
   return scratch.copy(lowered.data(), lowered.size());
 }
 
@@ -25,7 +26,7 @@ VKAPI_ATTR void VKAPI_CALL set_vertex_input(VkCommandBuffer commands, std::uint3
   const Device& device = device_of(commands);
   Scratch scratch(device.command_memory(nullptr));
   std::span attributes(given, attribute_count);
-  if (device.emulates_int64) {
+  if (device.emulates_vertex_formats()) {
     try {
       attributes = lower_attributes(device, attributes, scratch);
     } catch (const std::bad_alloc&) {
@@ -37,7 +38,7 @@ VKAPI_ATTR void VKAPI_CALL set_vertex_input(VkCommandBuffer commands, std::uint3
 }
 
 bool is_emulated_format(const Instance& instance, VkPhysicalDevice physical_device, VkFormat format) {
-  return word_formats(format) && instance.emulates_int64(physical_device);
+  return word_formats(format, spirv::feature::all) && word_formats(format, instance.emulated(physical_device));
 }
 
 VKAPI_ATTR void VKAPI_CALL get_format_properties(VkPhysicalDevice physical_device, VkFormat format,

@@ -1,4 +1,4 @@
-// The 64-bit integer vertex formats of a device that emulates shaderInt64.
+// The 64-bit vertex formats of a device that emulates shaderInt64 or shaderFloat64.
 #pragma once
 
 #include "runtime/layer/objects.hpp"
@@ -6,7 +6,7 @@
 
 namespace hone::layer {
 
-// Points `state`, which may be null, at a copy without 64-bit integer formats.
+// Points `state`, which may be null, at a copy without emulated formats.
 void lower_vertex_input(const Device& device, const VkPipelineVertexInputStateCreateInfo*& state, Scratch& scratch);
 
 }  // namespace hone::layer

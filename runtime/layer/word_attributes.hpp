@@ -1,4 +1,4 @@
-// A lowered vertex shader reads its 64-bit integers as 32-bit words, so their attributes must be fetched as words.
+// A lowered vertex shader reads its 64-bit numbers as 32-bit words, so their attributes must be fetched as words.
 // `hone test` shares this with the layer.
 #pragma once
 
@@ -10,6 +10,8 @@
 #include <span>
 #include <vector>
 
+#include "spirv/emulation.hpp"
+
 namespace hone::layer {
 
 // The formats that fetch the same bytes at one Location and, where they do not fit, at the next.
@@ -18,26 +20,22 @@ struct WordFormats {
   VkFormat second = VK_FORMAT_UNDEFINED;
 };
 
-// Nothing for a format without 64-bit integers. Every device fetches these: the specification requires it.
-inline std::optional<WordFormats> word_formats(VkFormat format) {
+// Nothing unless the format is of an emulated type. Every device fetches these: the specification requires it.
+inline std::optional<WordFormats> word_formats(VkFormat format, spirv::TypeFeatures emulated) {
   constexpr VkFormat two = VK_FORMAT_R32G32_UINT;
   constexpr VkFormat four = VK_FORMAT_R32G32B32A32_UINT;
-  switch (format) {
-    case VK_FORMAT_R64_UINT:
-    case VK_FORMAT_R64_SINT: return WordFormats{two};
-    case VK_FORMAT_R64G64_UINT:
-    case VK_FORMAT_R64G64_SINT: return WordFormats{four};
-    case VK_FORMAT_R64G64B64_UINT:
-    case VK_FORMAT_R64G64B64_SINT: return WordFormats{four, two};
-    case VK_FORMAT_R64G64B64A64_UINT:
-    case VK_FORMAT_R64G64B64A64_SINT: return WordFormats{four, four};
-    default: return {};
-  }
+  constexpr WordFormats by_components[] = {{two}, {four}, {four, two}, {four, four}};
+  // For each count of components there are a UINT, a SINT and an SFLOAT format.
+  if (format < VK_FORMAT_R64_UINT || format > VK_FORMAT_R64G64B64A64_SFLOAT) return {};
+  const int index = format - VK_FORMAT_R64_UINT;
+  if (!(emulated & (index % 3 == 2 ? spirv::feature::float64 : spirv::feature::int64))) return {};
+  return by_components[index / 3];
 }
 
 // `location_count` is the device's maxVertexInputAttributes.
 template <typename Attribute>
-std::vector<Attribute> word_attributes(std::span<const Attribute> attributes, std::uint32_t location_count) {
+std::vector<Attribute> word_attributes(std::span<const Attribute> attributes, spirv::TypeFeatures emulated,
+                                       std::uint32_t location_count) {
   constexpr std::uint32_t bytes_per_location = 16;
   // A format may be wider than the shader's input, whose next Location is then another attribute's, or none at all.
   const auto is_free = [&](std::uint32_t location) {
@@ -47,7 +45,7 @@ std::vector<Attribute> word_attributes(std::span<const Attribute> attributes, st
 
   std::vector<Attribute> lowered;
   for (Attribute attribute : attributes) {
-    const WordFormats formats = word_formats(attribute.format).value_or(WordFormats{attribute.format});
+    const WordFormats formats = word_formats(attribute.format, emulated).value_or(WordFormats{attribute.format});
     attribute.format = formats.first;
     lowered.push_back(attribute);
     if (formats.second != VK_FORMAT_UNDEFINED && is_free(attribute.location + 1)) {

@@ -16,14 +16,6 @@ namespace {
 
 using spirv::Words;
 
-std::optional<std::size_t> find_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability) {
-  for (const spirv::RawInstruction instruction : spirv::Instructions(spirv)) {
-    if (instruction.opcode() != spv::OpCapability) break;
-    if (instruction[0] == capability) return instruction.offset;
-  }
-  return std::nullopt;
-}
-
 class Translator {
  public:
   Translator(const Shader& shader, const std::string& script_path)
@@ -106,12 +98,11 @@ Words translate(const Shader& shader, const std::string& script_path) {
 }
 
 bool declares_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability) {
-  return find_capability(spirv, capability).has_value();
-}
-
-Words without_capability(Words spirv, std::uint32_t capability) {
-  while (const auto at = find_capability(spirv, capability)) spirv.erase(spirv.begin() + *at, spirv.begin() + *at + 2);
-  return spirv;
+  for (const spirv::RawInstruction instruction : spirv::Instructions(spirv)) {
+    if (instruction.opcode() != spv::OpCapability) break;
+    if (instruction[0] == capability) return true;
+  }
+  return false;
 }
 
 bool has_entry_point(std::span<const std::uint32_t> spirv, VkShaderStageFlagBits stage, std::string_view name) {

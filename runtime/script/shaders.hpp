@@ -14,7 +14,6 @@ namespace hone::script {
 [[nodiscard]] std::vector<std::uint32_t> translate(const Shader& shader, const std::string& script_path);
 
 [[nodiscard]] bool declares_capability(std::span<const std::uint32_t> spirv, std::uint32_t capability);
-[[nodiscard]] std::vector<std::uint32_t> without_capability(std::vector<std::uint32_t> spirv, std::uint32_t capability);
 // Drivers tend to crash on a missing one.
 [[nodiscard]] bool has_entry_point(std::span<const std::uint32_t> spirv, VkShaderStageFlagBits stage,
                                    std::string_view name);

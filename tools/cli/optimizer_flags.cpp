@@ -64,6 +64,15 @@ bool parse_pass_debugging_flag(Arguments& arguments, Options& options) {
   return true;
 }
 
+spirv::TypeFeatures parse_emulation(const std::string& list) {
+  if (list.empty()) throw UsageError("--emulate needs all, none, or a list such as int64,float64");
+  try {
+    return spirv::parse_emulation(list);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(std::string("--emulate: ") + error.what());
+  }
+}
+
 Specialization parse_specialization(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos || equals + 1 == text.size()) {

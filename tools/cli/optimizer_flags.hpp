@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "hone/core.hpp"
+#include "spirv/emulation.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace hone::tools {
@@ -25,6 +26,9 @@ bool parse_optimizer_flag(Arguments& arguments, Options& options);
 
 // Likewise for --passes, --print-after, --time-passes and --verify-each.
 bool parse_pass_debugging_flag(Arguments& arguments, Options& options);
+
+// The value of --emulate.
+spirv::TypeFeatures parse_emulation(const std::string& list);
 
 // The ID=VALUE of --specialize.
 Specialization parse_specialization(const std::string& text);

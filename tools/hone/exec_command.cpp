@@ -24,7 +24,9 @@ constexpr std::string_view help = R"(Usage: hone exec [options] [--] COMMAND [AR
 Runs COMMAND with its Vulkan shaders rewritten by Hone's layer, and exits as it does.
 
   -O, -Os, -O0              Optimize for speed (the default), for size, or not at all
-  --lower=int64[,...]       Emulate 64-bit integers, or classes of their operations, even where the device has them
+  --emulate=all|none|LIST   Offer these wherever the device lacks them: int64 (the default), float64, float16, int16,
+                            int8, storage16, storage8
+  --lower=LIST              Emulate these, or classes such as int64-mul, even where the device has them
   --disable-pass=NAME,...   Leave passes out
   --no-strict-float         Let floating-point results change as far as Vulkan allows
   --log-level=LEVEL         off, error (the default), warning or info
@@ -71,6 +73,9 @@ bool export_option(Arguments& arguments, Options& options) {
   } else if (parse_optimizer_flag(arguments, options)) {
     if (!options.lower.empty()) export_setting("lower", base::join(options.lower, ","));
     if (!options.disabled_passes.empty()) export_setting("disable_passes", base::join(options.disabled_passes, ","));
+  } else if (const auto emulated = arguments.value("--emulate")) {
+    parse_emulation(*emulated);
+    export_setting("emulate", *emulated);
   } else if (const auto level = arguments.value("--log-level")) {
     export_setting("log_level", *level);
   } else if (const auto file = arguments.value("--log-file")) {

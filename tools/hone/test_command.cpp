@@ -26,6 +26,8 @@ for .amber and .vkscript files. With no file or folder, it runs Hone's own confo
 
 constexpr std::string_view help_after_optimizer = R"(  --passes=NAME,...         Run exactly these passes
   --verify-each             Verify the IR after every pass
+  --emulate=all|none|LIST   Lower these wherever the device lacks them: int64 (the default), float64, float16, int16,
+                            int8, storage16, storage8
   --native                  Leave Hone out
   --device NAME|INDEX       See `hone devices`; by default a real GPU is preferred
   --validate                Fail on errors from the Vulkan validation layer
@@ -68,6 +70,9 @@ Request parse(Arguments arguments) {
       continue;
     }
     if (parse_optimizer_flag(arguments, settings.options) || parse_pass_debugging_flag(arguments, settings.options)) {
+      configures_hone = true;
+    } else if (const auto emulated = arguments.value("--emulate")) {
+      settings.emulate = parse_emulation(*emulated);
       configures_hone = true;
     } else if (const auto device = arguments.value("--device")) {
       settings.device.selector = *device;

@@ -125,22 +125,20 @@ VkPipeline Renderer::create_pipeline(const Draw& draw, VkRenderPass pass, VkPipe
   }
   const std::vector<VkPipelineShaderStageCreateInfo> stages = session_.create_stages(pipeline);
 
-  const bool fetches_words = session_.is_int64_removed(pipeline);
+  const spirv::TypeFeatures emulated = session_.emulated_in(pipeline);
   const SharedLayout corner = format_layout("R32G32_SFLOAT");
   std::vector<VkVertexInputBindingDescription> bindings;
   std::vector<VkVertexInputAttributeDescription> attributes;
   for (const VertexInput& input :
        draw.grid ? std::vector<VertexInput>{{.layout = corner, .stride = corner->stride}} : state.vertex_inputs) {
-    if (!fetches_words || !layer::word_formats(input.layout->format)) {
+    if (!layer::word_formats(input.layout->format, emulated)) {
       require_buffer_format(session_.context, *input.layout, VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT, "vertex data");
     }
     attributes.push_back({input.location, count_of(bindings), input.layout->format, 0});
     bindings.push_back({count_of(bindings), input.stride, input.rate});
   }
-  if (fetches_words) {
-    attributes = layer::word_attributes<VkVertexInputAttributeDescription>(
-        attributes, session_.context.limits().maxVertexInputAttributes);
-  }
+  attributes = layer::word_attributes<VkVertexInputAttributeDescription>(
+      attributes, emulated, session_.context.limits().maxVertexInputAttributes);
   const VkPipelineVertexInputStateCreateInfo vertex_input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
       .vertexBindingDescriptionCount = count_of(bindings),

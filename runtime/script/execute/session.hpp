@@ -8,6 +8,7 @@
 #include "runtime/device/objects.hpp"
 #include "runtime/script/execute/storage.hpp"
 #include "runtime/script/script.hpp"
+#include "spirv/emulation.hpp"
 
 namespace hone::script {
 
@@ -15,7 +16,7 @@ namespace hone::script {
 struct Module {
   std::vector<std::uint32_t> spirv;
   std::vector<SplitSpecialization> split_specializations;
-  bool is_int64_removed = false;
+  spirv::TypeFeatures emulated = 0;
 };
 
 class Session {
@@ -28,8 +29,8 @@ class Session {
   std::vector<VkPipelineShaderStageCreateInfo> create_stages(const Pipeline& pipeline);
   // For the commands of a dispatch, a draw or a trace.
   void submit_run(const std::function<void(VkCommandBuffer)>& record);
-  [[nodiscard]] bool is_int64_removed(const Pipeline& pipeline) const {
-    return modules_[pipeline.stages.front().shader].is_int64_removed;
+  [[nodiscard]] spirv::TypeFeatures emulated_in(const Pipeline& pipeline) const {
+    return modules_[pipeline.stages.front().shader].emulated;
   }
 
   const Script& script;

@@ -9,6 +9,7 @@
 #include "runtime/script/execute/limits.hpp"
 #include "runtime/script/execute/requirements.hpp"
 #include "runtime/script/execute/shader_facts.hpp"
+#include "runtime/script/harness/emulation.hpp"
 #include "runtime/script/parse/parse.hpp"
 #include "runtime/script/shaders.hpp"
 #include "spirv/binary.hpp"
@@ -23,15 +24,9 @@ class CompilerFault : public ScriptError {
       : ScriptError(shader.line, "shader " + shader.name + ": " + cause) {}
 };
 
-bool removes_int64(const Options& options) { return std::ranges::count(options.lower, "int64") != 0; }
-
 void check_support(const Script& script, std::span<const Module> modules, const runtime::Device& device,
-                   bool lowers_int64) {
-  for (const Module& module : modules) {
-    const auto missing =
-        device.missing_for(lowers_int64 ? without_capability(module.spirv, spv::CapabilityInt64) : module.spirv);
-    if (missing) throw Unsupported(*missing);
-  }
+                   Emulation& emulation) {
+  for (const Module& module : modules) emulation.check_module(module.spirv, device);
   for (const Pipeline& pipeline : script.pipelines) {
     for (const PipelineStage& stage : pipeline.stages) {
       const std::span<const std::uint32_t> spirv = modules[stage.shader].spirv;
@@ -66,8 +61,8 @@ void match_passthrough(const Script& script, const std::string& path, std::span<
 
 class Optimizer {
  public:
-  Optimizer(const Settings& settings, const Attempt& attempt, TestResult& result)
-      : compiler_(settings.compiler), result_(result) {
+  Optimizer(const Settings& settings, const Attempt& attempt, const Emulation& emulation, TestResult& result)
+      : compiler_(settings.compiler), lower_(settings.options.lower), emulation_(emulation), result_(result) {
     static_cast<Options&>(options_) = settings.options;
     options_.passthrough_is_error = true;
     options_.pass_limit = attempt.pass_budget;
@@ -75,19 +70,23 @@ class Optimizer {
   }
 
   Module run(const Shader& shader, const Module& input, const runtime::Device& device) {
+    options_.lower = spirv::with_lowerings_for(emulation_.to_lower(input.spirv), lower_);
     CompileResult output = compiler_(spirv::as_bytes(input.spirv), shader.name, options_);
     if (options_.pass_limit) spend_budget(output, shader);
     if (output.status != Status::success) {
       const auto worst = std::ranges::max_element(output.diagnostics, {}, &Diagnostic::severity);
-      throw CompilerFault(shader, worst == output.diagnostics.end() ? "Hone did not compile it" : worst->message);
+      const std::string cause = worst == output.diagnostics.end() ? "Hone did not compile it" : worst->message;
+      emulation_.skip_if_refused(input.spirv, cause);
+      throw CompilerFault(shader, cause);
     }
-    if (const auto missing = device.missing_for(output.spirv))
+    // A device that has the types would give the right result anyway.
+    if (const auto left = spirv::features_used_by(output.spirv) & spirv::features_lowered_by(options_.lower))
+      throw CompilerFault(shader, "Hone's output still needs " + spirv::abilities_of(left).front());
+    if (const auto missing = device.missing_for(output.spirv)) {
+      Emulation::skip_if_unmet_before(input.spirv, *missing, device);
       throw CompilerFault(shader, "Hone's output needs " + *missing);
-    // A device that has 64-bit integers would give the right result anyway.
-    if (removes_int64(options_) && declares_capability(output.spirv, spv::CapabilityInt64)) {
-      throw CompilerFault(shader, "Hone's output still declares Int64");
     }
-    return {std::move(output.spirv), std::move(output.split_specializations), removes_int64(options_)};
+    return {std::move(output.spirv), std::move(output.split_specializations), emulation_.features()};
   }
 
  private:
@@ -103,6 +102,8 @@ class Optimizer {
   }
 
   const Compiler& compiler_;
+  const std::vector<std::string>& lower_;
+  const Emulation& emulation_;
   TestResult& result_;
   CompileOptions options_;
 };
@@ -164,9 +165,9 @@ void AttemptRunner::run_steps(const Attempt& attempt, const Note& note, Outcome&
   };
   begin_step(Fault::hone, " while reading the script");
   Script script = parse_file(result.path);
-  const bool lowers_int64 = !attempt.native && removes_int64(settings_.options);
-  if (lowers_int64) std::erase(script.requirements, "shaderInt64");
   begin_step(Fault::driver, " while opening the device");
+  Emulation emulation(settings_, attempt.native, plain_device().info().offered);
+  emulation.waive(script.requirements);
   runtime::Abilities also_enable = check_requirements(script, plain_device());
 
   std::vector<Module> modules;
@@ -181,12 +182,13 @@ void AttemptRunner::run_steps(const Attempt& attempt, const Note& note, Outcome&
   const bool validates = attempt.validates || settings_.device.validate;
   runtime::Device& device = device_with(also_enable, validates);
   begin_step(Fault::hone, " before anything ran on the device");
-  check_support(script, modules, device, lowers_int64);
+  check_support(script, modules, device, emulation);
   match_passthrough(script, result.path, modules);
   // Conformance suites have invalid scripts that drivers pass, so one is tried unless validation was asked for.
   const std::optional<ScriptError> invalidity = check_limits(script, modules, device.context());
+  emulation.require_permission();
   if (invalidity && validates) throw ScriptError(*invalidity);
-  Optimizer optimizer(settings_, attempt, result);
+  Optimizer optimizer(settings_, attempt, emulation, result);
   for (std::size_t i = 0; i < modules.size() && !attempt.native; ++i) {
     modules[i] = optimizer.run(script.shaders[i], modules[i], device);
   }

@@ -11,6 +11,7 @@
 
 #include "hone/hone.hpp"
 #include "runtime/device/device.hpp"
+#include "spirv/emulation.hpp"
 
 namespace hone::script {
 
@@ -19,6 +20,7 @@ using Compiler = std::function<CompileResult(std::string_view source, std::strin
 struct Settings {
   runtime::DeviceOptions device;
   Options options;
+  spirv::TypeFeatures emulate = spirv::feature::int64;  // wherever the device lacks them
   Compiler compiler = compile;
   bool native = false;  // leaves the compiler out
   bool bisect = false;
