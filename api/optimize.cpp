@@ -1,4 +1,5 @@
 #include <mutex>
+#include <utility>
 
 #include "api/pass_through.hpp"
 #include "backend/spirv_writer.hpp"
@@ -8,6 +9,7 @@
 #include "passes/lower/for_driver.hpp"
 #include "passes/pass_runner.hpp"
 #include "passes/pipelines.hpp"
+#include "spirv/emulation.hpp"
 
 namespace hone {
 namespace {
@@ -54,9 +56,19 @@ Result run(std::span<const std::uint32_t> input, const Options& options, Read re
   return result;
 }
 
+// With the lowerings that the module needs on the device, in place of the device.
+Options fitted_to_device(std::span<const std::uint32_t> input, Options options) {
+  const spirv::TypeFeatures lacking = spirv::features_missing_from(*std::exchange(options.device_features, {}));
+  if (input.size() < spirv::header_words || !spirv::is_binary(spirv::as_bytes(input))) return options;
+  const spirv::TypeFeatures used = spirv::features_used_by(spirv::words_from_bytes(spirv::as_bytes(input)));
+  options.lower = spirv::with_lowerings_for(spirv::features_to_lower(used, lacking), std::move(options.lower));
+  return options;
+}
+
 }  // namespace
 
 Result optimize(SpirvView spirv, const Options& options) {
+  if (options.device_features) return optimize(spirv, fitted_to_device(spirv, options));
   ir::Module module;
   const auto transform = [&](Result& result) {
     passes::run_pipeline(module, options, result);
@@ -101,6 +113,7 @@ ParsedShader::ParsedShader(SpirvView spirv) {
 }
 
 Result ParsedShader::optimize(const Options& options) const {
+  if (options.device_features) return optimize(fitted_to_device(state_->spirv, options));
   if (!state_->module) return hone::optimize(state_->spirv, options);
   const auto transform = [&](Result& result) {
     if (const auto source = state_->source_for(options)) return passes::make_variant(*source, options, result);

@@ -24,6 +24,7 @@ add_subdirectory(resident)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_library(hone_command_line STATIC ${cli_sources})
 hone_target(hone_command_line)
+target_link_libraries(hone_command_line PRIVATE hone_spirv_needs nlohmann_json::nlohmann_json)
 target_link_libraries(hone_command_line PUBLIC hone::core)
 
 # Jobs and their outputs.

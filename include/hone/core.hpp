@@ -64,7 +64,7 @@ struct Options {
   // Runs exactly these passes in place of the level's pipeline.
   std::optional<std::vector<std::string>> passes;
   std::vector<std::string> disabled_passes;
-  // "int64", or single classes of operations such as "int64-mul"; see lowering_names().
+  // Types such as "int64" and "float64", or single classes of operations such as "int64-mul"; see lowering_names().
   std::vector<std::string> lower;
 
   // An id that the module lacks is an error, unless specialize_all is set.
@@ -103,6 +103,10 @@ struct Options {
   // written.
   bool keep_unused_outputs = false;
   bool keep_unused_bindings = false;
+
+  // What the target device has, by Vulkan's names, such as "shaderInt64" and "storagePushConstant16". A type that the
+  // module uses in a way that is not among them is lowered too.
+  std::optional<std::vector<std::string>> device_features;
 };
 
 enum class Severity { note, warning, error };

@@ -66,10 +66,16 @@ constexpr Flag offered_features[] = {
 };
 
 constexpr Flag offered_properties[] = {
-    HONE_FLOAT_CONTROL(SignedZeroInfNanPreserve), HONE_FLOAT_CONTROL(DenormPreserve),
-    HONE_FLOAT_CONTROL(DenormFlushToZero),        HONE_FLOAT_CONTROL(RoundingModeRTE),
+    HONE_FLOAT_CONTROL_OF(float64, shaderSignedZeroInfNanPreserveFloat64),
+    HONE_FLOAT_CONTROL(DenormPreserve),
+    HONE_FLOAT_CONTROL(DenormFlushToZero),
+    HONE_FLOAT_CONTROL(RoundingModeRTE),
     HONE_FLOAT_CONTROL(RoundingModeRTZ),
 };
+
+// Emulated halves keep their infinities and signed zeros only where the floats that stand for them do.
+constexpr Flag preserved_halves[] = {HONE_FLOAT_CONTROL_OF(float16, shaderSignedZeroInfNanPreserveFloat16)};
+constexpr Flag preserved_singles[] = {HONE_FLOAT_CONTROL_OF(0, shaderSignedZeroInfNanPreserveFloat32)};
 
 // These have no faithful lowering.
 constexpr TypeFeatures halves_in_memory = float16 | storage_buffer16;
@@ -115,7 +121,8 @@ void set_flags(std::span<const Flag> flags, TypeFeatures emulated, void* chain, 
 
 void set_core_features(TypeFeatures emulated, VkPhysicalDeviceFeatures& features, VkBool32 value) {
   VkPhysicalDeviceFeatures2 chain{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, nullptr, features};
-  set_flags(offered_features, emulated, &chain, value);
+  for (const Flag& flag : offered_features)
+    if (flag.structure == chain.sType && (flag.features & emulated)) flag.in(&chain) = value;
   features = chain.features;
 }
 
@@ -202,6 +209,8 @@ TypeFeatures missing_features(const Instance& instance, VkPhysicalDevice physica
 
 void offer_float_controls(TypeFeatures emulated, void* chain) {
   set_flags(offered_properties, emulated, chain, VK_TRUE);
+  const auto is_set = [&](const Flag& flag) { return flag.is_set_in(chain); };
+  set_flags(preserved_halves, emulated, chain, std::ranges::any_of(preserved_singles, is_set));
 }
 
 const char* find_hidden_feature(const VkDeviceCreateInfo& info, TypeFeatures emulated) {

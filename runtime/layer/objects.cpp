@@ -47,8 +47,10 @@ void Instance::connect(VkInstance created, PFN_vkGetInstanceProcAddr get_address
   next.load(created, get_address);
   if (info.pApplicationInfo && info.pApplicationInfo->apiVersion >= VK_API_VERSION_1_1) {
     get_features2 = next.GetPhysicalDeviceFeatures2;
+    get_properties2 = next.GetPhysicalDeviceProperties2;
   } else if (enables(info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME)) {
     get_features2 = next.GetPhysicalDeviceFeatures2KHR;
+    get_properties2 = next.GetPhysicalDeviceProperties2KHR;
   }
 }
 
@@ -56,8 +58,17 @@ TypeFeatures Instance::emulated(VkPhysicalDevice physical_device) const {
   return spirv::features_lowered_by(settings.lower) | missing_features(*this, physical_device, settings.emulate);
 }
 
+std::string_view Instance::tuning(VkPhysicalDevice physical_device) const {
+  if (settings.tune != "auto") return settings.tune;
+  VkPhysicalDeviceDriverProperties driver{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
+  if (get_properties2) get_properties2(physical_device, &properties);
+  if (driver.driverID == VK_DRIVER_ID_MESA_RADV) return "radv";
+  return driver.driverID == VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA ? "anv" : "none";
+}
+
 Hash Instance::salt(VkPhysicalDevice physical_device) const {
-  return fingerprint.then(Hash::of(std::to_string(emulated(physical_device))));
+  return fingerprint.then(Hash::of(std::to_string(emulated(physical_device)))).then(Hash::of(tuning(physical_device)));
 }
 
 Device::Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_device, const VkDeviceCreateInfo& info,
@@ -67,7 +78,8 @@ Device::Device(std::shared_ptr<Instance> parent, VkPhysicalDevice physical_devic
       emulated(instance->emulated(physical_device)),
       uses_identifiers(enables(info, VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME)),
       salt(instance->salt(physical_device)),
-      rewriter(instance->settings, emulated, instance->log, instance->disk_cache, instance->dumps, memory) {
+      rewriter(instance->settings, emulated, instance->tuning(physical_device), instance->log, instance->disk_cache,
+               instance->dumps, memory) {
   VkPhysicalDeviceProperties properties{};
   instance->next.GetPhysicalDeviceProperties(physical_device, &properties);
   vertex_location_count = properties.limits.maxVertexInputAttributes;

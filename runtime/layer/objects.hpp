@@ -74,14 +74,17 @@ struct Instance {
 
   // What the settings have the layer provide in the driver's place.
   [[nodiscard]] TypeFeatures emulated(VkPhysicalDevice physical_device) const;
+  // For Options::tune.
+  [[nodiscard]] std::string_view tuning(VkPhysicalDevice physical_device) const;
 
   // Mixed into whatever lets an application get compiled code back without its SPIR-V.
   [[nodiscard]] Hash salt(VkPhysicalDevice physical_device) const;
 
   VkInstance handle = VK_NULL_HANDLE;
   InstanceCommands next;
-  // The form that the instance's version and extensions allow; null if they allow none.
+  // The forms that the instance's version and extensions allow; null if they allow none.
   PFN_vkGetPhysicalDeviceFeatures2 get_features2 = nullptr;
+  PFN_vkGetPhysicalDeviceProperties2 get_properties2 = nullptr;
   const HostMemory memory;
   const Settings settings;
   const Hash fingerprint;

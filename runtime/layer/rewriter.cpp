@@ -46,11 +46,12 @@ Hash settings_fingerprint(const Settings& settings) {
   return Hash::of(base::build_id()).then(hash_of(settings.optimization)).then(Hash::of(base::join(parts, "\n")));
 }
 
-Rewriter::Rewriter(const Settings& settings, TypeFeatures emulated, Log& log, DiskCache& disk, Dumps& dumps,
-                   const HostMemory& device_memory)
+Rewriter::Rewriter(const Settings& settings, TypeFeatures emulated, std::string_view tuning, Log& log, DiskCache& disk,
+                   Dumps& dumps, const HostMemory& device_memory)
     : settings_(settings),
       emulated_(emulated),
-      disk_salt_(settings_fingerprint(settings).then(Hash::of(std::to_string(emulated)))),
+      tuning_(tuning),
+      disk_salt_(settings_fingerprint(settings).then(Hash::of(std::to_string(emulated) + tuning_))),
       log_(log),
       disk_(disk),
       dumps_(dumps),
@@ -159,6 +160,7 @@ Rewriter::Outcome Rewriter::run_optimizer(const Request& request) {
   options.level = request.level;
   options.disabled_passes = settings_.disable_passes;
   options.strict_float = settings_.strict_float;
+  options.tune = tuning_;
   options.lower = lowerings_of(request.shader);
 
   Result result;

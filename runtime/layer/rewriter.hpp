@@ -31,8 +31,8 @@ struct Effort {
 // and cannot be throws std::runtime_error.
 class Rewriter {
  public:
-  Rewriter(const Settings& settings, TypeFeatures emulated, Log& log, DiskCache& disk, Dumps& dumps,
-           const HostMemory& device_memory);
+  Rewriter(const Settings& settings, TypeFeatures emulated, std::string_view tuning, Log& log, DiskCache& disk,
+           Dumps& dumps, const HostMemory& device_memory);
 
   // `memory` is for a shader without variants. The others are shared, and so belong to the device.
   [[nodiscard]] std::shared_ptr<const Shader> load(const void* code, std::size_t size, const HostMemory& memory);
@@ -73,6 +73,7 @@ class Rewriter {
 
   const Settings& settings_;
   const TypeFeatures emulated_;
+  const std::string tuning_;
   const Hash disk_salt_;
   Log& log_;
   DiskCache& disk_;

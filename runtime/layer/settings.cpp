@@ -82,6 +82,14 @@ Refusal set_disable_passes(Settings& settings, std::string_view value) {
   return choose_several(settings.disable_passes, value, pass_names());
 }
 
+Refusal set_tune(Settings& settings, std::string_view value) {
+  std::vector<std::string_view> names = tuning_names();
+  names.insert(names.begin(), "auto");
+  if (!std::ranges::count(names, base::lower_case(value))) return unknown(value, names);
+  settings.tune = base::lower_case(value);
+  return {};
+}
+
 Refusal set_cache_size(Settings& settings, std::string_view value) {
   std::uint32_t mebibytes = 0;
   const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), mebibytes);
@@ -102,6 +110,7 @@ constexpr std::array definitions{
     Definition{"lower", set_lower},
     Definition{"emulate", set_emulate},
     Definition{"disable_passes", set_disable_passes},
+    Definition{"tune", set_tune},
     Definition{"strict_float", set_switch<&Settings::strict_float>},
     Definition{"log_level", set_log_level},
     Definition{"log_file", set_path<&Settings::log_file>},

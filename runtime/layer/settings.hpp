@@ -25,6 +25,7 @@ struct Settings {
   std::vector<std::string> lower;
   TypeFeatures emulate = spirv::feature::int64;  // wherever the device lacks them
   std::vector<std::string> disable_passes;
+  std::string tune = "auto";  // for the device's driver
   bool strict_float = true;
   LogLevel log_level = LogLevel::error;
   std::string log_file;

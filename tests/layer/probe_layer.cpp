@@ -142,6 +142,18 @@ void get_properties(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties
   if (probe().lower_limits) probe().lower_limits(properties->limits);
 }
 
+void get_properties2(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties2* properties) {
+  next_get_properties2(physical_device, properties);
+  auto* driver = find_output<VkPhysicalDeviceDriverProperties>(properties->pNext,
+                                                               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+  if (driver && probe().driver_id) driver->driverID = probe().driver_id;
+#ifdef VK_KHR_pipeline_binary
+  auto* binaries = find_output<VkPhysicalDevicePipelineBinaryPropertiesKHR>(
+      properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_BINARY_PROPERTIES_KHR);
+  if (binaries) binaries->pipelineBinaryInternalCache = VK_TRUE;
+#endif
+}
+
 VkPhysicalDeviceVulkan12Features* find_version_12_features(const void* chain) {
   return find_output<VkPhysicalDeviceVulkan12Features>(const_cast<void*>(chain),
                                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
@@ -393,13 +405,6 @@ VkResult get_pipeline_key(VkDevice, const VkPipelineCreateInfoKHR* info, VkPipel
 }
 
 #ifdef VK_KHR_pipeline_binary
-void get_properties2(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties2* properties) {
-  next_get_properties2(physical_device, properties);
-  auto* binaries = find_output<VkPhysicalDevicePipelineBinaryPropertiesKHR>(
-      properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_BINARY_PROPERTIES_KHR);
-  if (binaries) binaries->pipelineBinaryInternalCache = VK_TRUE;
-}
-
 VkResult create_binaries(VkDevice, const VkPipelineBinaryCreateInfoKHR* info, const VkAllocationCallbacks*,
                          VkPipelineBinaryHandlesInfoKHR* out) {
   const bool is_cached = probe().disk_cache.contains(identifier_of(code_of(*info->pPipelineCreateInfo)));
@@ -444,9 +449,7 @@ PFN_vkVoidFunction get_instance_command(VkInstance instance, const char* name) {
       {"vkGetPhysicalDeviceProperties", get_properties},
       {"vkGetPhysicalDeviceFormatProperties", get_format},
       {"vkEnumerateDeviceExtensionProperties", enumerate_extensions},
-#ifdef VK_KHR_pipeline_binary
       {"vkGetPhysicalDeviceProperties2", get_properties2},
-#endif
   };
   const PFN_vkVoidFunction hook = layer::find_hook(hooks, name);
   return hook || !instance ? hook : next_instance_command(instance, name);

@@ -25,6 +25,7 @@ struct ProbeState {
   using Words = std::vector<std::uint32_t>;
 
   bool hides_int64 = false;
+  VkDriverId driver_id{};
   bool hides_graphics_stores = false;
   bool lacks_robust_update_after_bind = false;
   bool spoils_devices_with_extensions = false;  // with an invalid queue priority

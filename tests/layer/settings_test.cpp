@@ -198,6 +198,32 @@ TEST_F(Settings, PartialLoweringKeepsTheFeature) {
   EXPECT_GT(count_instructions(probe().compiled.back(), spv::OpUMulExtended), 0);
 }
 
+TEST_F(Settings, EmulationCanBeTurnedOff) {
+  probe().hides_int64 = true;
+  for (const auto& [list, is_offered] : {std::pair("none", false), {"float64", false}, {"Float64, int64", true}}) {
+    set_variable("VK_HONE_EMULATE", list);
+    start();
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(app->physical_device, &features);
+    EXPECT_EQ(features.shaderInt64, is_offered) << list;
+  }
+}
+
+// The launches share one cache.
+TEST_F(Settings, TuningFollowsTheDriverUnlessItIsSet) {
+  const Words divides = specializable_shader("a.comp", "void main() { memory[1] = factor / memory[0]; }");
+  for (const auto& [driver, setting, is_tuned] : {std::tuple(VK_DRIVER_ID_MESA_RADV, "auto", true),
+                                                  {VK_DRIVER_ID_MESA_LLVMPIPE, "auto", false},
+                                                  {VK_DRIVER_ID_MESA_RADV, "none", false},
+                                                  {VK_DRIVER_ID_MESA_LLVMPIPE, "anv", true}}) {
+    probe().driver_id = driver;
+    set_variable("VK_HONE_TUNE", setting);
+    start_plainly();
+    EXPECT_EQ(compute(app->make_module(divides)), default_factor / seed);
+    EXPECT_EQ(count_instructions(probe().compiled.back(), spv::OpUDiv) == 0, is_tuned) << driver << setting;
+  }
+}
+
 TEST_F(Settings, DumpedShadersCanBeReplaced) {
   const Words fixed = fixed_shader(), specializable = specializable_shader("a.comp");
   const Constants first(11), second(12);

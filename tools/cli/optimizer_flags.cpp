@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "tools/cli/profile.hpp"
 
 namespace hone::tools {
 namespace {
@@ -36,6 +37,8 @@ bool parse_optimizer_flag(Arguments& arguments, Options& options) {
   if (const auto lowerings = arguments.value("--lower")) {
     if (lowerings->empty()) throw UsageError("--lower needs one of " + base::join(lowering_names(), ", "));
     append_names(options.lower, *lowerings, "lowering", lowering_names());
+  } else if (const auto profile = arguments.value("--profile")) {
+    options.device_features = read_profile(*profile);
   } else if (const auto driver = arguments.value("--tune")) {
     std::vector<std::string> named;
     append_names(named, *driver, "driver", tuning_names());

@@ -17,6 +17,7 @@
 #include "tools/cli/arguments.hpp"
 #include "tools/cli/like_shaderc.hpp"
 #include "tools/cli/pass_times.hpp"
+#include "tools/cli/profile.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/driver/collisions.hpp"
 #include "tools/driver/formats.hpp"
@@ -92,6 +93,8 @@ std::optional<Products> produce(const Job& job, const api::Host& given_host, Out
   if (job.max_id_bound) enforce_id_bound(result, *job.max_id_bound, display_name(job));
   outcome = {std::move(result.diagnostics), {}, std::move(result.printed_ir), std::move(result.passes)};
   if (!result.ok()) return std::nullopt;
+  for (Diagnostic& warning : check_against_profile(in_host_order(result.spirv), job.options, display_name(job)))
+    outcome.diagnostics.push_back(std::move(warning));
   return Products{format_module(job, result.spirv),
                   job.reflection_file.empty() ? "" : api::reflection_json(in_host_order(result.spirv)),
                   std::move(result.included_files)};

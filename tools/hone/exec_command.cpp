@@ -11,6 +11,7 @@
 #include "runtime/device/device.hpp"
 #include "runtime/layer/settings.hpp"
 #include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/profile.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/hone/commands.hpp"
 
@@ -27,6 +28,8 @@ Runs COMMAND with its Vulkan shaders rewritten by Hone's layer, and exits as it 
   --emulate=all|none|LIST   Offer these wherever the device lacks them: int64 (the default), float64, float16, int16,
                             int8, storage16, storage8
   --lower=LIST              Emulate these, or classes such as int64-mul, even where the device has them
+  --profile FILE            Likewise, all that the device of a `vulkaninfo --json` file lacks
+  --tune=DRIVER             Optimize for radv, anv or none, in place of the device's own driver
   --disable-pass=NAME,...   Leave passes out
   --no-strict-float         Let floating-point results change as far as Vulkan allows
   --log-level=LEVEL         off, error (the default), warning or info
@@ -71,6 +74,8 @@ bool export_option(Arguments& arguments, Options& options) {
   } else if (arguments.flag("--no-strict-float")) {
     export_setting("strict_float", "false");
   } else if (parse_optimizer_flag(arguments, options)) {
+    lower_what_profile_lacks(options);
+    if (!options.tune.empty()) export_setting("tune", options.tune);
     if (!options.lower.empty()) export_setting("lower", base::join(options.lower, ","));
     if (!options.disabled_passes.empty()) export_setting("disable_passes", base::join(options.disabled_passes, ","));
   } else if (const auto emulated = arguments.value("--emulate")) {

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/wildcards.hpp"
 #include "tools/cli/optimizer_flags.hpp"
+#include "tools/cli/profile.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/cli/worker_flags.hpp"
 #include "tools/hone/commands.hpp"
@@ -90,6 +91,7 @@ Request parse(Arguments arguments) {
       request.places.push_back(arguments.operand());
     }
   }
+  lower_what_profile_lacks(settings.options);
   if (settings.native && (configures_hone || settings.bisect)) {
     throw UsageError("--native leaves Hone out, so it goes with neither Hone's options nor --bisect");
   }
