@@ -62,6 +62,8 @@ add_executable(hone-opt opt/main.cpp opt/edits.cpp)
 hone_target(hone-opt)
 target_link_libraries(hone-opt PRIVATE hone_driver SPIRV-Headers::SPIRV-Headers)
 
+# Less to map and relocate at each start.
+target_link_options(hone-opt PRIVATE LINKER:--gc-sections)
 # Loading the C++ runtime takes a quarter of a small shader's time. A shared SPIRV-Tools would load it anyway.
 find_package(SPIRV-Tools CONFIG REQUIRED)
 if(TARGET SPIRV-Tools-static)
