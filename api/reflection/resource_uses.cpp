@@ -15,7 +15,9 @@ using Id = ResourceUses::Id;
 // Finds the operands that may be a variable or a function. Of an instruction outside the grammar, that is all.
 class OperandFinder {
  public:
-  explicit OperandFinder(std::span<const std::uint32_t> spirv) : ids_(scratch_, ~0U, spirv.size()), decoder_(ids_) {}
+  explicit OperandFinder(std::span<const std::uint32_t> spirv) : ids_(scratch_, ~0U, spirv.size()), decoder_(ids_) {
+    scratch_.expect_input(spirv.size());
+  }
 
   template <class Visit>
   void for_each_id(const RawInstruction& in, Visit visit) {

@@ -139,6 +139,12 @@ class LikeSpirvOpt(ProgramTest):
         self.execute("hone-opt --legalize-hlsl still_raw -o legal")
         self.execute("hone-opt legal -o out")
 
+    def test_a_local_resource_that_was_never_assigned_is_an_error(self) -> None:
+        text = (SOURCE / "tests/passes/cases/hlsl-textures-in-a-struct.spvasm").read_text()
+        self.assemble("raw.spv", text.replace("OpStore %48 %47", ""))
+        self.assertIn("none was ever assigned", self.execute("hone-opt --legalize-hlsl raw.spv -o out", 1).errors)
+        self.assertNotIn("out", self.files())
+
     def test_a_descriptor_array_with_a_variable_index_cannot_be_split(self) -> None:
         declarations = "layout(binding = 0) uniform sampler2D maps[2]; layout(push_constant) uniform P { int i; };"
         self.write(

@@ -20,8 +20,17 @@ FLOORS = (
 )
 FLOOR_OF = {room: number for number, floor in enumerate(FLOORS) for room in floor}
 # The core, and the layer on top of it, link nothing but the C++ runtime.
-CORE = ("base/", "spirv/", "ir/", "frontend/reader/", "backend/", "passes/", "api/optimize.", "runtime/layer/")
-CORE += ("api/reflection/",)
+CORE = (
+    "base/",
+    "spirv/",
+    "ir/",
+    "frontend/reader/",
+    "backend/",
+    "passes/",
+    "api/optimize.",
+    "api/reflection/",
+    "runtime/layer/",
+)
 OUTSIDE_THE_CORE = ("validate/", "frontend/glsl/", "frontend/assembly.", "glslang/", "spirv-tools/")
 # Only base/ calls it.
 OPERATING_SYSTEM = re.compile(
