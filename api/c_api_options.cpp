@@ -28,6 +28,14 @@ bool is_among(std::vector<std::string_view> (*names)(), const char* name) {
   return name != nullptr && make_or_null([&] { return std::ranges::count(names(), name) != 0; });
 }
 
+// A null list is none at all, unlike an empty one.
+bool set_list(std::optional<std::vector<std::string>>& list, const char* const* names, size_t count,
+              bool (*is_valid)(const char*)) {
+  if (names == nullptr) return change_if(count == 0, [&] { list.reset(); });
+  return change_if(std::all_of(names, names + count, is_valid),
+                   [&] { list = std::vector<std::string>(names, names + count); });
+}
+
 void specialize(hone_options& options, hone::Specialization wanted) {
   const auto earlier = std::ranges::find(options.specializations, wanted.id, &hone::Specialization::id);
   (earlier != options.specializations.end() ? *earlier : options.specializations.emplace_back()) = std::move(wanted);
@@ -122,6 +130,11 @@ bool hone_options_add_lowering(hone_options* options, const char* name) {
                    [&] { options->lower.emplace_back(name); });
 }
 
+bool hone_options_set_device_features(hone_options* options, const char* const* names, size_t count) {
+  return options != nullptr &&
+         set_list(options->device_features, names, count, [](const char* name) { return name != nullptr; });
+}
+
 bool hone_options_set_tune(hone_options* options, const char* driver) {
   const bool is_empty = driver != nullptr && *driver == '\0';
   return change_if(options != nullptr && (is_empty || is_among(hone::tuning_names, driver)),
@@ -163,10 +176,8 @@ bool hone_options_add_stage_binding_base(hone_options* options, hone_stage stage
 }
 
 bool hone_options_set_passes(hone_options* options, const char* const* names, size_t count) {
-  if (names == nullptr) return change_if(options != nullptr && count == 0, [&] { options->passes.reset(); });
   const auto is_pass = [](const char* name) { return is_among(hone::pass_names, name); };
-  return change_if(options != nullptr && std::all_of(names, names + count, is_pass),
-                   [&] { options->passes = std::vector<std::string>(names, names + count); });
+  return options != nullptr && set_list(options->passes, names, count, is_pass);
 }
 
 bool hone_options_disable_pass(hone_options* options, const char* name) {

@@ -127,6 +127,9 @@ HONE_API bool hone_options_add_include_directory(hone_options* options, const ch
 HONE_API bool hone_options_set_include_callback(hone_options* options, hone_include_callback callback, void* user_data);
 /* "int64", or a class of operations such as "int64-mul". */
 HONE_API bool hone_options_add_lowering(hone_options* options, const char* name);
+/* What the target device has, by Vulkan's names, such as "shaderInt64". Types that it lacks are lowered. NULL for no
+ * device in particular. */
+HONE_API bool hone_options_set_device_features(hone_options* options, const char* const* names, size_t count);
 /* Adds the rewrites that pay on one driver only, such as "radv"; "" or "none" for no driver in particular. */
 HONE_API bool hone_options_set_tune(hone_options* options, const char* driver);
 /* Freezes a specialization constant at raw bits, zero-extended. A later value for an id replaces the earlier. */

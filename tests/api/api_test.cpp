@@ -163,6 +163,20 @@ TEST(CApi, TakesTheFrontEndsSettings) {
   EXPECT_EQ(hone_result_status(c_compile(options).get()), HONE_STATUS_SUCCESS);
 }
 
+TEST(CApi, LowersWhatTheDeviceLacks) {
+  const COptions options = c_options(
+      "#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require\n#define VALUE int(int64_t(result) * result "
+      ">> 32)");
+  ASSERT_TRUE(hone_options_set_glsl_standard(options.get(), "450core"));
+  const char* const features[] = {"shaderInt64"};
+  for (const std::size_t count : {0, 1}) {
+    ASSERT_TRUE(hone_options_set_device_features(options.get(), features, count));
+    const std::string listing = c_listing(c_compile(options));
+    EXPECT_NE(listing.find("OpStore"), std::string::npos);
+    EXPECT_EQ(listing.find("OpCapability Int64") != std::string::npos, count == 1);
+  }
+}
+
 TEST(CApi, RunsAndRecordsChosenPasses) {
   const COptions options = c_options("#define VALUE 1");
   const char* const passes[] = {"opt_simplify", "opt_dead_code", "specialize"};
