@@ -4,6 +4,7 @@
 //   file that has its name on that line, and takes the struct along.
 // - A line or a column lies outside the source text, after #line or inside a macro. It becomes unknown.
 // - A global variable stands for a value that a function computes. It keeps its name and type, and stands for nothing.
+// - A type is id 0, as for the element of a descriptor heap. It becomes a basic type named "?".
 #include "frontend/glsl/debug_repair.hpp"
 
 #include <algorithm>
@@ -26,6 +27,7 @@ using Lines = std::vector<std::string_view>;
 
 enum DebugOp : std::uint8_t {
   info_none = 0,
+  type_basic = 2,
   type_alias = 7,
   type_enum = 9,
   type_composite = 10,
@@ -42,6 +44,7 @@ enum DebugOp : std::uint8_t {
 };
 
 // Positions among the words of an OpExtInst.
+constexpr std::size_t type_at = 1;
 constexpr std::size_t result_at = 2;
 constexpr std::size_t number_at = 4;
 constexpr std::size_t arguments_at = 5;
@@ -116,7 +119,10 @@ class Repair {
 
   void learn(RawInstruction in) {
     if (in.op() == Op::ExtInstImport && in.string_at(1).starts_with("NonSemantic.Shader.DebugInfo")) set_ = in[0];
-    if (in.op() == Op::String) strings_[in[0]] = in.string_at(1);
+    if (in.op() == Op::String) {
+      strings_[in[0]] = in.string_at(1);
+      strings_end_ = static_cast<std::ptrdiff_t>(in.offset + in.words.size());
+    }
     if (in.op() == Op::Constant) values_[in[1]] = in[2];
     if (in.op() == Op::TypeInt && in[1] == 32 && in[2] == 0) uint_type_ = in[0];
     if (!is_debug_info(in)) return;
@@ -153,7 +159,22 @@ class Repair {
     return id;
   }
 
+  // With no size, no encoding and no flags.
+  Id unknown_type(Id void_type) {
+    if (unknown_type_ != 0) return unknown_type_;
+    const Id name = new_id();
+    const Id zero = constant(0);
+    output_.insert(output_.begin() + strings_end_, {first_word(Op::String, 3), name, '?'});
+    unknown_type_ = new_id();
+    append(Words{first_word(Op::ExtInst, arguments_at + 4), void_type, unknown_type_, set_, type_basic, name, zero,
+                 zero, zero});
+    return unknown_type_;
+  }
+
   void mend(Words& words) {
+    for (Id& argument : std::span(words).subspan(arguments_at)) {
+      if (argument == 0) argument = unknown_type(words[type_at]);
+    }
     switch (words[number_at]) {
       case type_member: place_member(words); break;
       case type_composite: place_with_members(words); break;
@@ -197,7 +218,7 @@ class Repair {
   void forget_later_value(Words& words) {
     if (defined_.contains(words[variable_at])) return;
     words[variable_at] = new_id();
-    append(Words{first_word(Op::ExtInst, arguments_at), words[1], words[variable_at], set_, info_none});
+    append(Words{first_word(Op::ExtInst, arguments_at), words[type_at], words[variable_at], set_, info_none});
   }
 
   void keep_within_text(Words& words, std::size_t source_at) {
@@ -214,7 +235,7 @@ class Repair {
     const Lines* lines = embedded_lines(words[arguments_at]);
     const std::uint32_t first = values_[words[arguments_at + 1]];
     if (first != 0 && (lines == nullptr || values_[words[arguments_at + 2]] <= lines->size())) return;
-    words = {first_word(Op::ExtInst, arguments_at), words[1], words[result_at], set_, no_line};
+    words = {first_word(Op::ExtInst, arguments_at), words[type_at], words[result_at], set_, no_line};
   }
 
   // Null where the module has no text for it.
@@ -227,6 +248,8 @@ class Repair {
   Words output_;
   Id set_ = 0;
   Id uint_type_ = 0;
+  Id unknown_type_ = 0;
+  std::ptrdiff_t strings_end_ = 0;  // the same in the output, since nothing before it changes
   std::unordered_map<Id, std::string_view> strings_;
   std::unordered_map<Id, std::uint32_t> values_;
   std::map<Id, Source> sources_;

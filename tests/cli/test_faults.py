@@ -78,7 +78,10 @@ class Writes(FaultTest):
     def test_replacing_a_read_only_file_is_noted(self) -> None:
         self.write("a.frag", fragment("0"))
         (self.folder / "old.spv").chmod(0o444)
-        for line in (*(f"{program} a.spv" for program in PROGRAMS), "hone-glslang -V --quiet a.frag"):
+        for line in (
+            *(f"{program} a.spv" for program in (*PROGRAMS, "hone report a.spv")),
+            "hone-glslang -V --quiet a.frag",
+        ):
             self.assertRegex(self.execute(f"{line} -o old.spv").errors, "old.spv: .*was read-only")
             self.assertEqual((self.folder / "old.spv").stat().st_mode & 0o777, 0o444)
         self.assertEqual(self.read("old.spv"), self.execute(f"{line} -o -").output)

@@ -87,6 +87,12 @@ class DebugInformation(ProgramTest):
             "layout(binding = 0) buffer B { ivec2 o; };\nvoid main() { o = V; }\n"
         )
 
+    @unittest.skipUnless(GLSLANG_MAJOR >= 16, "this glslang has no descriptor heaps")
+    def test_a_type_that_glslang_cannot_describe(self) -> None:
+        heap = "layout(descriptor_heap) buffer B { int o; } heap[];\nvoid main() { heap[1].o = 1; }\n"
+        self.write("a.comp", f"#version 460\n#extension GL_EXT_descriptor_heap : require\n{heap}")
+        self.assertEqual(self.execute("hone compile --target-env=vulkan1.3 -gVS a.comp -o a.spv").errors, "")
+
     def test_positions_outside_the_text(self) -> None:
         self.compile(
             "#version 310 es\n#define BLOCK layout(binding = 0) buffer B { int a_rather_long_name, o; };\nBLOCK\n"

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <string_view>
 
+#include "base/files.hpp"
+#include "tools/cli/terminal.hpp"
+
 namespace hone::tools {
 namespace {
 
@@ -56,6 +59,11 @@ std::string printable(std::string_view text) {
 
 Diagnostic read_only_note(const std::string& path) {
   return {Severity::note, "this file was read-only, and has been replaced", {path}};
+}
+
+void write_report(const std::string& path, std::string_view bytes) {
+  const base::Output output{path, bytes};
+  if (!base::write_outputs({&output, 1}).empty()) print_error(format_diagnostic(read_only_note(path)));
 }
 
 std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style) {

@@ -19,6 +19,9 @@ std::string printable(std::string_view text);
 // For an output that base::write_outputs() found read-only.
 Diagnostic read_only_note(const std::string& path);
 
+// base::write_output(), which prints that note where it is due.
+void write_report(const std::string& path, std::string_view bytes);
+
 // The message, the source line with a caret, and the include chain. Ends with a newline.
 std::string format_diagnostic(const Diagnostic& diagnostic, const MessageStyle& style = {});
 

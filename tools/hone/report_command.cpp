@@ -97,9 +97,9 @@ int run_report(std::span<const std::string> command_line) {
     settings.device = *device;
     comparison.device = compare_on_device(comparison.shaders, settings, worst);
   }
-  base::write_output(output, wants_json   ? format_json(comparison)
-                             : wants_html ? format_html(comparison)
-                                          : format_text(comparison));
+  write_report(output, wants_json   ? format_json(comparison)
+                       : wants_html ? format_html(comparison)
+                                    : format_text(comparison));
   if (device && comparison.device->shaders.empty()) throw std::runtime_error("the driver compiled none of the shaders");
   return comparison.errors.empty() ? 0 : exit_failure;
 }

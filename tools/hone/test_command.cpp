@@ -6,6 +6,7 @@
 #include "base/program.hpp"
 #include "base/text.hpp"
 #include "base/wildcards.hpp"
+#include "tools/cli/messages.hpp"
 #include "tools/cli/optimizer_flags.hpp"
 #include "tools/cli/profile.hpp"
 #include "tools/cli/terminal.hpp"
@@ -165,8 +166,8 @@ int run_test(std::span<const std::string> arguments) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
   base::write_output("-", format_header(report.device, command) + format_summary(report, seconds));
-  if (!request.junit_file.empty()) base::write_output(request.junit_file, format_junit(report, command, seconds));
-  if (!request.json_file.empty()) base::write_output(request.json_file, format_json(report, command, seconds));
+  if (!request.junit_file.empty()) write_report(request.junit_file, format_junit(report, command, seconds));
+  if (!request.json_file.empty()) write_report(request.json_file, format_json(report, command, seconds));
   return count_results(report, script::Verdict::failed) == 0 ? 0 : exit_failure;
 }
 
