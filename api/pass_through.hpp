@@ -9,7 +9,7 @@ namespace hone {
 inline bool may_pass_through(const Options& options) {
   return !options.passthrough_is_error && options.lower.empty() && options.specializations.empty() &&
          !options.specialize_all && !options.entry_point && !options.legalize_hlsl && !options.clamp_indices &&
-         !options.relaxed_to_half && !options.split_descriptor_arrays;
+         !options.relaxed_to_half && !options.split_descriptor_arrays && !options.device_features;
 }
 
 }  // namespace hone

@@ -35,9 +35,9 @@ std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path&
 
 }  // namespace
 
-const SourceFile* FileCache::add(const std::string& name, std::string_view bytes, bool is_on_disk) {
+const SourceFile* FileCache::add(const std::string& name, std::string_view bytes) {
   std::error_code error;
-  const fs::path real = is_on_disk ? fs::canonical(name, error) : fs::path();
+  const fs::path real = finds_identities_ ? fs::canonical(name, error) : fs::path();
   return &files_.try_emplace(name, SourceFile{name, real.empty() ? name : real.string(), base::decode_text(bytes)})
               .first->second;
 }
@@ -45,7 +45,8 @@ const SourceFile* FileCache::add(const std::string& name, std::string_view bytes
 const SourceFile* FileCache::read(const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
   std::error_code error;
-  if (!fs::exists(path, error) || fs::is_directory(path, error)) return nullptr;
+  const fs::file_status status = fs::status(path, error);
+  if (!fs::exists(status) || fs::is_directory(status)) return nullptr;
   return add(path, base::read_file(path));
 }
 
@@ -69,7 +70,7 @@ std::string explain_missing_include(std::string_view name, std::span<const std::
 }
 
 IncludeSearch::IncludeSearch(std::string_view text, std::string_view name, const CompileOptions& options)
-    : options_(options), main_(files_.add(std::string(name), text, !options.include_callback)) {}
+    : options_(options), files_(!options.include_callback), main_(files_.add(std::string(name), text)) {}
 
 const SourceFile* IncludeSearch::find(const IncludeRequest& request) {
   if (options_.include_callback) return ask_callback(request);
@@ -92,7 +93,7 @@ const SourceFile* IncludeSearch::ask_callback(const IncludeRequest& request) {
     file = options_.include_callback(request);
   }
   if (!file) return nullptr;
-  return files_.add(file->name.empty() ? std::string(request.name) : file->name, file->content, false);
+  return files_.add(file->name.empty() ? std::string(request.name) : file->name, file->content);
 }
 
 }  // namespace hone::frontend

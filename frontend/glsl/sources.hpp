@@ -29,12 +29,15 @@ class Sources {
 // Reads each file once.
 class FileCache {
  public:
-  // The name of a file that is not on disk is its identity.
-  const SourceFile* add(const std::string& name, std::string_view bytes, bool is_on_disk = true);
+  // Otherwise a file's name is its identity, which saves resolving its path.
+  explicit FileCache(bool finds_identities) : finds_identities_(finds_identities) {}
+
+  const SourceFile* add(const std::string& name, std::string_view bytes);
   // Null where there is no such file. Throws where there is one that cannot be read.
   const SourceFile* read(const std::string& path);
 
  private:
+  bool finds_identities_;
   std::map<std::string, SourceFile> files_;
 };
 

@@ -42,6 +42,10 @@ class Profile(ProgramTest):
         with_integers = block({"shaderInt64": True})
         self.assertEqual(self.compile(profile(with_doubles)), ("Float64", ""))
         self.assertEqual(self.compile(profile(with_integers), "hone-glslc --target-env=vulkan1.1"), ("Int64", ""))
+        self.assertEqual(
+            self.compile(profile(with_integers), "hone-glslang --quiet --target-env vulkan1.1"), ("Int64", "")
+        )
+        self.assertIn("still needs", self.compile(profile(block({}, ())), "hone-glslang --target-env vulkan1.1")[1])
         self.assertEqual(self.compile(profile(with_doubles, with_integers)), ("", ""))
         self.assertEqual(self.compile((profile(with_integers) + "\r\n").encode("utf-16")), ("Int64", ""))
 

@@ -21,7 +21,7 @@ class IncludeStack final : public frontend::Sources {
 
  private:
   std::vector<std::string> folders_;
-  frontend::FileCache files_;
+  frontend::FileCache files_{false};
   const frontend::SourceFile* main_ = nullptr;
   std::vector<std::string> open_files_;
 };

@@ -12,6 +12,7 @@
 #include "tools/cli/hone_flags.hpp"
 #include "tools/cli/messages.hpp"
 #include "tools/cli/pass_times.hpp"
+#include "tools/cli/profile.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/driver/collisions.hpp"
 #include "tools/driver/formats.hpp"
@@ -38,8 +39,12 @@ bool apply_options(StageModule& module, const Command& command) {
     if (is_forgiven) diagnostic = {Severity::warning, "written unchanged: " + diagnostic.message, diagnostic.location};
     print_error(format_message(diagnostic));
   }
-  if (result.ok()) module.spirv = std::move(result.spirv);
-  return result.ok() || is_forgiven;
+  if (!result.ok()) return is_forgiven;
+  module.spirv = std::move(result.spirv);
+  for (const Diagnostic& warning : check_against_profile(module.spirv, command.options, source_of(module, command))) {
+    print_error(format_message(warning));
+  }
+  return true;
 }
 
 std::string listings_of(const StageModule& module, const Command& command) {

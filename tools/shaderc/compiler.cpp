@@ -11,6 +11,7 @@
 #include "spirv/versions.hpp"
 #include "tools/cli/hone_flags.hpp"
 #include "tools/cli/pass_times.hpp"
+#include "tools/cli/profile.hpp"
 #include "tools/shaderc/abi.hpp"
 #include "tools/shaderc/callback_sources.hpp"
 
@@ -112,6 +113,7 @@ void compile(const Input& input, Form form, const Settings& settings, Product& p
   tools::print_pass_reports(result);
   add_messages(product, result.diagnostics);
   if (!result.ok()) return;
+  add_messages(product, tools::check_against_profile(result.spirv, options, input.name));
   if (form == Form::binary) {
     product.spirv = std::move(result.spirv);
   } else if (std::optional<std::string> text = disassemble(result.spirv)) {
