@@ -7,6 +7,9 @@
 namespace hone::passes::narrow {
 namespace {
 
+// SPV_VALVE_mixed_float_dot_product's, with an accumulator of 32 or 16 bits. Older grammars lack the names.
+bool is_accumulating_dot(Op op) { return op == static_cast<Op>(6916) || op == static_cast<Op>(6917); }
+
 // Whether the result is one of the operands, or made of their bits.
 bool is_exact(Instruction instruction) {
   using enum Op;
@@ -32,7 +35,7 @@ bool computes_with_floats(Instruction instruction) {
     case SubgroupAllEqualKHR: case GroupNonUniformAllEqual: case GroupNonUniformPartitionNV:
       return true;
     case ExtInst: return retype::extended_number(instruction, "SPV_AMD_shader_trinary_minmax") != 0;
-    default: return is_exact(instruction) || (ir::is_pure(op) && class_of(op) != spirv::OpcodeClass::image);
+    default: return is_exact(instruction) || is_accumulating_dot(op) || (ir::is_pure(op) && class_of(op) != spirv::OpcodeClass::image);
   }
   // clang-format on
 }
@@ -85,6 +88,11 @@ class HalfLowering {
     if (op == FConvert && is_half(instruction_.type())) return converted().value;
     const Type type = widened(instruction_.type());
     if (op == FConvert && type.width() == 32) return operand(0).value;
+    if (is_accumulating_dot(op)) {
+      const Expr left = operand(0);
+      const Value dot = builder_.compute(Dot, type, {left.value, operand(1).value});
+      return builder_.binary(FAdd, dot, operand(2).value);
+    }
     if (op == GlslSqrt) return root_for_rounding(builder_, operand(0)).value;
     if (op != FAdd && op != FSub && op != FMul && op != FDiv && op != GlslFma && op != FmaKHR)
       return same_on_floats(type);

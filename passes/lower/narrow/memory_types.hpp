@@ -30,8 +30,8 @@ struct Form {
   auto operator<=>(const Form&) const = default;
 };
 
-// How a run of words is declared.
-enum class Run : std::uint8_t { none, members, words, quads };
+// How a run of words is declared; or that it is reached through a variable pointer to its first word.
+enum class Run : std::uint8_t { none, members, words, quads, variable };
 
 // Where a member of the original struct is in the new one.
 struct Member {

@@ -19,7 +19,8 @@ Place PlaceBuilder::place_at(Value pointer, Form form) {
   if (form.storage == StorageClass::PhysicalStorageBuffer)
     place.address = {pointer, types_.alignment(place.type, form), pair_constant(builder_, 0)};
   else if (!pointer.is(Op::Variable))
-    builder_.targets.refuse(user_, place.type, "it takes a variable pointer to bytes that are now parts of words");
+    builder_.targets.refuse(user_, place.type,
+                            "its pointer to 8- or 16-bit values comes from a variable or a function's result");
   return place;
 }
 
@@ -105,12 +106,39 @@ Place::Address PlaceBuilder::address_of_run(Place& place) {
   return {site.root, 4, pair_constant(builder_, 0)};
 }
 
+Expr PlaceBuilder::offset_in_run(const Site& site) {
+  Expr offset = builder_.word(site.constant);
+  if (site.bytes) offset = builder_.wrap(site.bytes) + offset;
+  return site.words ? (builder_.wrap(site.words) << 2) + offset : offset;
+}
+
+SplitPointer PlaceBuilder::split_pointer(const Place& place) {
+  const Site& site = place.site;
+  Operands operands{site.root};
+  if (site.member) operands.add(builder_.word(*site.member).value);
+  if (site.run == Run::words) operands.add(builder_.word(0).value);
+  Value first = site.root;
+  if (site.run != Run::variable) {
+    first = builder_.emit(Op::AccessChain, first_word_type(place.form), operands);
+    first.set_flags(site.flags);
+  }
+  return {first, offset_in_run(site).value};
+}
+
+Place PlaceBuilder::place_at(SplitPointer pointer, Type type, Form form) {
+  Place place{type, form};
+  place.site = {.root = pointer.first_word,
+                .run = Run::variable,
+                .bytes = pointer.offset,
+                .granule = types_.alignment(type, form),
+                .flags = static_cast<ir::Flags>(pointer.first_word.flags() & ir::flag::non_uniform)};
+  return place;
+}
+
 Value PlaceBuilder::address_of(const Place& original, Type pointer) {
   Place place = original;
   const Place::Address address = place.address ? *place.address : address_of_run(place);
-  Expr offset = builder_.word(place.site.constant);
-  if (place.site.bytes) offset = builder_.wrap(place.site.bytes) + offset;
-  if (place.site.words) offset = (builder_.wrap(place.site.words) << 2) + offset;
+  const Expr offset = offset_in_run(place.site);
   const int64::Pair origin = int64::split(builder_, address.origin);
   return join(origin + address.displacement + zero_extend(offset), pointer);
 }

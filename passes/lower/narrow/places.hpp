@@ -30,6 +30,12 @@ struct Place {
   [[nodiscard]] bool is_in_run() const { return site.run != Run::none; }
 };
 
+// What a variable pointer into a run becomes.
+struct SplitPointer {
+  Value first_word;
+  Value offset;  // in bytes
+};
+
 // Builds at the builder's cursor. Outside runs, pointers get their old types, which are rewritten later.
 class PlaceBuilder {
  public:
@@ -46,6 +52,11 @@ class PlaceBuilder {
   Value pointer_to(const Place& place);
   // For a run in physical memory.
   Value address_of(const Place& place, Type pointer);
+  // For a run in a storage buffer.
+  Type first_word_type(Form form) { return builder_.module.pointer_type(form.storage, builder_.uint, 4); }
+  SplitPointer split_pointer(const Place& place);
+  Place place_at(SplitPointer pointer, Type type, Form form);
+
   Value load(const Place& place, ir::MemoryOperands memory);
   // What goes to a run waits in writer().
   void store(const Place& place, Value value, ir::MemoryOperands memory);
@@ -57,6 +68,7 @@ class PlaceBuilder {
  private:
   Value to_stored(Value value, Type type);
   [[nodiscard]] Word length_of(Type aggregate) const;
+  Expr offset_in_run(const Site& site);
   Place::Address address_of_run(Place& place);
   Site resolve(const Place& place, ir::MemoryOperands& memory);
   Value read(SiteReader& reader, const Place& place);

@@ -63,13 +63,14 @@ WordAccess access_at(NarrowBuilder& builder, const Site& site, Word offset) {
   Values indices;
   if (site.member) indices.push_back(builder.word(*site.member + (site.run == Run::members ? offset / 4 : 0)).value);
   const Expr word = variable + offset / 4;
-  if (site.run == Run::words) indices.push_back(word.value);
+  if (site.run == Run::words || site.run == Run::variable) indices.push_back(word.value);
   // Here `words` is a multiple of 4.
   if (site.run == Run::quads && site.bytes) indices.append(std::array{(word >> 2).value, (word & 3).value});
   if (site.run == Run::quads && !site.bytes)
     indices.append(std::array{((variable >> 2) + offset / 16).value, builder.word(offset / 4 % 4).value});
   const Type type = builder.module.pointer_type(site.root.type().storage_class(), builder.uint);
-  const Value pointer = builder.emit(Op::AccessChain, type, Operands{site.root}.add_ids(indices));
+  const Value pointer = builder.emit(site.run == Run::variable ? Op::PtrAccessChain : Op::AccessChain, type,
+                                     Operands{site.root}.add_ids(indices));
   pointer.set_flags(site.flags);
   return {pointer, (position & 3) << 3};
 }

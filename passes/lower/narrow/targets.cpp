@@ -8,9 +8,20 @@ namespace {
 using enum ir::Capability;
 using Capabilities = std::initializer_list<ir::Capability>;
 
+// Older headers lack these names.
 constexpr auto atomic_half_vectors = static_cast<ir::Capability>(5404);
-constexpr Capabilities of_float16{Float16, Float16ImageAMD, AtomicFloat16AddEXT, atomic_half_vectors,
-                                  AtomicFloat16MinMaxEXT};
+constexpr auto half_dot_into_float = static_cast<ir::Capability>(6912);
+constexpr auto half_dot_into_half = static_cast<ir::Capability>(6913);
+constexpr auto bfloat_dot = static_cast<ir::Capability>(6914);
+constexpr auto float8_dot = static_cast<ir::Capability>(6915);
+
+constexpr Capabilities of_float16{Float16,
+                                  Float16ImageAMD,
+                                  AtomicFloat16AddEXT,
+                                  AtomicFloat16MinMaxEXT,
+                                  atomic_half_vectors,
+                                  half_dot_into_float,
+                                  half_dot_into_half};
 constexpr Capabilities of_int8{Int8, DotProductInput4x8Bit};
 constexpr Capabilities of_storage16{StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16,
                                     StorageInputOutput16, WorkgroupMemoryExplicitLayout16BitAccessKHR};
@@ -82,6 +93,7 @@ void Targets::remove_capabilities() const {
   if (float16_)
     remove(of_float16, {"SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch",
                         "SPV_EXT_shader_atomic_float16_add", "SPV_NV_shader_atomic_fp16_vector"});
+  if (float16_ && !had(bfloat_dot) && !had(float8_dot)) remove({}, {"SPV_VALVE_mixed_float_dot_product"});
   if (int16_) remove({Int16}, {"SPV_AMD_gpu_shader_int16"});
   if (int8_) remove(of_int8, {});
   if (storage16_) remove(of_storage16, {"SPV_KHR_16bit_storage"});
