@@ -36,7 +36,7 @@ class MemoryLowering {
     const Type type = variable.data_type();
     const Form form = pointers_.form_of(variable);
     if (!pointers_.changes(type, form)) return false;
-    if (!variable.is(Op::Variable)) refuse_untyped(variable, type);
+    if (!variable.is(Op::Variable)) variable.set_untyped_data_type(types_.stored(type, form));
     const Type block = type.without_arrays();
     retype::TypeContents widened(
         module_, [&](Type scalar) { return is_narrow(scalar) && targets_.removes_from(form.storage, scalar); });
@@ -56,10 +56,6 @@ class MemoryLowering {
       retype::move_initializer_to_code(targets_.feature(type), variable);
     const bool is_bound = form.storage == StorageClass::StorageBuffer || form.storage == StorageClass::Uniform;
     return is_bound && types_.ends_within_word(block, form);
-  }
-
-  [[noreturn]] void refuse_untyped(Instruction user, Type type) const {
-    targets_.refuse(user, type, "it reaches narrow values through an untyped pointer");
   }
 
   // Stores wait for their neighbours until something could tell.
@@ -86,23 +82,23 @@ class MemoryLowering {
     places_.work_for(user);
     flush_if_seen_by(user);
     if (spirv::is_debug(user.op())) return false;
-    if (const auto chain = user.as<ir::AnyChain>();
-        chain && chain.is_untyped() && pointers_.changes(chain.base_type(), pointers_.form_of(chain)))
-      refuse_untyped(chain, chain.base_type());
     if (const auto access = user.as<ir::Access>()) return rewrite_access(access);
-    const bool follows = user.is(Op::CopyObject) || (user.as<ir::AnyChain>() && !ir::AnyChain(user).is_untyped());
-    if (follows || user.is(Op::ArrayLength) || interpolates(user)) {
-      const std::optional<Place> place = pointers_.place_of(pointer_of(user));
-      if (!place) return false;
-      if (follows)
-        pointers_.follow(user, *place);
-      else if (user.is(Op::ArrayLength))
-        lower_array_length(ir::ArrayLength(user), *place);
-      else
-        lower_interpolation(user, *place);
-      return true;
-    }
-    return pointers_.pass(user);
+    const bool follows = user.is(Op::CopyObject) || user.as<ir::AnyChain>();
+    const bool measures = user.is(Op::ArrayLength) || user.is(Op::UntypedArrayLengthKHR);
+    if (!follows && !measures && !interpolates(user)) return pointers_.pass(user);
+    // The untyped forms name a type before their pointer.
+    const bool is_untyped = user.is(Op::UntypedArrayLengthKHR) || ir::has_trait(user.op(), ir::trait::untyped_chain);
+    const std::optional<Place> place =
+        is_untyped ? pointers_.place_of(user.operand(1), Type(user.operand(0)))
+                   : pointers_.place_of(user.operand(user.is(Op::ExtInst) ? ir::Extended::first_argument : 0));
+    if (!place) return false;
+    if (follows)
+      pointers_.follow(user, *place);
+    else if (measures)
+      lower_array_length(user, *place);
+    else
+      lower_interpolation(user, *place);
+    return true;
   }
 
   static bool interpolates(Instruction user) {
@@ -110,17 +106,14 @@ class MemoryLowering {
            user.is(Op::GlslInterpolateAtOffset) ||
            retype::extended_number(user, "SPV_AMD_shader_explicit_vertex_parameter");
   }
-  static Value pointer_of(Instruction user) {
-    return user.operand(user.is(Op::ExtInst) ? ir::Extended::first_argument : 0);
-  }
 
   bool rewrite_access(ir::Access access) {
     const auto store = access.as<ir::Store>();
     const bool passes_pointer = store && pointers_.pass(store.use_of_value());
     const Value pointer = access.pointer();
     const Type type = store ? store.value().type() : access.type();
-    if (!pointer.type().pointee() && pointers_.changes(type, pointers_.form_of(pointer))) refuse_untyped(access, type);
-    const std::optional<Place> place = pointers_.place_of(pointer);
+    const std::optional<Place> place =
+        pointer.type().pointee() ? pointers_.place_of(pointer) : pointers_.place_of(pointer, type);
     if (!place) return passes_pointer;
     if (!store) {
       builder_.replace(access, places_.load(*place, access.memory_operands()));
@@ -135,12 +128,14 @@ class MemoryLowering {
     return true;
   }
 
-  void lower_array_length(ir::ArrayLength length, const Place& place) {
-    const Member member = types_.member(place.type, length.member(), place.form);
-    const Word stride = types_.stride(place.type.element(length.member()), place.form, {});
-    length.set_literal(1, member.index);
+  void lower_array_length(Instruction length, const Place& place) {
+    const std::uint32_t position = length.first_literal();
+    const Member member = types_.member(place.type, length.literal(position), place.form);
+    const Word stride = types_.stride(place.type.element(length.literal(position)), place.form, {});
+    length.set_literal(position, member.index);
+    if (place.site.untyped_base) length.set_operand(0, place.site.untyped_base);
     if (member.run == Run::none) return;
-    const Expr units = builder_.wrap(builder_.emit(Op::ArrayLength, builder_.uint, length.operands()));
+    const Expr units = builder_.wrap(builder_.emit(length.op(), builder_.uint, length.operands()));
     const Word unit = member.run == Run::quads ? 16 : 4;
     Expr count;
     if (member.offset == 0 && stride % unit == 0) {

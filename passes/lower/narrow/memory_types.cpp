@@ -23,15 +23,14 @@ MemoryTypes::MemoryTypes(ir::Module& module, const Targets& targets) : module_(m
   if (workgroup_kind_ != Form::buffer && should_pack_shared_memory(module, targets)) workgroup_kind_ = Form::shared;
 }
 
-Form MemoryTypes::form_of(Type pointer) const {
+Form MemoryTypes::form_of(StorageClass storage, Type pointee) const {
   using enum StorageClass;
-  const StorageClass storage = pointer.storage_class();
-  const Type block = pointer.pointee().without_arrays();
+  const Type block = pointee.without_arrays();
   switch (storage) {
     case Uniform:
       // The old way to declare a storage buffer.
       if (block && block.has_decoration(Decoration::BufferBlock)) return {Form::buffer, StorageBuffer};
-      return {block && is_any_block(block) && is_std140(block) ? Form::std140 : Form::buffer, storage};
+      return {block && is_std140(is_any_block(block) ? block : pointee) ? Form::std140 : Form::buffer, storage};
     case StorageBuffer:
     case PhysicalStorageBuffer:
     case PushConstant:
@@ -170,7 +169,7 @@ void MemoryTypes::add_run(Type type, Form form, std::span<const Word> group, Ext
                   : type.element(group[0]).width() ? Run::members
                                                    : Run::quads;
   for (const Word i : group)
-    known.members[i] = {static_cast<Word>(members.size()), run, known.layouts[i].offset - start,
+    known.members[i] = {static_cast<Word>(members.size()), run, start, known.layouts[i].offset - start,
                         known.layouts[i].matrix};
   if (run != Run::members)
     return members.push_back({run_type(size, form, run == Run::quads ? 16 : 4), ir::Words(group), start});
@@ -243,6 +242,12 @@ Member MemoryTypes::packed_member(Type type, Word index, Form form) {
   return {.offset = layout.offset, .matrix = layout.matrix};
 }
 
+Type MemoryTypes::words_at_untyped_pointer(Form form) {
+  constexpr std::uint64_t beyond_any_block = 1 << 20;
+  const bool is_unbounded = form.storage == StorageClass::StorageBuffer;
+  return run_type({.bytes = beyond_any_block, .is_unbounded = is_unbounded}, form, form.kind == Form::std140 ? 16 : 4);
+}
+
 Type MemoryTypes::words_at_address(bool is_coherent, bool is_volatile) {
   Type& block = address_blocks_.at(2 * is_coherent + is_volatile);
   if (block) return block;
@@ -255,7 +260,7 @@ Type MemoryTypes::words_at_address(bool is_coherent, bool is_volatile) {
 }
 
 Type MemoryTypes::pointee(Type pointer) {
-  const Form form = form_of(pointer);
+  const Form form = form_of(pointer.storage_class(), pointer.pointee());
   const bool is_address = form.storage == StorageClass::PhysicalStorageBuffer && is_packed(pointer.pointee(), form);
   return is_address ? words_at_address(false, false) : stored(pointer.pointee(), form);
 }

@@ -37,7 +37,8 @@ enum class Run : std::uint8_t { none, members, words, quads, variable };
 struct Member {
   Word index = 0;
   Run run = Run::none;
-  Word offset = 0;  // in the run, in bytes
+  Word run_start = 0;  // in the struct, in bytes
+  Word offset = 0;     // in the run
   MatrixLayout matrix;
 };
 
@@ -45,7 +46,8 @@ class MemoryTypes {
  public:
   MemoryTypes(ir::Module& module, const Targets& targets);
 
-  [[nodiscard]] Form form_of(Type pointer) const;
+  // Of memory of this class that starts with a value of this type, which may be null.
+  [[nodiscard]] Form form_of(StorageClass storage, Type pointee) const;
   // Whether all of it is one run of words.
   bool is_packed(Type type, Form form) { return entry(type, form).is_packed; }
   // That of its largest scalar, up to a word.
@@ -59,6 +61,8 @@ class MemoryTypes {
   // Whether a block may end in the middle of a word, which is then accessed whole.
   bool ends_within_word(Type block, Form form);
 
+  // What an untyped pointer is taken to point at, to reach the words from there on.
+  Type words_at_untyped_pointer(Form form);
   // A block of words, with these decorations, for access through a buffer address.
   Type words_at_address(bool is_coherent, bool is_volatile);
   // What a pointer type is to point at.

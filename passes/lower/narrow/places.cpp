@@ -1,6 +1,8 @@
 // Following a pointer to its place.
 #include "passes/lower/narrow/places.hpp"
 
+#include <utility>
+
 #include "ir/analysis/structure.hpp"
 
 namespace hone::passes::narrow {
@@ -10,26 +12,36 @@ void PlaceBuilder::work_for(Instruction user) {
   builder_.stand_before(user);
 }
 
-Place PlaceBuilder::place_at(Value pointer, Form form) {
-  Place place{pointer.type().pointee(), form};
+Place PlaceBuilder::place_at(Value pointer, Type type, Form form, bool is_untyped) {
+  Place place{type, form};
   place.site.root = pointer;
   place.site.flags = pointer.flags() & ir::flag::non_uniform;
-  if (!types_.is_packed(place.type, form)) return place;
+  if (is_untyped) place.site.untyped_base = types_.stored(type, form);
+  if (!types_.is_packed(type, form)) return place;
   place.site.run = Run::words;
+  const auto chain = pointer.as<ir::AnyChain>();
   if (form.storage == StorageClass::PhysicalStorageBuffer)
-    place.address = {pointer, types_.alignment(place.type, form), pair_constant(builder_, 0)};
+    place.address = {pointer, types_.alignment(type, form), pair_constant(builder_, 0)};
+  else if (is_untyped && chain && types_.alignment(chain.type_after(chain.index_count()), form) < 4)
+    builder_.targets.refuse(user_, type, "it reads one narrow type as another, of which only one is lowered");
+  else if (is_untyped)
+    use_untyped_words(place);
   else if (!pointer.is(Op::Variable))
-    builder_.targets.refuse(user_, place.type,
+    builder_.targets.refuse(user_, type,
                             "its pointer to 8- or 16-bit values comes from a variable or a function's result");
   return place;
 }
 
+// Through an untyped pointer, an access may reach past the run in which it starts.
+void PlaceBuilder::use_untyped_words(Place& place) {
+  place.site.untyped_base = types_.words_at_untyped_pointer(place.form);
+  place.site.run = place.form.kind == Form::std140 ? Run::quads : Run::words;
+  place.site.member.reset();
+  place.site.constant += std::exchange(place.run_start, 0);
+}
+
 Value PlaceBuilder::pointer_to(const Place& place) {
-  if (place.indices.empty()) return place.site.root;
-  const Type type = builder_.module.pointer_type(place.site.root.type().storage_class(), place.type);
-  const Value pointer = builder_.emit(Op::AccessChain, type, Operands{place.site.root}.add_ids(place.indices));
-  pointer.set_flags(place.site.flags);
-  return pointer;
+  return place.indices.empty() ? place.site.root : chain_from(builder_, place.site, place.indices, place.type);
 }
 
 Place PlaceBuilder::step(Place place, Value index) {
@@ -54,6 +66,8 @@ Place PlaceBuilder::step(Place place, Value index) {
     if (!is_run_itself) inner.site.member = member.index;
     inner.site.constant = member.offset;
     inner.matrix = member.matrix;
+    inner.run_start = member.run_start;
+    if (inner.site.untyped_base) use_untyped_words(inner);
     return inner;
   }
 
@@ -99,11 +113,9 @@ Place PlaceBuilder::step_over(Place place, Value index, Word stride) {
 
 // Turns the way to a run in a struct into an address and an offset.
 Place::Address PlaceBuilder::address_of_run(Place& place) {
-  const Site site = place.site;
-  const Type block = types_.stored(site.root.type().pointee(), place.form);
-  place.site.constant += block.member_decoration(site.member.value_or(0), Decoration::Offset).value_or(0);
+  place.site.constant += std::exchange(place.run_start, 0);
   place.site.run = Run::words;
-  return {site.root, 4, pair_constant(builder_, 0)};
+  return {place.site.root, 4, pair_constant(builder_, 0)};
 }
 
 Expr PlaceBuilder::offset_in_run(const Site& site) {
@@ -166,6 +178,7 @@ Site PlaceBuilder::resolve(const Place& place, ir::MemoryOperands& memory) {
     }
     const Type block = types_.words_at_address(place.is_coherent, place.is_volatile);
     site.root = join(start, builder_.module.pointer_type(StorageClass::PhysicalStorageBuffer, block));
+    site.untyped_base = {};
     site.member = 0;
   }
   if (is_word_aligned && site.bytes && site.run == Run::words) {

@@ -21,6 +21,7 @@ struct Place {
   // Outside a run, only the root counts, and `indices` go on from it.
   Site site;
   Values indices;
+  Word run_start = 0;              // from the root, in bytes
   std::optional<Address> address;  // in place of the site's root
   bool is_coherent = false;
   bool is_volatile = false;
@@ -43,7 +44,8 @@ class PlaceBuilder {
 
   // `user` is named in a refusal.
   void work_for(Instruction user);
-  Place place_at(Value pointer, Form form);
+  // With `is_untyped`, the pointer is only an address, whatever its own type says.
+  Place place_at(Value pointer, Type type, Form form, bool is_untyped);
   // As an access chain with this index would.
   Place step(Place place, Value index);
   // As the first index of an OpPtrAccessChain would, in a run.
@@ -68,6 +70,7 @@ class PlaceBuilder {
  private:
   Value to_stored(Value value, Type type);
   [[nodiscard]] Word length_of(Type aggregate) const;
+  void use_untyped_words(Place& place);
   Expr offset_in_run(const Site& site);
   Place::Address address_of_run(Place& place);
   Site resolve(const Place& place, ir::MemoryOperands& memory);

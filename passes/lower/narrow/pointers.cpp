@@ -22,9 +22,12 @@ Pointers::Pointers(NarrowBuilder& builder, MemoryTypes& types, PlaceBuilder& pla
 }
 
 Form Pointers::form_of(Value pointer) {
-  if (pointer.type().storage_class() != StorageClass::Uniform) return types_.form_of(pointer.type());
+  const StorageClass storage = pointer.type().storage_class();
+  if (storage != StorageClass::Uniform) return types_.form_of(storage, {});
   const Value root = ir::root_of(pointer);
-  if (forms_.get(root).kind == Form::untouched) forms_[root] = types_.form_of(root.type());
+  const auto variable = root.as<ir::Variable>();
+  if (forms_.get(root).kind == Form::untouched)
+    forms_[root] = types_.form_of(storage, variable ? variable.data_type() : root.type().pointee());
   return forms_[root];
 }
 
@@ -42,7 +45,19 @@ bool Pointers::is_split(Value pointer) {
 
 std::optional<Place> Pointers::place_of(Value pointer) {
   if (const std::uint32_t index = place_index_.get(pointer)) return tracked_[index - 1];
-  return leads_to_change(pointer) ? std::optional(places_.place_at(pointer, form_of(pointer))) : std::nullopt;
+  if (!leads_to_change(pointer)) return {};
+  return places_.place_at(pointer, pointer.type().pointee(), form_of(pointer), false);
+}
+
+std::optional<Place> Pointers::place_of(Value pointer, Type type) {
+  if (is_tracked(pointer)) {
+    Place place = tracked_[place_index_.get(pointer) - 1];
+    if (type != place.type) place.matrix = {};
+    place.type = type;
+    return place;
+  }
+  const Form form = types_.form_of(pointer.type().storage_class(), type);
+  return changes(type, form) ? std::optional(places_.place_at(pointer, type, form, true)) : std::nullopt;
 }
 
 void Pointers::track(Value pointer, const Place& place) {
@@ -61,16 +76,22 @@ void Pointers::follow(Value pointer, Place place) {
   const auto chain = pointer.as<ir::AnyChain>();
   const bool steps_over = chain && chain.starts_with_element();
   if (steps_over && place.is_in_run()) {
-    const Word stride = chain.base().type().decoration(Decoration::ArrayStride).value_or(0);
+    const Word stride =
+        (chain.is_untyped() ? chain.type() : chain.base().type()).decoration(Decoration::ArrayStride).value_or(0);
     place = places_.step_over(place, chain.index(0), stride);
   } else if (steps_over) {
-    place.site.root = builder_.emit(chain.op(), chain.base().type(), {chain.base(), chain.index(0)});
+    place.site.root =
+        chain.is_untyped()
+            ? builder_.emit(chain.op(), chain.type(), {place.site.untyped_base, chain.base(), chain.index(0)})
+            : builder_.emit(chain.op(), chain.base().type(), {chain.base(), chain.index(0)});
     place.site.root.set_flags(place.site.flags);
   }
   for (std::uint32_t i = steps_over; chain && i < chain.index_count(); ++i) place = places_.step(place, chain.index(i));
   if (place.is_in_run()) {
     track(pointer, place);
     stale_.push_back(pointer);
+  } else if (chain && chain.is_untyped()) {
+    chain.rewrite(Op::UntypedAccessChainKHR, Operands{place.site.untyped_base, place.site.root}.add_ids(place.indices));
   } else if (chain) {
     // In place, since it may be decorated, and its type may have a stride.
     chain.rewrite(steps_over ? Op::AccessChain : chain.op(), Operands{place.site.root}.add_ids(place.indices));

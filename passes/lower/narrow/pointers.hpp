@@ -18,6 +18,8 @@ class Pointers {
   [[nodiscard]] bool is_tracked(Value pointer) const { return place_index_.get(pointer) != 0; }
   // Nothing if what it points at keeps its type.
   std::optional<Place> place_of(Value pointer);
+  // The same for an instruction that gives the pointer a type.
+  std::optional<Place> place_of(Value pointer, Type type);
 
   // For an access chain or a copy of a pointer to `place`.
   void follow(Value pointer, Place place);

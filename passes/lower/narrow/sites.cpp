@@ -68,14 +68,23 @@ WordAccess access_at(NarrowBuilder& builder, const Site& site, Word offset) {
   if (site.run == Run::quads && site.bytes) indices.append(std::array{(word >> 2).value, (word & 3).value});
   if (site.run == Run::quads && !site.bytes)
     indices.append(std::array{((variable >> 2) + offset / 16).value, builder.word(offset / 4 % 4).value});
-  const Type type = builder.module.pointer_type(site.root.type().storage_class(), builder.uint);
-  const Value pointer = builder.emit(site.run == Run::variable ? Op::PtrAccessChain : Op::AccessChain, type,
-                                     Operands{site.root}.add_ids(indices));
-  pointer.set_flags(site.flags);
-  return {pointer, (position & 3) << 3};
+  return {chain_from(builder, site, indices, builder.uint), (position & 3) << 3};
 }
 
 }  // namespace
+
+Value chain_from(NarrowBuilder& builder, const Site& site, const Values& indices, Type pointee) {
+  const StorageClass storage = site.root.type().storage_class();
+  const Value pointer =
+      site.untyped_base
+          ? builder.emit(Op::UntypedAccessChainKHR,
+                         Type(builder.module.intern(Op::TypeUntypedPointerKHR, {}, {Literal(storage)})),
+                         Operands{site.untyped_base, site.root}.add_ids(indices))
+          : builder.emit(site.run == Run::variable ? Op::PtrAccessChain : Op::AccessChain,
+                         builder.module.pointer_type(storage, pointee), Operands{site.root}.add_ids(indices));
+  pointer.set_flags(site.flags);
+  return pointer;
+}
 
 SplitIndex split_index(NarrowBuilder& builder, Value index) {
   if (const auto bits = index.bits())
@@ -114,7 +123,9 @@ Expr SiteReader::read(Word offset) {
   const Word start = offset & -site_.granule;
   if (!granules_.contains(start)) {
     const auto [pointer, shift] = access_at(builder_, site_, start);
-    granules_[start] = builder_.wrap(builder_.load(pointer, memory_)) >> shift;
+    const Value word = builder_.load(pointer, memory_);
+    word.set_type(builder_.uint);  // the pointer may be untyped
+    granules_[start] = builder_.wrap(word) >> shift;
   }
   return granules_[start] >> 8 * (offset - start);
 }

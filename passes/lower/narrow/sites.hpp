@@ -10,6 +10,7 @@ namespace hone::passes::narrow {
 // position in the word stays known.
 struct Site {
   Value root;
+  Type untyped_base;  // what the root is taken to point at, if it does not say
   Run run = Run::none;
   std::optional<Word> member;  // of the struct at `root`, which is otherwise the run itself
   Value words;                 // both null for 0
@@ -18,6 +19,9 @@ struct Site {
   Word constant = 0;
   ir::Flags flags = 0;
 };
+
+// An access chain from the site's root, to a value of type `pointee`.
+Value chain_from(NarrowBuilder& builder, const Site& site, const Values& indices, Type pointee);
 
 // An index as term + constant, where the term is a multiple of `alignment`. Neighbours then have the same term.
 struct SplitIndex {
