@@ -102,7 +102,7 @@ NARROW_TEST(NarrowValues, SubgroupOperations) {
       w[i] = pack32(u8vec4(subgroupInclusiveAdd(uint8_t(x)), subgroupExclusiveMin(int8_t(x)),
                            subgroupExclusiveMax(int8_t(x)), subgroupExclusiveMin(uint8_t(x))));
       w[4 + i] = pack32(u16vec2(subgroupMul(uint16_t(x)), subgroupShuffleXor(int16_t(int8_t(x)), 1)));
-      w[8 + i] = uint(subgroupAllEqual(uint8_t(x << 8))) + 2 * uint(subgroupAllEqual(float16_t(i) * 0.0hf * (i == 1 ? -1.0hf : 1.0hf)));
+      w[8 + i] = uint(subgroupAllEqual(uint8_t(x << 8))) + 2 * uint(subgroupAllEqual(uint16BitsToFloat16(uint16_t(x << 16) + 0x3c00us)));
       w[12 + i] = uint(subgroupInclusiveAdd(float16_t(uint8_t(x)))) + 1000 * uint(subgroupMax(float16_t(i)));
     })"),
                {0x10005, 0x200f0, 0x30070, 0x40003},
@@ -149,6 +149,17 @@ NARROW_TEST(NarrowValues, IntegerDotProducts) {
   expect_dot("%r = OpSDotAccSat %u32 %s %s %b", 0x302 * 0x302 + 0x7f01 * 0x7f01 + 0x01027ffe);
   expect_dot("%t = OpNot %u32 %b %r = OpUDotAccSat %u32 %s %s %t", ~0U);
   expect_dot("%t = OpNot %u32 %a %r = OpSDotAccSat %u32 %s %s %t", 0x7fffffff);
+}
+
+NARROW_TEST(NarrowValues, DotProductsOfHalvesWithAnAccumulator) {
+  expect_words(
+      on_two_words(
+          "OpCapability StorageBuffer8BitAccess OpCapability Float16 OpCapability DotProductFloat16AccFloat32VALVE "
+          "OpExtension \"SPV_VALVE_mixed_float_dot_product\"",
+          "%f32 = OpTypeFloat 32 %half = OpTypeFloat 16 %halves = OpTypeVector %half 2",
+          "%x = OpBitcast %halves %a %c = OpConvertUToF %f32 %b %d = OpFDot2MixAcc32VALVE %f32 %x %x %c %r = "
+          "OpConvertFToU %u32 %d"),
+      {0x42006400, 5}, {1024 * 1024 + 9 + 5});
 }
 
 NARROW_TEST(NarrowValues, SpecializationConstantsStayConstants) {
@@ -234,6 +245,17 @@ NARROW_TEST(NarrowMemory, VariablePointersAndCopies) {
                {1, 7, 0x11111155, 0x22222222}, {6, 7, 0x11551155, 0x22552255});
 }
 
+NARROW_TEST(NarrowMemory, UntypedPointers) {
+  expect_words(on_two_words("OpCapability StorageBuffer8BitAccess OpCapability StorageBuffer16BitAccess "
+                            "OpCapability UntypedPointersKHR OpExtension \"SPV_KHR_untyped_pointers\"",
+                            "%anywhere = OpTypeUntypedPointerKHR StorageBuffer",
+                            R"(%odd = OpUntypedAccessChainKHR %anywhere %Data %data %k3 %a %short = OpLoad %u16 %odd
+      %second = OpUntypedAccessChainKHR %anywhere %Data %data %k1 %four = OpLoad %bytes %second
+      %inner = OpUntypedAccessChainKHR %anywhere %Bytes %odd %k2 OpStore %inner %four OpStore %second %short
+      %whole = OpUntypedAccessChainKHR %anywhere %Data %data %r = OpUntypedArrayLengthKHR %u32 %Data %whole 3)"),
+               {1, 0x44332211, 0xddccbbaa, 0}, {247, 0x4433ddcc, 0xddccbbaa, 0x44332211});
+}
+
 NARROW_TEST(NarrowCode, WholeWordsTakeNoAtomics) {
   const std::string text = optimized_text(R"(struct S { uint8_t a, b; float16_t c; };
     layout(binding = 0) buffer Data { uint i; u8vec4 v; f16vec2 pairs[8]; S s[8]; uint8_t b[]; };
@@ -301,12 +323,14 @@ NARROW_TEST(NarrowRefusals, NameTheInstruction) {
                  "storage16", {"16-bit storage in OpAtomicFAddEXT", "atomics"});
   expect_refused(glsl("layout(location = 0, xfb_offset = 0) out f16vec2 v; void main() { v = f16vec2(1); }"),
                  "storage16", {"OpVariable", "transform feedback"}, Stage::vertex);
-  expect_refused(
-      glsl(R"(layout(constant_id = 4) const uint n = 2; layout(binding = 0) buffer Data { uint8_t a[n]; } one, two;
-    uint8_t own[n]; void main() { one.a = two.a; })"),
-      "storage8", {"OpLoad", "--specialize"});
+  expect_refused(on_two_words("OpCapability StorageBuffer8BitAccess OpCapability VariablePointersStorageBuffer",
+                              "%Get = OpTypeFunction %to_u8 %get = OpFunction %to_u8 DontInline %Get %entry = OpLabel "
+                              "%lone = OpAccessChain %to_u8 %data %k2 OpReturnValue %lone OpFunctionEnd",
+                              "%got = OpFunctionCall %to_u8 %get %byte = OpLoad %u8 %got %r = OpUConvert %u32 %byte"),
+                 "storage8", {"cannot lower 8-bit storage in Op", "pointer to"});
   expect_refused(glsl(R"(#extension GL_KHR_cooperative_matrix : require
     #extension GL_KHR_memory_scope_semantics : require
+    #pragma use_vulkan_memory_model
     layout(binding = 0) buffer Data { uint w[]; };
     void main() { coopMatStore(coopmat<float16_t, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA>(w[0]), w, 0, 16, 0); })"),
                  "float16", {"cannot lower Float16 in Op", "cooperative matrices"});
