@@ -1,9 +1,11 @@
 // Each operation on narrow values, lowered and run on the device, against the host's arithmetic.
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <random>
 
 #include "tests/narrow/support.hpp"
+#include "tests/tool_versions.hpp"
 
 namespace hone::test {
 namespace {
@@ -26,6 +28,7 @@ struct Args {
 struct Operation {
   std::string code;
   std::function<Expected(const Args&)> expected;
+  bool is_approximate = false;  // a half within 2^-10 of the expected one, or of 1
 };
 #define IS(...) [](const Args& v) -> Expected { return __VA_ARGS__; }
 
@@ -195,6 +198,9 @@ void expect_as_on_the_host(const Kernel& kernel, const std::vector<Operation>& o
       if (!expected) continue;
       ++checked[k];
       if (actual == (*expected & masks[k]) || (*expected == any_nan && (actual & 0x7fff) > 0x7c00)) continue;
+      if (operations[k].is_approximate &&
+          std::abs(from_half(actual) - from_half(*expected)) <= 0x1p-10 * std::max(1.0, std::abs(from_half(*expected))))
+        continue;
       ADD_FAILURE() << operations[k].code << std::hex << " of " << a << ", " << b << ", " << c << " gives " << actual
                     << ", not " << (*expected & masks[k]);
       checked[k] = -1;
@@ -290,6 +296,26 @@ std::vector<Operation> integer_operations() {
 NARROW_TEST(NarrowArithmetic, EveryPairOfBytes) { expect_both_ways({.width = 8}, integer_operations()); }
 NARROW_TEST(NarrowArithmetic, Shorts) { expect_both_ways({.width = 16}, integer_operations()); }
 
+NARROW_TEST(NarrowArithmetic, BitOperations) {
+  if (!has_current_tools()) throw Unsupported("the installed validator wants 32 bits here");
+  static constexpr auto reversed = [](I64 byte) {
+    I64 result = 0;
+    for (int bit = 0; bit < 8; ++bit) result |= (byte >> bit & 1) << (7 - bit);
+    return result;
+  };
+  const auto fits = [](I64 (*field)(const Args&)) {
+    return [field](const Args& v) { return v.b + v.c <= 8 ? when(true, field(v)) : Expected(); };
+  };
+  expect_as_on_the_host(
+      {.width = 8},
+      {{"%n = OpBitReverse %N %a", IS(reversed(v.a))},
+       {"%r = OpBitCount %U %a", IS(std::popcount(static_cast<U32>(v.a)))},
+       {"%n = OpBitFieldUExtract %N %a %b %c", fits([](const Args& v) { return v.a >> v.b & ((1 << v.c) - 1); })},
+       {"%n = OpBitFieldSExtract %N %a %k1 %k6", IS(static_cast<std::int8_t>(v.a << 1) >> 2)},
+       {"%n = OpBitFieldInsert %N %a %b %k2 %k3", IS((v.a & 0xe3) | (v.b << 2 & 0x1c))}},
+      OptimizationLevel::none);
+}
+
 std::string of_halves(const std::string& op) { return "%h = Op" + op + " %H %x %y"; }
 std::string function(const std::string& call) { return "%h = OpExtInst %H %glsl " + call; }
 // Without an execution mode, Vulkan fixes neither the sign of a zero nor what a NaN does.
@@ -339,6 +365,34 @@ NARROW_TEST(NarrowArithmetic, DoublesBecomeHalvesInOneRounding) {
         "= OpFConvert %H $s",
         IS(std::fpclassify(std::bit_cast<float>(v.word)) == FP_SUBNORMAL ? Expected() : half(single(v) - v.y * v.y))}},
       OptimizationLevel::none);
+}
+
+// Each is the device's float function, rounded once.
+NARROW_TEST(NarrowArithmetic, FunctionsOfHalves) {
+  static constexpr auto within = [](const Args& v, double low, double high, double value) {
+    return v.x > low && v.x < high && std::isfinite(v.y) && std::abs(value) < 60000 ? half(value) : Expected();
+  };
+  std::vector<Operation> functions{
+      {function("Sin %x"), IS(within(v, -3, 3, std::sin(v.x)))},
+      {function("Cos %x"), IS(within(v, -3, 3, std::cos(v.x)))},
+      {function("Atan %x"), IS(within(v, -99, 99, std::atan(v.x)))},
+      {function("Tanh %x"), IS(within(v, -9, 9, std::tanh(v.x)))},
+      {function("Exp %x"), IS(within(v, -99, 10, std::exp(v.x)))},
+      {function("Exp2 %x"), IS(within(v, -99, 15, std::exp2(v.x)))},
+      {function("Log %x"), IS(within(v, 0, 1e5, std::log(v.x)))},
+      {function("Log2 %x"), IS(within(v, 0, 1e5, std::log2(v.x)))},
+      {function("InverseSqrt %x"), IS(within(v, 0, 1e5, 1 / std::sqrt(v.x)))},
+      {function("Pow %x %y"), IS(std::abs(v.y) < 4 ? within(v, 0.1, 9, std::pow(v.x, v.y)) : Expected())},
+      {function("Radians %x"), IS(within(v, -1e5, 1e5, v.x * std::numbers::pi / 180))},
+      {function("FMix %x %y %z"),
+       IS(std::abs(v.y) < 9 && std::abs(v.z) < 9 ? within(v, -9, 9, std::lerp(v.x, v.y, v.z)) : Expected())},
+      {function("FClamp %x %y %z"), IS(v.y <= v.z ? within(v, -1e5, 1e5, std::clamp(v.x, v.y, v.z)) : Expected())},
+      // Where the quotient is whole, Vulkan allows the divisor in place of 0.
+      {of_halves("FRem"),
+       IS(std::abs(v.y) > 1 && std::fmod(v.x, v.y) != 0 ? within(v, -99, 99, std::fmod(v.x, v.y)) : Expected())},
+  };
+  for (Operation& operation : functions) operation.is_approximate = true;
+  expect_as_on_the_host({}, functions, OptimizationLevel::performance);
 }
 
 NARROW_TEST(NarrowArithmetic, OtherOperationsOnHalves) {

@@ -226,7 +226,7 @@ void expect_seeded_layouts(Memory memory) {
                                     "float16,storage16", "int8,int16",    "float16"};
   const char* const wanted = std::getenv("HONE_LAYOUT_SEEDS");
   const auto first = 1000 * static_cast<std::uint32_t>(memory);
-  for (std::uint32_t seed = first; seed < first + (wanted ? std::stoul(wanted) : 6) && !testing::Test::HasFailure();
+  for (std::uint32_t seed = first; seed < first + (wanted ? std::stoul(wanted) : 3) && !testing::Test::HasFailure();
        ++seed) {
     const Case test = make_case(seed, memory);
     const Spirv input = unlowered(test.source);

@@ -334,6 +334,12 @@ NARROW_TEST(NarrowRefusals, NameTheInstruction) {
     layout(binding = 0) buffer Data { uint w[]; };
     void main() { coopMatStore(coopmat<float16_t, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA>(w[0]), w, 0, 16, 0); })"),
                  "float16", {"cannot lower Float16 in Op", "cooperative matrices"});
+  expect_refused(glsl(R"(#extension GL_KHR_cooperative_matrix : require
+    #extension GL_KHR_memory_scope_semantics : require
+    #pragma use_vulkan_memory_model
+    shared uint8_t bytes[1024];
+    void main() { coopMatStore(coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA>(1), bytes, 0, 64, 0); })"),
+                 "int8", {"cannot lower Int8 in OpCooperativeMatrixStoreKHR", "shared memory"});
 }
 
 }  // namespace

@@ -103,6 +103,7 @@ Value NarrowBuilder::from_bits(Expr word, Type type, Extension known) {
         type, compute(Op::UConvert, module.vector_type(module.int_type(64, false), type.components()), {word.value}));
   if (type.scalar().is_int())
     return compute(type.is_signed() || type.width() == 64 ? Op::SConvert : Op::UConvert, type, {word.value});
+  if (!is_narrow(type)) throw ir::InvalidModule("an operation on a narrow value has a result of the wrong type");
   const Type filled = module.vector_type(type.scalar(), 32 / type.width());
   return from_lanes(*this, type,
                     [&](Word lane) { return extract(bitcast(filled, lane_of(*this, word.value, lane)), 0); });

@@ -231,14 +231,15 @@ Type MemoryTypes::stored(Type type, Form form) {
 
 Member MemoryTypes::member(Type type, Word index, Form form) {
   const Entry& known = entry(type, form);
-  if (index >= type.length()) throw ir::InvalidModule("a struct is indexed past its last member");
   stored(type, form);
+  if (index >= known.members.size()) throw ir::InvalidModule("a struct is indexed past its last member");
   return known.members[index];
 }
 
 Member MemoryTypes::packed_member(Type type, Word index, Form form) {
-  if (index >= type.length()) throw ir::InvalidModule("a struct is indexed past its last member");
-  const MemberLayout layout = entry(type, form).layouts[index];
+  const std::vector<MemberLayout>& layouts = entry(type, form).layouts;
+  if (index >= layouts.size()) throw ir::InvalidModule("a struct is indexed past its last member");
+  const MemberLayout layout = layouts[index];
   return {.offset = layout.offset, .matrix = layout.matrix};
 }
 

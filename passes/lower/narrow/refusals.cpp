@@ -33,12 +33,20 @@ void refuse_unlowerable(ir::Module& module, const Targets& targets) {
       refuse_kind(global, global.type(), "arrays of constant data");
   }
   for (const ir::Function function : module.functions())
-    function.for_each_instruction([&](Instruction atomic) {
-      if (class_of(atomic.op()) != spirv::OpcodeClass::atomic) return;
-      const Type type = atomic.is(Op::AtomicStore) ? atomic.operand(3).type() : atomic.type();
-      if (is_narrow(type) &&
-          (targets.lowers(type) || targets.removes_from(atomic.operand(0).type().storage_class(), type.scalar())))
-        refuse_kind(atomic, type, "atomics");
+    function.for_each_instruction([&](Instruction user) {
+      if (class_of(user.op()) == spirv::OpcodeClass::atomic) {
+        const Type type = user.is(Op::AtomicStore) ? user.operand(3).type() : user.type();
+        if (is_narrow(type) &&
+            (targets.lowers(type) || targets.removes_from(user.operand(0).type().storage_class(), type.scalar())))
+          refuse_kind(user, type, "atomics");
+      }
+      // These count in bytes, and shared memory may get a word for each narrow value.
+      if (!ir::has_trait(user.op(), ir::trait::cooperative_memory) && !user.is(Op::CopyMemorySized)) return;
+      user.for_each_operand([&](Value operand) {
+        const Type pointee = operand.type().pointee();
+        if (pointee && operand.type().storage_class() == StorageClass::Workgroup && lowered.has_scalar(pointee))
+          targets.refuse(user, pointee, "cooperative accesses and sized copies need shared memory's own type");
+      });
     });
 }
 
