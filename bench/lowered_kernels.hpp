@@ -1,4 +1,4 @@
-// Times the kernels of a 64-bit type on the device, as they are and lowered.
+// Times the kernels of a type on the device, as they are and lowered.
 #pragma once
 
 #include <cstdio>
@@ -20,10 +20,12 @@ struct Variant {
 
 class KernelBench {
  public:
-  // `type` names the lowering, and the folder of bench/ that has the kernels.
-  KernelBench(runtime::Device& device, std::string type, Numbers (*make_operands)(std::size_t pairs))
+  // `type` names the folder of bench/ that has the kernels, and the lowering unless `lowerings` are given.
+  KernelBench(runtime::Device& device, std::string type, Numbers (*make_operands)(std::size_t pairs),
+              std::vector<std::string> lowerings = {})
       : device_(device),
         type_(std::move(type)),
+        lowerings_(lowerings.empty() ? std::vector{type_} : std::move(lowerings)),
         invocations_(device.info().is_software ? 1U << 14 : 1U << 20),
         operands_(device, make_operands(invocations_)),
         results_(device, invocations_ * sizeof(std::uint64_t)) {}
@@ -76,7 +78,7 @@ class KernelBench {
     CompileOptions options;
     options.defines = {{"STEP", variant.step}};
     options.passthrough_is_error = true;
-    if (variant.is_lowered) options.lower = {type_};
+    if (variant.is_lowered) options.lower = lowerings_;
     CompileResult result = compile(base::read_file(path), path, options);
     if (!result.ok()) throw std::runtime_error(path + ": " + result.diagnostics.back().message);
     return std::move(result.spirv);
@@ -92,6 +94,7 @@ class KernelBench {
 
   runtime::Device& device_;
   std::string type_;
+  std::vector<std::string> lowerings_;
   std::uint32_t invocations_;
   runtime::Buffer operands_;
   runtime::Buffer results_;

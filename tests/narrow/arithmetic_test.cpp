@@ -185,8 +185,8 @@ void expect_as_on_the_host(const Kernel& kernel, const std::vector<Operation>& o
 
   const U32 mask = (1U << kernel.width) - 1;
   const auto extended = [&](U32 word) { return I64{word & mask} - (word & (mask + 1) / 2 ? mask + 1 : 0); };
-  std::vector<U32> masks;
-  for (const Operation& operation : operations) masks.push_back(count_of(operation.code, "%r =") ? ~0U : mask);
+  std::vector<U32> masks(operations.size());
+  for (std::size_t k = 0; k < operations.size(); ++k) masks[k] = count_of(operations[k].code, "%r =") ? ~0U : mask;
   std::vector<int> checked(operations.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const auto [a, b, c] = rows[i];

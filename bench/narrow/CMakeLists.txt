@@ -1,0 +1,1 @@
+hone_add_benchmark(narrow SOURCES main.cpp LIBRARIES hone_device hone::hone)
