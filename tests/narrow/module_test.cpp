@@ -193,6 +193,41 @@ NARROW_TEST(NarrowMemory, NeighboursKeepEachOthersBytes) {
                {}, expected);
 }
 
+NARROW_TEST(NarrowMemory, SharedArraysOfSpecializedLengths) {
+  expect_words(glsl(data_block + R"(#pragma use_vulkan_memory_model
+    layout(constant_id = 0) const uint rows = 3; layout(constant_id = 1) const uint columns = 5;
+    struct Mixed { uint8_t a; bool flag; i8vec3 v[columns]; float16_t h; float f; };
+    shared uint8_t grid[rows][columns]; shared Mixed mixed[rows];
+    layout(local_size_x = 15) in;
+    void main() {
+      uint i = gl_LocalInvocationIndex, row = i / columns, column = i % columns;
+      grid[row][column] = uint8_t(i + 250);
+      mixed[row].v[column] = i8vec3(-i);
+      if (column == 0) { mixed[row].a = uint8_t(row); mixed[row].flag = row == 1; mixed[row].h = 4.0hf; mixed[row].f = 9; }
+      barrier();
+      if (i < 3) w[i] = grid[i][4] + 1000 * uint(mixed[i].a + uint(mixed[i].flag) + float(mixed[i].h) + mixed[i].f - int(mixed[i].v[4].z));
+    })"),
+               {}, {17254, 24003, 29008});
+}
+
+NARROW_TEST(NarrowMemory, SharedBlocksAliasByteForByte) {
+  expect_words(glsl("#extension GL_EXT_shared_memory_block : require\n" + data_block + R"(
+    shared Bytes { uint8_t b[8]; }; shared Shorts { uint16_t s; float16_t h; uint word; };
+    void main() { word = w[0]; b[0] = b[w[1]]; b[1] = uint8_t(1); h = 1.0hf; w[0] = s; w[1] = b[3]; })"),
+               {0x44332211, 6}, {0x0133, 0x3c});
+}
+
+NARROW_TEST(NarrowMemory, TheOldKindOfStorageBuffer) {
+  CompileOptions options = narrowing(every_narrow_type, OptimizationLevel::none);
+  options.vulkan_minor = 0;
+  const Spirv spirv = narrowed(glsl(R"(struct S { uint16_t a[3]; uint b; };
+    layout(binding = 0) buffer Data { uint16_t i; S s; uint16_t rest[]; }; layout(binding = 1) uniform Copy { uint16_t j; S t; };
+    void main() { s.a[i] = t.a[0]; s.b = rest.length(); })"),
+                               options);
+  EXPECT_NE(count_of(text_of(spirv), "BufferBlock"), 0);
+  EXPECT_EQ(run(spirv, {1, 0, 0x1234}), (std::vector<U64>{0x1234000000000001, U64{4} << 32, 0x1234}));
+}
+
 NARROW_TEST(NarrowMemory, ArrayLengthsAndWideNeighbours) {
   expect_words(glsl(R"(layout(binding = 0, scalar) buffer A { uint first, second, third; uint8_t b; u8vec3 rest[]; };
     layout(binding = 0) buffer B { float16_t h; uint counter; f16vec4 halves[]; };
