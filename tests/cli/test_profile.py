@@ -10,7 +10,7 @@ SHADER = """#version 450
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_KHR_shader_subgroup_vote : require
 layout(binding = 0) buffer Data { double real; int64_t whole; };
-void main() { if (subgroupAny(real > 0)) real = double(whole); }
+void main() { if (subgroupAny(real > gl_GlobalInvocationID.x)) real = double(whole); }
 """
 
 
