@@ -84,6 +84,7 @@ void Worker::send(const Message& message, std::chrono::duration<double> timeout)
   is_busy_ = true;
   sent_ = std::chrono::steady_clock::now();
   timeout_ = timeout;
+  earlier_steps_ = {};
 }
 
 int Worker::stop() {
@@ -102,7 +103,7 @@ void Worker::wait_for_any(std::span<Worker* const> workers) {
   for (const Worker* worker : workers) {
     if (!worker->is_busy_) continue;
     sockets.push_back({worker->socket_, POLLIN});
-    seconds = std::clamp((worker->timeout_ - worker->elapsed()).count(), 0.0, seconds);
+    seconds = std::clamp((worker->earlier_steps_ + worker->timeout_ - worker->elapsed()).count(), 0.0, seconds);
   }
   if (!sockets.empty()) poll(sockets.data(), sockets.size(), static_cast<int>(seconds * 1000) + 1);
 }
@@ -112,12 +113,13 @@ std::optional<Worker::Reply> Worker::take_reply() {
   for (pollfd readable{socket_, POLLIN}; poll(&readable, 1, 0) > 0;) {
     const std::optional<Kind> kind = receive_packet(socket_, latest_);
     if (kind == answer) return finish({});
+    if (kind && times_each_step_) earlier_steps_ = elapsed();
     if (kind) continue;
     const int status = stop();
     return finish(WIFSIGNALED(status) ? std::string("crashed: ") + strsignal(WTERMSIG(status))
                                       : "crashed with exit status " + std::to_string(WEXITSTATUS(status)));
   }
-  if (elapsed() < timeout_) return std::nullopt;
+  if (elapsed() < earlier_steps_ + timeout_) return std::nullopt;
   stop();
   char seconds[32];
   std::snprintf(seconds, sizeof seconds, "%g", timeout_.count());

@@ -25,7 +25,9 @@ class Worker {
     bool timed_out = false;
   };
 
-  explicit Worker(Handler handler) : handler_(std::move(handler)) {}
+  // With `times_each_step`, each note starts the timeout again.
+  explicit Worker(Handler handler, bool times_each_step = false)
+      : handler_(std::move(handler)), times_each_step_(times_each_step) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() { stop(); }
@@ -50,11 +52,13 @@ class Worker {
   Reply finish(std::string accident);
 
   Handler handler_;
+  bool times_each_step_;
   int process_ = -1;
   int socket_ = -1;
   bool is_busy_ = false;
   std::chrono::steady_clock::time_point sent_;
   std::chrono::duration<double> timeout_{};
+  std::chrono::duration<double> earlier_steps_{};
   Message latest_;
 };
 

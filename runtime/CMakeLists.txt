@@ -22,6 +22,7 @@ add_dependencies(hone_spirv_needs hone_vulkan_tables)
 hone_target(hone_spirv_needs)
 target_link_libraries(hone_spirv_needs PUBLIC hone::core PRIVATE SPIRV-Headers::SPIRV-Headers)
 
+add_subdirectory(checker)
 add_subdirectory(device)
 add_subdirectory(layer)
 add_subdirectory(machine_code)

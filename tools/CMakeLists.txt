@@ -51,7 +51,7 @@ list(REMOVE_ITEM device_commands ${lean_commands})
 add_library(hone-vulkan MODULE ${device_commands})
 hone_private_target(hone-vulkan)
 target_link_libraries(hone-vulkan PRIVATE hone_command_line nlohmann_json::nlohmann_json)
-target_link_libraries(hone-vulkan PRIVATE hone_machine_code hone_script hone_device hone_layer_location hone_layer_settings)
+target_link_libraries(hone-vulkan PRIVATE hone_checker hone_machine_code hone_script hone_device hone_layer_location hone_layer_settings)
 
 add_executable(hone-glslc glslc/main.cpp)
 hone_target(hone-glslc)

@@ -42,13 +42,6 @@ std::string describe_tolerance(const Tolerance* tolerance) {
   return tolerance ? " within " + describe(tolerance->amount) + (tolerance->is_percent ? "%" : "") : "";
 }
 
-std::string describe_pixel(const Buffer& image, std::size_t element) {
-  const VkExtent3D& extent = image.image.extent;
-  const std::size_t row = element / extent.width;
-  return "pixel (" + std::to_string(element % extent.width) + ", " + std::to_string(row % extent.height) +
-         (extent.depth > 1 ? ", " + std::to_string(row / extent.height) : "") + ")";
-}
-
 std::string describe_share(std::size_t wrong, std::size_t all, std::string_view unit) {
   return " (" + std::to_string(wrong) + " of " + std::to_string(all) + " " + std::string(unit) + " differ)";
 }
@@ -171,6 +164,19 @@ std::string find_differences(const Contents& actual, const Contents& expected, P
 }
 
 }  // namespace
+
+std::string describe_pixel(const Buffer& image, std::size_t element) {
+  const VkExtent3D& extent = image.image.extent;
+  const std::size_t row = element / extent.width;
+  return "pixel (" + std::to_string(element % extent.width) + ", " + std::to_string(row % extent.height) +
+         (extent.depth > 1 ? ", " + std::to_string(row / extent.height) : "") + ")";
+}
+
+Mismatch paint(const Contents& actual, std::span<const std::size_t> wrong_elements) {
+  Painter painter(actual);
+  for (const std::size_t element : wrong_elements) painter.mark(element);
+  return painter.mismatch({});
+}
 
 std::optional<Mismatch> check_values(const ExpectValues& expect, const Contents& actual) {
   constexpr const char* relations[] = {"", "other than ", "less than ", "at most ", "more than ", "at least "};

@@ -33,6 +33,11 @@ enum class ToleranceReading { intended, literal };
 [[nodiscard]] std::optional<Mismatch> check_buffers(const ExpectBuffers& expect, const Contents& actual,
                                                     const Contents& expected);
 
+// "pixel (3, 0)"
+[[nodiscard]] std::string describe_pixel(const Buffer& image, std::size_t element);
+// The pictures of a mismatch, for a caller that compares by itself.
+[[nodiscard]] Mismatch paint(const Contents& actual, std::span<const std::size_t> wrong_elements);
+
 // Comparing or copying whole buffers needs this to hold.
 void check_same_shape(const Buffer& first, const Buffer& second);
 

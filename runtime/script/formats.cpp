@@ -74,6 +74,11 @@ SharedLayout format_layout(std::string_view name) {
   return std::make_shared<Layout>(std::move(layout));
 }
 
+SharedLayout format_layout(VkFormat format) {
+  const auto* known = std::ranges::find(registry_formats, format, &RegistryFormat::format);
+  return known == std::end(registry_formats) ? nullptr : format_layout(known->name);
+}
+
 SharedLayout shape_layout(std::string_view name, const Shape& shape, Packing packing,
                           std::optional<std::uint32_t> matrix_stride) {
   const std::uint32_t scalar_size = shape.scalar.bits / 8;

@@ -61,6 +61,7 @@ inline constexpr std::size_t max_struct_bytes = 1 << 20;
 
 // For names such as "R8G8B8A8_UNORM"; null for others.
 [[nodiscard]] SharedLayout format_layout(std::string_view name);
+[[nodiscard]] SharedLayout format_layout(VkFormat format);
 // Without `matrix_stride`, the packing decides how far apart columns are.
 [[nodiscard]] SharedLayout shape_layout(std::string_view name, const Shape& shape, Packing packing,
                                         std::optional<std::uint32_t> matrix_stride = {});

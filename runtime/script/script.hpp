@@ -52,6 +52,8 @@ struct ImageShape {
   std::uint32_t mip_levels = 1;
   VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
   VkImageUsageFlags usage = 0;
+  bool has_layers = false;  // which the extent's depth then counts
+  bool is_cube = false;
 };
 
 // Bytes that pipelines may use as a buffer, as an image, or as both in turn.
@@ -116,6 +118,7 @@ struct Binding {
   std::uint32_t dynamic_offset = 0;
   VkDeviceSize offset = 0;
   VkDeviceSize range = VK_WHOLE_SIZE;
+  std::uint32_t input_attachment = 0;
 };
 
 // 0 for a descriptor that is no image.
@@ -124,6 +127,7 @@ constexpr VkImageUsageFlags image_usage_of(VkDescriptorType type) {
     case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE: return VK_IMAGE_USAGE_STORAGE_BIT;
     case VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE:
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER: return VK_IMAGE_USAGE_SAMPLED_BIT;
+    case VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT: return VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
     default: return 0;
   }
 }
@@ -248,6 +252,14 @@ struct Write {
   ValueRange range;
 };
 
+// Stores the device address of a place in one buffer into another.
+struct WriteAddress {
+  Index buffer = 0;
+  std::uint32_t offset = 0;
+  Index target = 0;
+  std::uint32_t target_offset = 0;
+};
+
 // Runs the `length` commands after it `count` times.
 struct Repeat {
   std::uint32_t count = 0;
@@ -283,8 +295,8 @@ struct ExpectBuffers {
   double tolerance = 0;
 };
 
-using Action = std::variant<Dispatch, Draw, TraceRays, SetClearValue, Clear, Copy, Write, Repeat, ExpectValues,
-                            ExpectPixels, ExpectBuffers>;
+using Action = std::variant<Dispatch, Draw, TraceRays, SetClearValue, Clear, Copy, Write, WriteAddress, Repeat,
+                            ExpectValues, ExpectPixels, ExpectBuffers>;
 
 struct Command {
   std::uint32_t line = 0;

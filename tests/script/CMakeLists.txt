@@ -1,4 +1,4 @@
-hone_add_test(script_test SOURCES parser_test.cpp parser_limits_test.cpp harness_test.cpp LIBRARIES hone_script)
+hone_add_test(script_test SOURCES parser_test.cpp parser_limits_test.cpp harness_test.cpp LIBRARIES hone_checker)
 
 hone_add_script_run(script_features "[5-9]" --validate ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
 hone_add_script_run(conformance_O "[3-9][0-9]" -O --verify-each)

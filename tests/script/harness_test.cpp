@@ -9,6 +9,9 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/files.hpp"
+#include "runtime/checker/checker.hpp"
+
 namespace hone::script {
 namespace {
 
@@ -75,6 +78,26 @@ TEST_F(HarnessTest, BisectsAMiscompileToItsPassAndShader) {
   EXPECT_EQ(result.line, 17U);
   EXPECT_EQ(result.guilty_pass, "pass12");
   EXPECT_EQ(result.guilty_shader, "second");
+}
+
+TEST_F(HarnessTest, ACheckNamesThePassAndLeavesAScriptThatOnlyTheFaultFails) {
+  const std::string folder = testing::TempDir() + "hone-check-" + std::to_string(getpid());
+  const std::string shader = folder + "/a.frag";
+  std::filesystem::create_directory(folder);
+  std::ofstream(shader) << "#version 450\nlayout(location = 0) in vec2 v;\nlayout(location = 0) out vec2 colour;\n"
+                           "void main() { colour = v * 0.8; }\n";
+  settings = {.compiler = faulty_in_pass(12, miscompile),
+              .bisect = true,
+              .image_folder = folder,
+              .write_file = base::write_output};
+  const TestResult result = checker::check_shaders(std::span(&shader, 1), {settings}, {}, {}).results.at(0);
+  EXPECT_EQ(result.fault, Fault::hone) << result.message;
+  EXPECT_EQ(result.guilty_pass, "pass12");
+
+  const std::span script(&result.reproducer, 1);
+  EXPECT_EQ(run_tests(script, settings).results.at(0).guilty_pass, "pass12");
+  EXPECT_EQ(run_tests(script, {}).results.at(0).verdict, Verdict::passed);
+  std::filesystem::remove_all(folder);
 }
 
 TEST_F(HarnessTest, BlamesNoPassWhereNoneIsNeededToFail) {

@@ -11,6 +11,7 @@ namespace hone::tools {
 
 int run_compile(std::span<const std::string> arguments);
 int run_test(std::span<const std::string> arguments);
+int run_check(std::span<const std::string> arguments);
 int run_devices(std::span<const std::string> arguments);
 int run_exec(std::span<const std::string> arguments);
 int run_report(std::span<const std::string> arguments);
@@ -20,6 +21,7 @@ using CommandFunction = int (*)(std::span<const std::string> arguments);
 // The commands that need Vulkan are a library of their own. This is the type of its one symbol, hone_device_commands.
 struct DeviceCommands {
   CommandFunction test;
+  CommandFunction check;
   CommandFunction devices;
   CommandFunction exec;
   decltype(&machine_code::measure) measure;

@@ -30,6 +30,7 @@ struct Command {
 
 constexpr Command commands[] = {
     {"compile", run_compile, "Compile GLSL, SPIR-V or SPIR-V assembly to optimized SPIR-V"},
+    {"check", run_on_device<&DeviceCommands::check>, "Run shaders before and after Hone, and compare what they write"},
     {"test", run_on_device<&DeviceCommands::test>, "Run AmberScript and VkScript shader tests on a Vulkan device"},
     {"devices", run_on_device<&DeviceCommands::devices>, "List the Vulkan devices"},
     {"exec", run_on_device<&DeviceCommands::exec>, "Run a Vulkan program with its shaders rewritten by Hone"},

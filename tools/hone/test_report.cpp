@@ -13,12 +13,14 @@ using script::Verdict;
 
 // By the order of the enumerations.
 constexpr std::string_view verdict_names[] = {"passed", "failed", "skipped"};
-constexpr std::string_view fault_names[] = {"unknown", "script", "hone", "driver"};
+constexpr std::string_view fault_names[] = {"unknown", "script", "hone", "driver", "input", "other"};
 constexpr std::string_view fault_labels[] = {
     "Fault unknown: the device cannot run the script without Hone",
     "The script is malformed or invalid",
     "Hone's fault",
     "The driver's fault, or a wrong expectation: it fails without Hone",
+    "The shader cannot be read, or is invalid",
+    "The module given with --against does not do what this one does",
 };
 
 std::string format_seconds(double seconds, int decimals) {
@@ -32,12 +34,16 @@ std::string failure_details(const TestResult& result) {
       result.path + (result.line ? ":" + std::to_string(result.line) : "") + ": " + result.message + "\n";
   text.append(fault_labels[static_cast<int>(result.fault)]) += '\n';
   if (!result.guilty_pass.empty()) {
-    text += "First pass that changes the result: " + result.guilty_pass + ", in shader " + result.guilty_shader + "\n";
+    text += "First pass that changes the result: " + result.guilty_pass +
+            (result.guilty_shader.empty() ? "" : ", in shader " + result.guilty_shader) + "\n";
   }
   if (!result.bisect_note.empty()) text += "Bisection: " + result.bisect_note + "\n";
   if (!result.actual_image.empty()) text += "Images: " + result.actual_image + " " + result.difference_image + "\n";
+  if (!result.reproducer.empty()) text += "Script: " + result.reproducer + "\n";
   return text;
 }
+
+std::string skip_reason(const TestResult& result) { return (result.is_unjudged ? "" : "needs ") + result.message; }
 
 std::string to_valid_utf8(std::string_view bytes) { return base::Json::parse(base::to_text(bytes)); }
 
@@ -84,8 +90,9 @@ std::string format_header(const script::DeviceDescription& device, const std::st
 std::string format_result(const TestResult& result) {
   if (result.verdict == Verdict::passed) return {};
   const bool is_failure = result.verdict == Verdict::failed;
-  std::string details =
-      is_failure ? failure_details(result) : result.path + ": unsupported, needs " + result.message + "\n";
+  std::string details = is_failure ? failure_details(result)
+                                   : result.path + (result.is_unjudged ? ": not judged, " : ": unsupported, ") +
+                                         skip_reason(result) + "\n";
   details.pop_back();
   std::string text = is_failure ? "FAIL " : "SKIP ";
   for (const unsigned char character : details) {
@@ -95,7 +102,18 @@ std::string format_result(const TestResult& result) {
 }
 
 std::string format_summary(const script::Report& report, double seconds) {
-  std::string text = format_seconds(seconds, 1) + " s on " + report.device.summary + "\n";
+  std::uint64_t blocks = 0, blocks_run = 0;
+  for (const TestResult& result : report.results) {
+    if (result.verdict != Verdict::passed) continue;
+    blocks += result.blocks;
+    blocks_run += result.blocks_run;
+  }
+  std::string text;
+  if (blocks != 0) {
+    text = "In the shaders that passed, " + std::to_string(blocks_run) + " of " + std::to_string(blocks) +
+           " blocks ran (" + std::to_string(100 * blocks_run / blocks) + "%)\n";
+  }
+  text += format_seconds(seconds, 1) + " s on " + report.device.summary + "\n";
   for (const Verdict verdict : {Verdict::passed, Verdict::failed, Verdict::unsupported}) {
     text.append(std::to_string(count_results(report, verdict)))
         .append(" ")
@@ -127,6 +145,11 @@ std::string format_json(const script::Report& report, const std::string& command
     optional_field("shader", result.guilty_shader);
     optional_field("actual_image", result.actual_image);
     optional_field("difference_image", result.difference_image);
+    optional_field("script", result.reproducer);
+    if (result.verdict == Verdict::passed && result.blocks != 0) {
+      test["blocks"] = result.blocks;
+      test["blocks_run"] = result.blocks_run;
+    }
     tests.push_back(std::move(test));
   }
   return base::to_text(json);
@@ -145,8 +168,7 @@ std::string format_junit(const script::Report& report, const std::string& comman
   for (const TestResult& result : report.results) {
     xml += "    <testcase classname=\"hone\"" + attribute("name", result.path) +
            attribute("time", format_seconds(result.seconds, 3)) + ">";
-    if (result.verdict == Verdict::unsupported)
-      xml += "<skipped" + attribute("message", "needs " + result.message) + "/>";
+    if (result.verdict == Verdict::unsupported) xml += "<skipped" + attribute("message", skip_reason(result)) + "/>";
     if (result.verdict == Verdict::failed) {
       xml += "<failure" + attribute("type", fault_names[static_cast<int>(result.fault)]) +
              attribute("message", result.message) + ">" + escape_xml(failure_details(result)) + "</failure>";

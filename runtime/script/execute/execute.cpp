@@ -4,11 +4,11 @@
 
 #include "runtime/script/execute/graphics.hpp"
 #include "runtime/script/execute/ray_tracing.hpp"
+#include "runtime/script/execute/requirements.hpp"
 
 namespace hone::script {
-namespace {
 
-class Executor {
+class Execution::Executor {
  public:
   Executor(const Script& script, std::span<const Module> modules, runtime::Device& device, const Leniency& leniency,
            std::vector<double>* run_seconds)
@@ -32,6 +32,8 @@ class Executor {
     }
     return std::nullopt;
   }
+
+  Storage& storage() { return storage_; }
 
  private:
   std::optional<Failure> attempt(const Command& command) {
@@ -94,6 +96,15 @@ class Executor {
     store_values(*range.layout, range.values, storage_.buffer(range.buffer, Access::write).bytes.subspan(range.offset));
   }
 
+  void perform(const WriteAddress& write) {
+    require(session_.context, "bufferDeviceAddress");
+    const VkDeviceAddress address = storage_.buffer(write.target, Access::write).address + write.target_offset;
+    const std::span bytes = storage_.buffer(write.buffer, Access::write).bytes;
+    if (write.offset + sizeof address > bytes.size())
+      throw std::invalid_argument("the address would end past its buffer");
+    std::ranges::copy(runtime::bytes_of(address), bytes.begin() + write.offset);
+  }
+
   void perform(const ExpectValues& expect) { mismatch_ = check_values(expect, storage_.contents(expect.range.buffer)); }
   void perform(const ExpectPixels& expect) {
     mismatch_ = check_pixels(expect, storage_.contents(expect.buffer), reading_);
@@ -113,13 +124,22 @@ class Executor {
   std::optional<Mismatch> mismatch_;
 };
 
-}  // namespace
+Execution::Execution(const Script& script, std::span<const Module> modules, runtime::Device& device,
+                     const Leniency& leniency, std::vector<double>* run_seconds)
+    : executor_(std::make_unique<Executor>(script, modules, device, leniency, run_seconds)) {
+  // These are left from a script that ended early.
+  std::ignore = device.take_validation_errors();
+}
+
+Execution::~Execution() = default;
+
+std::optional<Failure> Execution::run(std::span<const Command> commands) { return executor_->run(commands); }
+
+Storage& Execution::storage() { return executor_->storage(); }
 
 std::optional<Failure> execute(const Script& script, std::span<const Module> modules, runtime::Device& device,
                                const Leniency& leniency, std::vector<double>* run_seconds) {
-  // These are left from a script that ended early.
-  std::ignore = device.take_validation_errors();
-  return Executor(script, modules, device, leniency, run_seconds).run(script.commands);
+  return Execution(script, modules, device, leniency, run_seconds).run(script.commands);
 }
 
 }  // namespace hone::script

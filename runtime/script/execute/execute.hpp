@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -23,5 +24,20 @@ struct Failure {
 [[nodiscard]] std::optional<Failure> execute(const Script& script, std::span<const Module> modules,
                                              runtime::Device& device, const Leniency& leniency,
                                              std::vector<double>* run_seconds = nullptr);
+
+// The same in steps, for a caller that chooses the commands, and looks into the buffers between them.
+class Execution {
+ public:
+  Execution(const Script& script, std::span<const Module> modules, runtime::Device& device,
+            const Leniency& leniency = {}, std::vector<double>* run_seconds = nullptr);
+  ~Execution();
+
+  [[nodiscard]] std::optional<Failure> run(std::span<const Command> commands);
+  Storage& storage();
+
+ private:
+  class Executor;
+  std::unique_ptr<Executor> executor_;
+};
 
 }  // namespace hone::script

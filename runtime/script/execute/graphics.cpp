@@ -73,9 +73,9 @@ const Renderer::Target& Renderer::prepare_target(Index pipeline) {
   const GraphicsState& state = session_.script.pipelines[pipeline].graphics;
   std::vector<VkAttachmentDescription> descriptions;
   std::vector<VkImageView> views;
-  const auto attach = [&](const Attachment& attachment) {
+  const auto attach = [&](const Attachment& attachment, Access access = Access::write) {
     const Buffer& buffer = session_.script.buffers[attachment.buffer];
-    views.push_back(session_.storage.attachment_view(attachment));
+    views.push_back(session_.storage.attachment_view(attachment, access));
     // Zero is "load" and "store" for every aspect.
     descriptions.push_back({.format = buffer.layout->format,
                             .samples = buffer.image.samples,
@@ -91,10 +91,26 @@ const Renderer::Target& Renderer::prepare_target(Index pipeline) {
     if (i < state.resolves.size()) resolves[state.colors[i].location] = attach(state.resolves[i]);
   }
   const VkAttachmentReference depth = state.depth_stencil ? attach(*state.depth_stencil) : unused;
+  std::vector<VkAttachmentReference> inputs;
+  for (const Binding& binding : session_.script.pipelines[pipeline].bindings) {
+    if (binding.type != VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) continue;
+    const Buffer& input = session_.script.buffers[*binding.buffer];
+    if (input.image.extent.width < state.size.width || input.image.extent.height < state.size.height ||
+        input.image.extent.depth != 1) {
+      throw std::invalid_argument("input attachment " + input.name + " is no image of the framebuffer's size");
+    }
+    inputs.resize(std::max<std::size_t>(inputs.size(), binding.input_attachment + 1), unused);
+    inputs[binding.input_attachment] = attach({*binding.buffer}, Access::read);
+  }
+  if (inputs.size() > session_.context.limits().maxPerStageDescriptorInputAttachments) {
+    throw Unsupported(std::to_string(inputs.size()) + " input attachments");
+  }
 
   Target& target = targets_[pipeline];
   if (target.pass) return target;
-  const VkSubpassDescription subpass{.colorAttachmentCount = count_of(colors),
+  const VkSubpassDescription subpass{.inputAttachmentCount = count_of(inputs),
+                                     .pInputAttachments = inputs.data(),
+                                     .colorAttachmentCount = count_of(colors),
                                      .pColorAttachments = colors.data(),
                                      .pResolveAttachments = state.resolves.empty() ? nullptr : resolves.data(),
                                      .pDepthStencilAttachment = state.depth_stencil ? &depth : nullptr};

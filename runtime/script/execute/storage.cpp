@@ -31,11 +31,23 @@ void initialize(const Buffer& buffer, std::span<std::byte> bytes) {
   }
 }
 
+std::uint32_t layers_of(const ImageShape& shape) { return shape.has_layers ? shape.extent.depth : 1; }
+
+VkExtent3D layer_extent(const ImageShape& shape) {
+  return {shape.extent.width, shape.extent.height, shape.extent.depth / layers_of(shape)};
+}
+
+VkImageViewType view_type(const ImageShape& shape) {
+  if (shape.is_cube) return layers_of(shape) > 6 ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
+  if (!shape.has_layers) return static_cast<VkImageViewType>(shape.type);
+  return shape.type == VK_IMAGE_TYPE_1D ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_2D_ARRAY;
+}
+
 // The top mip level: depth or colour, then stencil.
 std::vector<VkBufferImageCopy> copy_regions(const Buffer& buffer) {
   const Layout& layout = *buffer.layout;
-  std::vector<VkBufferImageCopy> regions = {
-      {.imageSubresource = {layout.aspects(), 0, 0, 1}, .imageExtent = buffer.image.extent}};
+  std::vector<VkBufferImageCopy> regions = {{.imageSubresource = {layout.aspects(), 0, 0, layers_of(buffer.image)},
+                                             .imageExtent = layer_extent(buffer.image)}};
   if (layout.has_stencil_plane) {
     regions.push_back(regions[0]);
     regions[0].imageSubresource.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
@@ -58,14 +70,14 @@ void record_clear(VkCommandBuffer commands, VkImage image, const VkImageSubresou
 void check_image_support(VkPhysicalDevice device, const VkImageCreateInfo& info, const Buffer& buffer) {
   VkImageFormatProperties most{};
   const std::string what = "images of format " + buffer.layout->name;
-  if (vkGetPhysicalDeviceImageFormatProperties(device, info.format, info.imageType, info.tiling, info.usage, 0,
+  if (vkGetPhysicalDeviceImageFormatProperties(device, info.format, info.imageType, info.tiling, info.usage, info.flags,
                                                &most) != VK_SUCCESS) {
     throw UnlistedImage(what + " for the uses of " + buffer.name);
   }
   if (!(most.sampleCounts & info.samples))
     throw UnlistedImage(what + " with " + std::to_string(info.samples) + " samples");
   if (info.extent.width > most.maxExtent.width || info.extent.height > most.maxExtent.height ||
-      info.extent.depth > most.maxExtent.depth) {
+      info.extent.depth > most.maxExtent.depth || info.arrayLayers > most.maxArrayLayers) {
     throw Unsupported(what + " as large as " + buffer.name);
   }
 }
@@ -140,16 +152,18 @@ VkImage Storage::create_image(const Buffer& buffer) {
   if (layout.format == VK_FORMAT_UNDEFINED || (layout.rows > 0 && layout.extent_of(layout.rows) != layout.stride)) {
     throw std::invalid_argument(layout.name + " is no format for an image");
   }
-  const auto most_levels = std::bit_width(std::max({shape.extent.width, shape.extent.height, shape.extent.depth}));
+  const VkExtent3D extent = layer_extent(shape);
+  const auto most_levels = std::bit_width(std::max({extent.width, extent.height, extent.depth}));
   if (shape.mip_levels > (shape.samples > 1 ? 1U : most_levels))
     throw std::invalid_argument(buffer.name + " has too many mip levels");
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .flags = shape.is_cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
       .imageType = shape.type,
       .format = layout.format,
-      .extent = shape.extent,
+      .extent = extent,
       .mipLevels = shape.mip_levels,
-      .arrayLayers = 1,
+      .arrayLayers = layers_of(shape),
       .samples = shape.samples,
       .usage = shape.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   runtime::Context& context = objects_.context();
@@ -160,11 +174,12 @@ VkImage Storage::create_image(const Buffer& buffer) {
   runtime::check(vkBindImageMemory(context.device(), image, objects_.allocate(requirements, 0), 0),
                  "bind an image's memory");
 
-  const VkImageMemoryBarrier transition{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                        .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                        .newLayout = image_layout,
-                                        .image = image,
-                                        .subresourceRange = {layout.aspects(), 0, shape.mip_levels, 0, 1}};
+  const VkImageMemoryBarrier transition{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+      .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+      .newLayout = image_layout,
+      .image = image,
+      .subresourceRange = {layout.aspects(), 0, shape.mip_levels, 0, info.arrayLayers}};
   context.submit([&](VkCommandBuffer commands) {
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
                          nullptr, 1, &transition);
@@ -200,16 +215,16 @@ VkImageView Storage::view(Index index, const VkImageSubresourceRange& range, Acc
     view = objects_.create(vkCreateImageView, vkDestroyImageView,
                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                             .image = handle,
-                            .viewType = static_cast<VkImageViewType>(source.image.type),
+                            .viewType = view_type(source.image),
                             .format = source.layout->format,
                             .subresourceRange = range});
   }
   return view;
 }
 
-VkImageView Storage::attachment_view(const Attachment& attachment) {
+VkImageView Storage::attachment_view(const Attachment& attachment, Access access) {
   return view(attachment.buffer, {script_.buffers[attachment.buffer].layout->aspects(), attachment.mip_level, 1, 0, 1},
-              Access::write);
+              access);
 }
 
 VkImageView Storage::shader_view(Index index, std::uint32_t level, Access access) {
@@ -218,7 +233,9 @@ VkImageView Storage::shader_view(Index index, std::uint32_t level, Access access
     throw std::invalid_argument(source.name + " has no mip level " + std::to_string(level));
   const VkImageAspectFlags aspect =
       source.layout->has_stencil_plane ? VkImageAspectFlags{VK_IMAGE_ASPECT_DEPTH_BIT} : source.layout->aspects();
-  return view(index, {aspect, level, access == Access::write ? 1 : source.image.mip_levels - level, 0, 1}, access);
+  return view(
+      index, {aspect, level, access == Access::write ? 1 : source.image.mip_levels - level, 0, layers_of(source.image)},
+      access);
 }
 
 void Storage::clear(const Attachment& attachment, const SetClearValue& values) {

@@ -30,7 +30,7 @@ class Storage {
 
   const runtime::MappedBuffer& buffer(Index index, Access access);
   VkBufferView texel_view(Index index, Access access);
-  VkImageView attachment_view(const Attachment& attachment);
+  VkImageView attachment_view(const Attachment& attachment, Access access);
   // For sampling from `level` on, or for storing to it.
   VkImageView shader_view(Index index, std::uint32_t level, Access access);
   void clear(const Attachment& attachment, const SetClearValue& values);

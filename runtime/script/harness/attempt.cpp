@@ -72,7 +72,7 @@ class Optimizer {
   Module run(const Shader& shader, const Module& input, const runtime::Device& device) {
     options_.lower = spirv::with_lowerings_for(emulation_.to_lower(input.spirv), lower_);
     CompileResult output = compiler_(spirv::as_bytes(input.spirv), shader.name, options_);
-    if (options_.pass_limit) spend_budget(output, shader);
+    if (options_.pass_limit) spend_budget(*options_.pass_limit, output, shader.name, result_);
     if (output.status != Status::success) {
       const auto worst = std::ranges::max_element(output.diagnostics, {}, &Diagnostic::severity);
       const std::string cause = worst == output.diagnostics.end() ? "Hone did not compile it" : worst->message;
@@ -90,17 +90,6 @@ class Optimizer {
   }
 
  private:
-  void spend_budget(Result& output, const Shader& shader) {
-    // Required steps run whatever the limit, and do not count toward it.
-    std::erase_if(output.passes, [](const PassRecord& pass) { return pass.is_required; });
-    std::uint32_t& budget = *options_.pass_limit;
-    if (budget > 0 && output.passes.size() >= budget) {
-      result_.guilty_pass = output.passes[budget - 1].name;
-      result_.guilty_shader = shader.name;
-    }
-    budget -= std::min<std::size_t>(budget, output.passes.size());
-  }
-
   const Compiler& compiler_;
   const std::vector<std::string>& lower_;
   const Emulation& emulation_;
@@ -108,26 +97,39 @@ class Optimizer {
   CompileOptions options_;
 };
 
-void write_images(const Mismatch& mismatch, const Settings& settings, TestResult& result) {
+}  // namespace
+
+void spend_budget(std::uint32_t& budget, Result& output, const std::string& shader, TestResult& result) {
+  // Required steps run whatever the limit, and do not count toward it.
+  std::erase_if(output.passes, [](const PassRecord& pass) { return pass.is_required; });
+  if (budget > 0 && output.passes.size() >= budget) {
+    result.guilty_pass = output.passes[budget - 1].name;
+    result.guilty_shader = shader;
+  }
+  budget -= std::min<std::size_t>(budget, output.passes.size());
+}
+
+void write_evidence(const Mismatch& mismatch, const Settings& settings, TestResult& result,
+                    std::string_view reproducer) {
   // The folder mirrors the script's path, so that scripts of one name stay apart.
   std::filesystem::path base = settings.image_folder;
   for (const auto& part : std::filesystem::path(result.path).lexically_normal().relative_path()) {
     base /= part == ".." ? "up" : part;
   }
-  const auto write = [&](const Picture& picture, const std::string& path) {
-    settings.write_file(path, encode_png(picture));
-    return path;
+  const auto write = [&](std::string_view bytes, const std::string& suffix) {
+    std::filesystem::create_directories(base.parent_path());
+    settings.write_file(base.string() + suffix, bytes);
+    return base.string() + suffix;
   };
   try {
-    std::filesystem::create_directories(base.parent_path());
-    result.actual_image = write(mismatch.actual, base.string() + ".actual.png");
-    result.difference_image = write(mismatch.difference, base.string() + ".difference.png");
+    if (!reproducer.empty()) result.reproducer = write(reproducer, ".amber");
+    if (mismatch.actual.width == 0) return;
+    result.actual_image = write(encode_png(mismatch.actual), ".actual.png");
+    result.difference_image = write(encode_png(mismatch.difference), ".difference.png");
   } catch (const std::runtime_error& error) {
     result.message += std::string("\n") + error.what();
   }
 }
-
-}  // namespace
 
 runtime::Device& AttemptRunner::plain_device() {
   if (!plain_device_) {
@@ -208,7 +210,7 @@ void AttemptRunner::run_steps(const Attempt& attempt, const Note& note, Outcome&
   result.line = failure->line;
   result.message = failure->mismatch.message + cause;
   result.would_help.literal_tolerances = failure->mismatch.is_within_literal_tolerance;
-  if (attempt.writes_images && failure->mismatch.actual.width > 0) write_images(failure->mismatch, settings_, result);
+  if (attempt.writes_images) write_evidence(failure->mismatch, settings_, result);
 }
 
 Outcome AttemptRunner::run(const std::string& path, const Attempt& attempt, const Note& note) {

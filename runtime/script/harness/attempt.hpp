@@ -52,4 +52,18 @@ class AttemptRunner {
   runtime::DeviceOptions special_options_;
 };
 
+// As run_tests(), for tests of another kind: `attempt`, if given, takes the place of AttemptRunner::run().
+using AttemptFunction = std::function<Outcome(const std::string& path, const Attempt&, const AttemptRunner::Note&)>;
+Report run_attempts(std::span<const std::string> paths, const Settings& settings, const AttemptFunction& attempt,
+                    const std::function<void(const TestResult&)>& on_result,
+                    const std::function<void(const DeviceDescription&)>& on_start);
+
+// Takes the passes that Hone ran from the budget, and names the last in `result` if they used it up.
+void spend_budget(std::uint32_t& budget, Result& output, const std::string& shader, TestResult& result);
+
+// Writes the pictures that the mismatch has, and a script that reproduces it if one is given.
+struct Mismatch;
+void write_evidence(const Mismatch& mismatch, const Settings& settings, TestResult& result,
+                    std::string_view reproducer = {});
+
 }  // namespace hone::script

@@ -36,9 +36,9 @@ Attempt to_attempt(const Message& message) {
   return attempt;
 }
 
-constexpr std::string TestResult::* text_fields[] = {&TestResult::message, &TestResult::guilty_pass,
-                                                     &TestResult::guilty_shader, &TestResult::actual_image,
-                                                     &TestResult::difference_image};
+constexpr std::string TestResult::* text_fields[] = {&TestResult::message,          &TestResult::guilty_pass,
+                                                     &TestResult::guilty_shader,    &TestResult::actual_image,
+                                                     &TestResult::difference_image, &TestResult::reproducer};
 
 Message to_message(const Outcome& outcome) {
   Message message = {std::to_string(static_cast<int>(outcome.verdict)),
@@ -46,7 +46,10 @@ Message to_message(const Outcome& outcome) {
                      std::to_string(outcome.line),
                      to_field(outcome.would_help),
                      outcome.ran_shaders ? "ran" : "",
-                     outcome.is_validation_error ? "invalid" : ""};
+                     outcome.is_validation_error ? "invalid" : "",
+                     outcome.is_unjudged ? "unjudged" : "",
+                     std::to_string(outcome.blocks),
+                     std::to_string(outcome.blocks_run)};
   for (const auto field : text_fields) message.push_back(outcome.*field);
   return message;
 }
@@ -61,6 +64,9 @@ Outcome to_outcome(const std::string& path, const Worker::Reply& reply) {
     outcome.would_help = to_leniency(*next++);
     outcome.ran_shaders = !next++->empty();
     outcome.is_validation_error = !next++->empty();
+    outcome.is_unjudged = !next++->empty();
+    outcome.blocks = std::stoul(*next++);
+    outcome.blocks_run = std::stoul(*next++);
     for (const auto field : text_fields) outcome.*field = *next++;
   }
   outcome.message = reply.accident + outcome.message;
@@ -69,10 +75,11 @@ Outcome to_outcome(const std::string& path, const Worker::Reply& reply) {
 }
 
 // An empty request asks for the device's description, and gets that or an empty field and the error.
-Message serve(AttemptRunner& runner, const Message& request, const std::function<void(const Message&)>& note) {
+Message serve(AttemptRunner& runner, const AttemptFunction& attempt, const Message& request,
+              const std::function<void(const Message&)>& note) {
   if (!request.empty()) {
     return to_message(
-        runner.run(request[0], to_attempt(request), [&](const Outcome& so_far) { note(to_message(so_far)); }));
+        attempt(request[0], to_attempt(request), [&](const Outcome& so_far) { note(to_message(so_far)); }));
   }
   try {
     const runtime::DeviceInfo& info = runner.plain_device().info();
@@ -94,7 +101,8 @@ DeviceDescription open_device(Worker& worker) {
 
 // A worker, and the script that it is busy with.
 struct Lane {
-  Lane(const Worker::Handler& handler, const Settings& settings) : worker(handler), investigation(settings) {}
+  Lane(const Worker::Handler& handler, const Settings& settings)
+      : worker(handler, settings.times_each_step), investigation(settings) {}
 
   Worker worker;
   Investigation investigation;
@@ -106,9 +114,15 @@ struct Lane {
 Report run_tests(std::span<const std::string> paths, const Settings& settings,
                  const std::function<void(const TestResult&)>& on_result,
                  const std::function<void(const DeviceDescription&)>& on_start) {
+  return run_attempts(paths, settings, {}, on_result, on_start);
+}
+
+Report run_attempts(std::span<const std::string> paths, const Settings& settings, const AttemptFunction& attempt,
+                    const std::function<void(const TestResult&)>& on_result,
+                    const std::function<void(const DeviceDescription&)>& on_start) {
   AttemptRunner runner(settings);  // each worker uses its own copy, and this process none
   const Worker::Handler handler = [&](const Message& request, const auto& note) {
-    return serve(runner, request, note);
+    return serve(runner, attempt ? attempt : std::bind_front(&AttemptRunner::run, &runner), request, note);
   };
   std::deque<Lane> lanes;
   std::vector<Worker*> workers;

@@ -26,6 +26,7 @@ struct Settings {
   bool bisect = false;
   std::uint32_t workers = 1;
   std::chrono::duration<double> timeout{60};  // for each run of a script
+  bool times_each_step = false;               // the timeout starts again with each step of a run
   std::string image_folder;                   // for the pictures of failures; none are written without it
   // Writes a picture whole, or throws std::runtime_error. It is called in the workers.
   std::function<void(const std::string& path, std::string_view bytes)> write_file;
@@ -38,6 +39,8 @@ enum class Fault {
   script,   // it is malformed or invalid
   hone,
   driver,  // it fails without Hone too
+  input,   // of `hone check`: the shader cannot be read, or is invalid
+  other,   // of `hone check`: the module that takes the place of Hone's output
 };
 
 struct TestResult {
@@ -52,6 +55,11 @@ struct TestResult {
   std::string actual_image;
   std::string difference_image;
   double seconds = 0;
+  // Of `hone check`.
+  bool is_unjudged = false;  // the message of a skipped test is a reason, not something that is missing
+  std::string reproducer;
+  std::uint32_t blocks = 0;
+  std::uint32_t blocks_run = 0;
 };
 
 struct DeviceDescription {

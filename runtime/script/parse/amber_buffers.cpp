@@ -108,8 +108,12 @@ void AmberParser::buffer(bool is_image) {
   }
   if (is_image && extent.width == 0) fail("an image needs a WIDTH above zero");
   if ((buffer.image.type == VK_IMAGE_TYPE_1D && extent.height != 1) ||
-      (buffer.image.type != VK_IMAGE_TYPE_3D && extent.depth != 1)) {
+      (buffer.image.type == VK_IMAGE_TYPE_3D ? buffer.image.has_layers
+                                             : extent.depth != 1 && !buffer.image.has_layers)) {
     fail("the image has more sizes than dimensions");
+  }
+  if (buffer.image.is_cube && (extent.width != extent.height || extent.depth % 6 != 0)) {
+    fail("a cube needs square faces, and LAYERS that are a multiple of 6");
   }
   if (extent.width > 0) {
     set_extent(buffer, extent);
@@ -129,9 +133,15 @@ bool AmberParser::image_option(Buffer& buffer, VkExtent3D& extent) {
     const std::uint32_t samples = in_.integer(64);
     if (!std::has_single_bit(samples)) fail("SAMPLES must be a power of two");
     image.samples = static_cast<VkSampleCountFlagBits>(samples);
+  } else if (in_.accept("LAYERS")) {
+    image.has_layers = true;
+    extent.depth = in_.integer();
   } else if (in_.peek().starts_with("DIM_")) {
-    image.type = in_.choice<VkImageType>(
-        "a dimensionality", {{"DIM_1D", VK_IMAGE_TYPE_1D}, {"DIM_2D", VK_IMAGE_TYPE_2D}, {"DIM_3D", VK_IMAGE_TYPE_3D}});
+    image.is_cube = in_.peek() == "DIM_CUBE";
+    image.type = in_.choice<VkImageType>("a dimensionality", {{"DIM_1D", VK_IMAGE_TYPE_1D},
+                                                              {"DIM_2D", VK_IMAGE_TYPE_2D},
+                                                              {"DIM_3D", VK_IMAGE_TYPE_3D},
+                                                              {"DIM_CUBE", VK_IMAGE_TYPE_2D}});
   } else if (in_.accept("WIDTH")) {
     extent.width = in_.integer();
   } else if (in_.accept("HEIGHT")) {

@@ -12,6 +12,17 @@ std::optional<Action> AmberParser::action() {
   if (in_.accept("RUN")) return run_pipeline();
   if (in_.accept("EXPECT")) return expectation();
   if (in_.accept("COPY")) return copy();
+  if (in_.accept("ADDRESS")) {
+    const auto take_offset = [&] {
+      in_.expect("IDX");
+      return in_.integer();
+    };
+    WriteAddress write{buffers_.take(in_), take_offset()};
+    in_.expect("OF");
+    write.target = buffers_.take(in_);
+    write.target_offset = take_offset();
+    return write;
+  }
   if (in_.accept("CLEAR")) return Clear{graphics_pipeline()};
   if (in_.accept("CLEAR_DEPTH")) return SetClearValue{.pipeline = graphics_pipeline(), .depth = in_.real()};
   if (in_.accept("CLEAR_STENCIL")) return SetClearValue{.pipeline = graphics_pipeline(), .stencil = in_.integer(255)};
@@ -109,6 +120,7 @@ Copy AmberParser::copy() {
       to.layout->has_stencil_plane == from.layout->has_stencil_plane) {
     to.size = from.size;
     to.image.type = from.image.type;
+    to.image.has_layers = from.image.has_layers;
     to.image.extent = from.image.extent;
   }
   return copy;

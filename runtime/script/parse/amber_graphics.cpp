@@ -23,7 +23,8 @@ void size_attachment(Buffer& buffer, std::uint32_t level, VkExtent2D size, VkIma
   }
   if (level >= buffer.image.mip_levels)
     fail("buffer " + quote(buffer.name) + " has no mip level " + std::to_string(level));
-  if (buffer.image.type != VK_IMAGE_TYPE_2D) fail("attachment " + quote(buffer.name) + " is not two-dimensional");
+  if (buffer.image.type != VK_IMAGE_TYPE_2D || buffer.image.has_layers)
+    fail("attachment " + quote(buffer.name) + " is not two-dimensional");
   if (!(buffer.image.usage & attachment_usage)) {
     set_extent(buffer, {size.width << level, size.height << level, 1});
   }

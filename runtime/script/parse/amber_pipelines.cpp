@@ -140,14 +140,20 @@ void AmberParser::bind_buffers(Pipeline& pipeline, const std::vector<Index>& buf
                                             {"uniform_texel_buffer", VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER},
                                             {"storage_texel_buffer", VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER},
                                             {"storage_image", VK_DESCRIPTOR_TYPE_STORAGE_IMAGE},
+                                            {"input_attachment", VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT},
                                             {"sampled_image", VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE},
                                             {"combined_image_sampler", VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER}})};
   if (element.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
     in_.expect("SAMPLER");
     element.sampler = samplers_.take(in_);
   }
+  if (element.type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT) {
+    in_.expect("INDEX");
+    element.input_attachment = in_.integer(highest_location);
+  }
   std::vector<Binding> elements(buffers.size(), element);
   for (std::size_t i = 0; i < buffers.size(); ++i) {
+    elements[i].input_attachment += i;
     elements[i].buffer = buffers[i];
     script_.buffers[buffers[i]].image.usage |= image_usage_of(element.type);
     script_.buffers[buffers[i]].texel_usage |= texel_usage_of(element.type);

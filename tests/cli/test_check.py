@@ -1,0 +1,150 @@
+"""`hone check`: it finds what differs, and raises no alarm over what Vulkan leaves open."""
+
+import json
+import shlex
+import unittest
+from typing import Any
+
+from cli_support import ProgramTest, Run
+
+HEAD = "#version 450\n#extension GL_EXT_buffer_reference : require\n"
+BUFFERS = """layout(local_size_x = 16) in;
+layout(binding = 0) readonly buffer In { float x[]; };
+layout(binding = 1) buffer Reals { float y[]; };
+layout(binding = 2) buffer Integers { uint n[]; };
+layout(push_constant) uniform Push { uint count; };
+"""
+ADDRESSES = """layout(local_size_x = 4) in;
+layout(buffer_reference) buffer Table { uint n[]; };
+layout(push_constant) uniform Push { Table from, to; };
+"""
+IMAGES = """layout(binding = 0) uniform samplerCube sky;
+layout(binding = 1) uniform sampler2DArrayShadow shadows;
+layout(binding = 2, input_attachment_index = 1) uniform subpassInput behind;
+layout(binding = 3) uniform sampler2DMS samples;
+layout(location = 1) in vec4 v;
+layout(location = 0) out vec4 colour;
+"""
+VERTEX = "layout(location = 0) in mat2 m;\nlayout(location = 2) out ivec2 pair;\n"
+
+
+def compute(body: str, declarations: str = "") -> str:
+    return f"{HEAD}{BUFFERS}{declarations}\nvoid main() {{ uint i = gl_GlobalInvocationID.x; {body} }}\n"
+
+
+class Check(ProgramTest):
+    def check(self, arguments: str, status: int) -> tuple[Run, dict[str, dict[str, Any]]]:
+        run = self.execute(f"hone check -j1 --json report.json {arguments}", None)
+        self.assertEqual(run.status, status, run.text + run.errors)
+        return run, {test["path"].split("/")[-1]: test for test in json.loads(self.read("report.json"))["tests"]}
+
+    def write_pairs(self, pairs: dict[str, tuple[str, str, str]]) -> None:
+        """Each shader has one word in old/ and another in new/."""
+        for name, (text, old, new) in pairs.items():
+            self.write(f"old/{name}", text.replace("@", old))
+            self.write(f"new/{name}", text.replace("@", new))
+
+    def test_each_kind_of_difference_is_found_and_reproduced(self) -> None:
+        texel = (
+            "texture(sky, v.xyz).x + texture(shadows, v) + subpassLoad(behind).x + texelFetch(samples, ivec2(1), 2).x"
+        )
+        pairs = {
+            "integer.comp": (compute("n[i] = i * 3 + (count == 777 ? @ : 0);"), "1", "2"),
+            "float.comp": (compute("y[i] = sqrt(x[i]) * @;"), "3.0", "3.003"),
+            "constant.comp": (
+                compute("n[i] = on ? @ : 5;", "layout(constant_id = 3) const bool on = false;"),
+                "1",
+                "2",
+            ),
+            "address.comp": (
+                HEAD + ADDRESSES + "void main() { uint i = gl_GlobalInvocationID.x; to.n[i] = from.n[i] @ 9; }",
+                "+",
+                "-",
+            ),
+            "images.frag": (HEAD + IMAGES + f"void main() {{ colour = vec4(v.x, {texel} * @, 0, 1); }}", "1", "2"),
+            "outputs.vert": (
+                HEAD + VERTEX + "void main() { gl_Position = vec4(99); pair = ivec2(7, m[1].@ * 9); }",
+                "x",
+                "y",
+            ),
+        }
+        self.write_pairs(pairs)
+        run, tests = self.check("old --against new --junit report.xml", 1)
+        self.assertTrue(run.text.endswith("\n0 passed, 6 failed, 0 skipped\n"), run.text)
+        self.assertIn("set 0, binding 2: at byte 0: expected 1, actual 2", tests["integer.comp"]["message"])
+        self.assertIn("output 0: at pixel (0, 0), channel G: expected ", tests["images.frag"]["message"])
+        self.assertIn("location 2, component 1", tests["outputs.vert"]["message"])
+        self.assertTrue(self.read(tests["images.frag"]["difference_image"]).startswith(b"\x89PNG"))
+        self.assertEqual(self.read("report.xml").count(b'<failure type="other"'), 6)
+
+        # Each script misses its expectation, and meets it with the original in the new module's place.
+        self.assertEqual(self.execute("hone test -j1 --native hone-failures", 1).text.count(": expected "), 6)
+        for name in set(pairs) - {"outputs.vert"}:
+            head, rest = self.read(tests[name]["script"]).decode().split("SPIRV-ASM", 1)
+            self.write(
+                f"mended/{name}.amber",
+                f"{head}GLSL\n{self.read(f'old/{name}').decode()}\nEND{rest.split(chr(10) + 'END', 1)[1]}",
+            )
+        self.assertIn("\n5 passed, 0 failed", self.execute("hone test -j1 --native mended").text)
+
+    def test_what_vulkan_leaves_open_is_no_difference(self) -> None:
+        self.write_pairs(
+            {
+                "cancels.comp": (compute("y[i] = @;"), "(x[i] + 100.0) - 100.0", "x[i]"),
+                "chaos.comp": (compute("y[i] = fract(sin(@) * 43758.5);"), "x[i] * 0.3 * 77.0", "x[i] * 23.100002"),
+                "domain.comp": (compute("y[i] = @;"), "pow(x[i], 1.0 + 0.0 * count)", "x[i] < 0 ? 5.0 : x[i]"),
+                "shift.comp": (compute("n[i] = i < 32 ? 1 << i : @;"), "1 << i", "0"),
+                "zero.comp": (compute("y[i] = x[i]; n[i] = i < 2 ? floatBitsToUint(@) : 1;"), "0.0 * float(i)", "-0.0"),
+            }
+        )
+        _, tests = self.check("old --against new", 0)
+        self.assertEqual({name for name, test in tests.items() if test["result"] != "passed"} - {"chaos.comp"}, set())
+
+    def test_no_verdict_without_grounds(self) -> None:
+        shaders = {
+            "race.comp": (compute("n[0] = i;"), "the order of its invocations"),
+            "append.comp": (compute("y[atomicAdd(n[0], 1) % 999] = i;"), "the order of its invocations"),
+            "local.comp": (compute("uint a[2]; a[0] = 1; n[i] = a[i & 1];"), "never initialized"),
+            "shared.comp": (compute("n[i] = s[3];", "shared uint s[64];"), "never initialized"),
+            "silent.comp": (compute(""), "writes nothing"),
+            "endless.comp": (compute("while (i != 1u << 31) i ^= count & 1; n[0] = i;"), "loops do not end"),
+            "outside.comp": (compute("n[i + 4000000] = 1;"), "out of bounds"),
+            "nan.comp": (compute("y[i] = sqrt(-1.0 - abs(x[i]));"), "undefined, infinite or NaN"),
+            "other.geom": (
+                HEAD + "layout(points) in; layout(points, max_vertices = 1) out; void main() {}",
+                "no compute",
+            ),
+        }
+        for name, (text, _) in shaders.items():
+            self.write(f"in/{name}", text)
+        run, tests = self.check("in", 0)
+        self.assertTrue(run.text.endswith("\n0 passed, 0 failed, 9 skipped\n"), run.text)
+        for name, (_, reason) in shaders.items():
+            self.assertIn(reason, tests[name]["message"], name)
+
+    def test_hone_passes_with_its_options(self) -> None:
+        wide = "#extension GL_EXT_shader_explicit_arithmetic_types : require\nlayout(local"
+        text = compute(
+            "if (count == SPECIAL) n[i] = uint((uint64_t(i) << 40) / k >> 9); else if (i > 9999) n[0] = 1;",
+            "layout(constant_id = 1) const uint k = 3;",
+        )
+        self.write("a.comp", text.replace("layout(local", wide))
+        _, tests = self.check(
+            "a.comp -DSPECIAL=5000 --target-env=vulkan1.2 -Os --lower=int64 --specialize 1=7 --specialize 8=1", 0
+        )
+        self.assertEqual(
+            (tests["a.comp"]["result"], tests["a.comp"]["blocks"] - tests["a.comp"]["blocks_run"]), ("passed", 1)
+        )
+
+    def test_bad_input(self) -> None:
+        self.write("a.comp", compute("n[i] = missing;"))
+        self.write("b.comp", compute(""))
+        run, tests = self.check("a.comp", 1)
+        self.assertEqual(tests["a.comp"]["fault"], "input")
+        self.assertIn("a.comp:9: 'missing'", run.text)
+        for arguments in ("", "a.comp b.comp --against b.comp", "a.comp --against b.comp -Os"):
+            self.execute(shlex.join(["hone", "check", *arguments.split()]), 2)
+
+
+if __name__ == "__main__":
+    unittest.main()
