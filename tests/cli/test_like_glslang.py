@@ -82,7 +82,8 @@ COMMANDS = f"""
 -V a.vert -Os -Od
 -V a.vert -O3
 -H a.vert
--V a.vert --spirv-val
+-V a.vert --spirv-val -ux:3 --uniform-base 2 -fhlsl_functionality1 --hlsl-dx9-compatible
+-E empty.frag -d
 -V loose.frag
 -V -R loose.frag
 -V -R loose.frag --sdub Globals 2 3 --sacb Counters 4 --sbs Globals buffer
@@ -90,7 +91,7 @@ COMMANDS = f"""
 -V b.frag a.vert -l
 -V a.vert mismatch.frag
 -l a.vert mismatch.frag
--l a.vert b.frag -q
+-l a.vert b.frag -q --reflect-intermediate-io --reflect-all-io-variables
 -V calls.frag
 -V calls.frag called.frag
 a.vert
@@ -124,6 +125,7 @@ NEWER_COMMANDS = f"""
 -V macro.frag '-P#define VALUE 4' -t
 a.vert -DX
 -V system.comp -Iother -Ilib
+-V a.vert --spirv-dis
 -V a.vert -gV
 -V a.vert -gVS
 -V called.frag --no-link
