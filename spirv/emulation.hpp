@@ -26,6 +26,7 @@ enum : TypeFeatures {
   uniform8 = 1 << 10,
   push_constant8 = 1 << 11,
 
+  narrow_storage = (1 << 12) - storage_buffer16,
   all = (1 << 12) - 1,
 };
 }  // namespace feature

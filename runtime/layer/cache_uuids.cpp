@@ -1,5 +1,5 @@
 // The UUIDs by which an application tells whether its stored code is still valid. Each is masked with the salt, so
-// that other settings look like another driver.
+// that other settings look like another driver. The same queries report what emulation changes.
 
 #include <cstddef>
 #include <cstring>
@@ -15,6 +15,7 @@ namespace {
 VKAPI_ATTR void VKAPI_CALL get_properties(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties* properties) {
   const Instance& instance = instance_of(physical_device);
   instance.next.GetPhysicalDeviceProperties(physical_device, properties);
+  align_buffers(instance.emulated(physical_device), properties->limits);
   instance.salt(physical_device).mask(properties->pipelineCacheUUID);
 }
 
@@ -22,7 +23,9 @@ template <PFN_vkGetPhysicalDeviceProperties2 InstanceCommands::* next>
 VKAPI_ATTR void VKAPI_CALL get_properties2(VkPhysicalDevice physical_device, VkPhysicalDeviceProperties2* properties) {
   const Instance& instance = instance_of(physical_device);
   (instance.next.*next)(physical_device, properties);
-  offer_float_controls(instance.emulated(physical_device), properties);
+  const TypeFeatures emulated = instance.emulated(physical_device);
+  align_buffers(emulated, properties->properties.limits);
+  offer_float_controls(emulated, properties);
   const Hash salt = instance.salt(physical_device);
   salt.mask(properties->properties.pipelineCacheUUID);
   if (auto* identifiers = find_output<VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT>(

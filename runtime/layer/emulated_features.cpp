@@ -213,6 +213,12 @@ void offer_float_controls(TypeFeatures emulated, void* chain) {
   set_flags(preserved_halves, emulated, chain, std::ranges::any_of(preserved_singles, is_set));
 }
 
+void align_buffers(TypeFeatures emulated, VkPhysicalDeviceLimits& limits) {
+  if (!(emulated & narrow_storage)) return;
+  for (VkDeviceSize* alignment : {&limits.minStorageBufferOffsetAlignment, &limits.minUniformBufferOffsetAlignment})
+    *alignment = std::max<VkDeviceSize>(*alignment, sizeof(std::uint32_t));
+}
+
 const char* find_hidden_feature(const VkDeviceCreateInfo& info, TypeFeatures emulated) {
   for (const Flag& flag : hidden_features)
     if ((flag.features & emulated) && flag.is_set_in(info.pNext)) return flag.name;

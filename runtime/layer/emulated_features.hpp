@@ -13,6 +13,9 @@ namespace hone::layer {
 // The float controls of emulated types are the lowered code's own doing.
 void offer_float_controls(TypeFeatures emulated, void* chain);
 
+// Emulated 8- and 16-bit storage needs buffers that start at a word.
+void align_buffers(TypeFeatures emulated, VkPhysicalDeviceLimits& limits);
+
 // The name of a feature that is asked for and cannot be had beside the emulated ones; null if there is none.
 [[nodiscard]] const char* find_hidden_feature(const VkDeviceCreateInfo& info, TypeFeatures emulated);
 

@@ -110,6 +110,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_proc_addr(VkDevice handle, c
   const PFN_vkVoidFunction next = device.next.GetDeviceProcAddr(handle, name);
   PFN_vkVoidFunction hook = device_hook(name);
   if (!hook && device.emulates_vertex_formats()) hook = vertex_input_hook(name);
+  if (!hook && device.grows_buffers()) hook = whole_word_hook(name);
   return next && hook ? hook : next;
 }
 
@@ -125,9 +126,9 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
   const std::shared_ptr<Instance> instance = handle ? instances().find(dispatch_key(handle)) : nullptr;
   if (!instance) return nullptr;
   const PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
-  const PFN_vkVoidFunction hook = first_hook(
-      {tool_hook, emulated_feature_hook, vertex_format_query_hook, cache_uuid_hook, device_hook, vertex_input_hook},
-      name);
+  const PFN_vkVoidFunction hook = first_hook({tool_hook, emulated_feature_hook, vertex_format_query_hook,
+                                              cache_uuid_hook, device_hook, vertex_input_hook, whole_word_hook},
+                                             name);
   return next && hook ? hook : next;
 }
 

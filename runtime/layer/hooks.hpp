@@ -25,5 +25,7 @@ PFN_vkVoidFunction shader_object_hook(std::string_view name);
 PFN_vkVoidFunction pipeline_cache_hook(std::string_view name);
 // Needed only where a 64-bit type is emulated.
 PFN_vkVoidFunction vertex_input_hook(std::string_view name);
+// Needed only where 8- or 16-bit storage is.
+PFN_vkVoidFunction whole_word_hook(std::string_view name);
 
 }  // namespace hone::layer

@@ -23,7 +23,8 @@ bool enables(const CreateInfo& info, std::string_view extension) {
 
 }  // namespace
 
-#define HONE_LOAD_COMMAND(name) name = reinterpret_cast<PFN_vk##name>(get_address(handle, "vk" #name));
+#define HONE_LOAD_COMMAND(name) name = reinterpret_cast<decltype(name)>(get_address(handle, "vk" #name));
+#define HONE_LOAD_BOTH(name) HONE_LOAD_COMMAND(name) HONE_LOAD_COMMAND(name##KHR)
 
 void InstanceCommands::load(VkInstance handle, PFN_vkGetInstanceProcAddr get_address) {
   GetInstanceProcAddr = get_address;
@@ -33,6 +34,7 @@ void InstanceCommands::load(VkInstance handle, PFN_vkGetInstanceProcAddr get_add
 void DeviceCommands::load(VkDevice handle, PFN_vkGetDeviceProcAddr get_address) {
   GetDeviceProcAddr = get_address;
   HONE_DEVICE_COMMANDS(HONE_LOAD_COMMAND)
+  HONE_PROMOTED_DEVICE_COMMANDS(HONE_LOAD_BOTH)
 }
 
 Instance::Instance(Settings chosen, const HostMemory& instance_memory)

@@ -46,14 +46,27 @@
   X(GetPipelineKeyKHR)                      \
   X(GetShaderBinaryDataEXT)                 \
   X(GetShaderModuleCreateInfoIdentifierEXT) \
-  X(GetShaderModuleIdentifierEXT)
+  X(GetShaderModuleIdentifierEXT)           \
+  X(CreateBuffer)                           \
+  X(UpdateDescriptorSets)
+
+// Each has the type of its KHR form, since older headers lack the other.
+#define HONE_PROMOTED_DEVICE_COMMANDS(X) \
+  X(CmdPushDescriptorSet)                \
+  X(CmdPushDescriptorSetWithTemplate)    \
+  X(CreateDescriptorUpdateTemplate)      \
+  X(DestroyDescriptorUpdateTemplate)     \
+  X(GetDeviceBufferMemoryRequirements)   \
+  X(UpdateDescriptorSetWithTemplate)
 
 namespace hone::layer {
 
 class DeferredWork;
+using TemplateEntries = std::vector<VkDescriptorUpdateTemplateEntry>;
 
 // The next layer's commands, or the driver's. Those that it lacks are null.
 #define HONE_DECLARE_COMMAND(name) PFN_vk##name name = nullptr;
+#define HONE_DECLARE_BOTH(name) PFN_vk##name##KHR name = nullptr, name##KHR = nullptr;
 struct InstanceCommands {
   void load(VkInstance instance, PFN_vkGetInstanceProcAddr get_address);
   PFN_vkGetInstanceProcAddr GetInstanceProcAddr = nullptr;
@@ -63,8 +76,10 @@ struct DeviceCommands {
   void load(VkDevice device, PFN_vkGetDeviceProcAddr get_address);
   PFN_vkGetDeviceProcAddr GetDeviceProcAddr = nullptr;
   HONE_DEVICE_COMMANDS(HONE_DECLARE_COMMAND)
+  HONE_PROMOTED_DEVICE_COMMANDS(HONE_DECLARE_BOTH)
 };
 #undef HONE_DECLARE_COMMAND
+#undef HONE_DECLARE_BOTH
 
 struct Instance {
   Instance(Settings chosen, const HostMemory& instance_memory);
@@ -105,6 +120,7 @@ struct Device {
   [[nodiscard]] bool emulates_vertex_formats() const {
     return emulated & (spirv::feature::int64 | spirv::feature::float64);
   }
+  [[nodiscard]] bool grows_buffers() const { return emulated & spirv::feature::narrow_storage; }
 
   // Takes in a module that the application may later name by its identifier alone.
   [[nodiscard]] std::shared_ptr<const Shader> load(const void* code, std::size_t size, const HostMemory& owner);
@@ -122,6 +138,8 @@ struct Device {
   HandleMap<VkShaderModule, const Shader> modules;
   // The operations whose latest command the layer deferred.
   HandleMap<VkDeferredOperationKHR, DeferredWork> deferred;
+  // Only while grows_buffers().
+  HandleMap<VkDescriptorUpdateTemplate, const TemplateEntries> templates;
 };
 
 // Both are keyed by dispatch_key().

@@ -58,8 +58,9 @@ class Scratch {
   // The same for the chain's structure of a type that the headers know.
   [[nodiscard]] void* make_writable_in_chain(const void*& chain, VkStructureType type);
 
- private:
   void* allocate(std::size_t size);
+
+ private:
   bool copy_nodes_before(const void*& chain, const void* end, const void* new_end);
   VkBaseInStructure* copy_node(const VkBaseInStructure* node);
 

@@ -16,7 +16,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-PIGLIT_GLSL_TESTS = 1000
+PIGLIT_SAMPLE = 1000
+PIGLIT_OPTIONS = {"arb_gpu_shader_int64": ["--lower=int64"], "arb_gpu_shader_fp64": ["--lower=float64"], "glsl": []}
 ZINK = {
     "MESA_LOADER_DRIVER_OVERRIDE": "zink",
     "LIBGL_ALWAYS_SOFTWARE": "1",
@@ -50,8 +51,8 @@ class Layered:
         print(f"{name}: {outcome}; " + ", ".join(f"{self.counts[what]} {what}" for what in shown), flush=True)
         if not self.counts["rewritten"] or self.counts["passed through"] or self.counts["failed"]:
             raise Mismatch(f"{name}: the layer did not rewrite every shader")
-        if "--lower=int64" in self.options and not self.counts["lowered"]:
-            raise Mismatch(f"{name}: no shader used 64-bit integers")
+        if any(option.startswith("--lower") for option in self.options) and not self.counts["lowered"]:
+            raise Mismatch(f"{name}: no shader used the lowered type")
 
     def report_second_launch(self, name: str, first: Layered) -> None:
         self.report(f"{name}, launched again", "the same")
@@ -135,15 +136,21 @@ def find_piglit() -> Path:
 
 
 def piglit_tests(piglit: Path) -> dict[str, list[str]]:
-    """All the 64-bit integer execution tests, and an even sample of the GLSL ones."""
+    """All the 64-bit integer execution tests, and even samples of those for doubles and for GLSL."""
 
     def matching(suite: str) -> list[str]:
         found = piglit.glob(f"*tests/spec/{suite}/execution/**/*.shader_test")
         return sorted(str(path.relative_to(piglit)) for path in found)
 
-    glsl = matching("glsl-[0-9]*")
-    sample = [glsl[index * len(glsl) // PIGLIT_GLSL_TESTS] for index in range(PIGLIT_GLSL_TESTS)]
-    return {"arb_gpu_shader_int64": matching("arb_gpu_shader_int64"), "glsl": sample}
+    def sample(suite: str) -> list[str]:
+        tests = matching(suite)
+        return [tests[index * len(tests) // PIGLIT_SAMPLE] for index in range(PIGLIT_SAMPLE)]
+
+    return {
+        "arb_gpu_shader_int64": matching("arb_gpu_shader_int64"),
+        "arb_gpu_shader_fp64": sample("arb_gpu_shader_fp64"),
+        "glsl": sample("glsl-[0-9]*"),
+    }
 
 
 def run_piglit(piglit: Path, tests: Sequence[str], jobs: int, layered: Layered | None) -> dict[str, str]:
@@ -179,7 +186,7 @@ def check_piglit(arguments: argparse.Namespace) -> None:
     piglit = find_piglit()
     for suite, tests in piglit_tests(piglit).items():
         baseline = piglit_baseline(piglit, tests, arguments.jobs, arguments.work / "piglit-baseline.json")
-        layered = Layered(arguments.hone, [] if suite == "glsl" else ["--lower=int64"])
+        layered = Layered(arguments.hone, PIGLIT_OPTIONS[suite])
         results = run_piglit(piglit, tests, arguments.jobs, layered)
         changed = [f"{test}: {baseline[test]} -> {now}" for test, now in results.items() if now != baseline[test]]
         if changed:

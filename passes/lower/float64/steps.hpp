@@ -16,8 +16,6 @@ struct FloatModes {
   FloatMode of_singles;
   FloatMode of_doubles;
 };
-// Removes the modes for doubles, which the lowered code keeps by itself.
-FloatModes take_float_modes(ir::Module& module);
 
 // Leaves doubles only in instructions that move them, and in bitcasts.
 void lower_computations(WordBuilder& builder, const FloatModes& modes);

@@ -41,7 +41,7 @@ VkDescriptorBufferInfo Session::buffer_range(const Binding& binding) {
   if (range > (is_uniform ? limits.maxUniformBufferRange : limits.maxStorageBufferRange)) {
     throw Unsupported("binding " + std::to_string(range) + " bytes of " + name);
   }
-  return {buffer.handle, binding.offset, range};
+  return {buffer.handle, binding.offset, storage.padded(range)};
 }
 
 runtime::Descriptor Session::describe(const Binding& binding) {

@@ -22,7 +22,11 @@ struct Module {
 class Session {
  public:
   Session(const Script& script, std::span<const Module> modules, runtime::Context& context, const Leniency& leniency)
-      : script(script), context(context), objects(context), storage(script, objects, leniency), modules_(modules) {}
+      : script(script),
+        context(context),
+        objects(context),
+        storage(script, objects, leniency, !modules.empty() && (modules[0].emulated & spirv::feature::narrow_storage)),
+        modules_(modules) {}
 
   // Call before each run of the pipeline: it brings buffers, images and push constants up to date.
   const runtime::Bindings& prepare_bindings(Index pipeline);

@@ -99,7 +99,8 @@ const runtime::MappedBuffer& Storage::buffer(Index index, Access access) {
   if (source.size == 0) throw std::invalid_argument("buffer " + source.name + " has no size");
   if (source.image.samples > 1) throw std::invalid_argument(source.name + " is multisampled: use a resolve target");
   if (!slot.buffer.handle) {
-    slot.buffer = objects_.buffer(source.size, source.texel_usage);
+    slot.buffer = objects_.buffer(padded(source.size), source.texel_usage);
+    slot.buffer.bytes = slot.buffer.bytes.first(source.size);
     initialize(source, slot.buffer.bytes);
   }
   if (!slot.buffer_is_current) {

@@ -25,8 +25,15 @@ void require_buffer_format(const runtime::Context& context, const Layout& layout
 
 class Storage {
  public:
-  Storage(const Script& script, runtime::Objects& objects, const Leniency& leniency)
-      : script_(script), objects_(objects), leniency_(leniency), slots_(script.buffers.size()) {}
+  Storage(const Script& script, runtime::Objects& objects, const Leniency& leniency, bool needs_whole_words)
+      : script_(script),
+        objects_(objects),
+        leniency_(leniency),
+        slots_(script.buffers.size()),
+        unit_(needs_whole_words ? 4 : 1) {}
+
+  // Lowered 8- and 16-bit storage takes the last word of a buffer whole.
+  [[nodiscard]] VkDeviceSize padded(VkDeviceSize bytes) const { return (bytes + unit_ - 1) / unit_ * unit_; }
 
   const runtime::MappedBuffer& buffer(Index index, Access access);
   VkBufferView texel_view(Index index, Access access);
@@ -56,6 +63,7 @@ class Storage {
   runtime::Objects& objects_;
   Leniency leniency_;
   std::vector<Slot> slots_;
+  VkDeviceSize unit_;
   std::map<std::tuple<Index, VkImageAspectFlags, std::uint32_t, std::uint32_t>, VkImageView> views_;
 };
 
