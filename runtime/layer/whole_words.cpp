@@ -157,8 +157,10 @@ VKAPI_ATTR void VKAPI_CALL push_by_template(VkCommandBuffer commands, VkDescript
 
 }  // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the hook is a template
 #define HONE_WITH_ALIAS(command, hook) \
   {"vk" #command, hook<&DeviceCommands::command>}, { "vk" #command "KHR", hook<&DeviceCommands::command##KHR> }
+// NOLINTEND(bugprone-macro-parentheses)
 
 PFN_vkVoidFunction whole_word_hook(std::string_view name) {
   const Hook hooks[] = {

@@ -160,6 +160,20 @@ FLOAT64_TEST(Float64Module, DebugInformationAndPrinting) {
   EXPECT_EQ(count_of(messages_of(result), "prints each double as a float"), 1);
 }
 
+FLOAT64_TEST(Float64Module, FloatControlsGoEvenWithoutTheirTypes) {
+  CompileOptions options = lowering_doubles();
+  options.lower.emplace_back("float16");
+  const std::string source = glsl(R"(#extension GL_EXT_spirv_intrinsics : require
+    spirv_execution_mode(capabilities = [4464], 4459, 64);
+    spirv_execution_mode(capabilities = [4467], 4462, 16);
+    void main() {})");
+  const auto controls_in = [](const Spirv& spirv) {
+    return count_of(text_of(spirv), "DenormPreserve") + count_of(text_of(spirv), "RoundingModeRTE");
+  };
+  EXPECT_EQ(controls_in(unlowered(source, options)), 4);
+  EXPECT_EQ(controls_in(lowered(source, options).spirv), 0);
+}
+
 FLOAT64_TEST(Float64Module, AtomicsAreRefusedByName) {
   expect_refusal(glsl(R"(#extension GL_EXT_shader_atomic_float : require
     layout(binding = 0) buffer Data { double sum; };

@@ -1,6 +1,7 @@
 #include "passes/lower/narrow/targets.hpp"
 
 #include "passes/lower/lowerings.hpp"
+#include "passes/lower/retype/float_modes.hpp"
 
 namespace hone::passes::narrow {
 namespace {
@@ -39,6 +40,8 @@ Targets::Targets(ir::Module& module, const Options& options) : module_(module), 
   // A type that the module may only store goes with its storage. Such a half may also share a word with a byte, and
   // could not be built from the word's bits.
   float16_ = has_any(of_float16) ? asks_for(options, Lowering::float16) : stores16 && (storage16_ || storage8_);
+  // A device without the type need not take its float controls, which ggml adds even to shaders without halves.
+  float16_ |= asks_for(options, Lowering::float16) && retype::has_float_controls(module, 16);
   int16_ = had(Int16) ? asks_for(options, Lowering::int16) : storage16_;
   int8_ = has_any(of_int8) ? asks_for(options, Lowering::int8) : storage8_;
   has_work_ = float16_ || int16_ || int8_ || storage16_ || storage8_;

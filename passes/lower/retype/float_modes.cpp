@@ -24,6 +24,11 @@ std::set<ir::Id> entry_points_with(ir::Module& module, Mode wanted, Word width) 
   return functions;
 }
 
+bool has_float_controls(ir::Module& module, Word width) {
+  return std::ranges::any_of(float_controls,
+                             [&](auto control) { return !entry_points_with(module, control.first, width).empty(); });
+}
+
 bool remove_float_modes(ir::Module& module, Word width) {
   const auto removed = std::erase_if(module.execution_modes, [&](ir::Id id) {
     const auto mode = module[id].as<ir::ExecutionMode>();
