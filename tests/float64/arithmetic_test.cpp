@@ -149,7 +149,8 @@ class Seeded {
   // Long runs of ones and zeros make carries, ties and exact results.
   U64 fraction() {
     const auto run = [&] { return ~U64{0} >> random_() % 64; };
-    const U64 patterns[] = {random_(), random_(), run() ^ run(), ~run(), random_() & ~run(), random_() | run()};
+    const U64 first_run = run();
+    const U64 patterns[] = {random_(), random_(), first_run ^ run(), ~run(), random_() & ~run(), random_() | run()};
     return patterns[random_() % std::size(patterns)] & fraction_mask;
   }
   double with_field(I64 field) {
