@@ -1,4 +1,6 @@
 // Subgroup votes and arithmetic. Moving a double between invocations is the same as moving an integer.
+#include <limits>
+
 #include "passes/lower/float64/steps.hpp"
 #include "passes/lower/int64/operations.hpp"
 
