@@ -34,7 +34,9 @@ bool opt_forward_copies(ir::Module& module);
 bool opt_narrow_loads(ir::Module& module, Goal goal);
 bool opt_memory_across_branches(ir::Module& module);
 bool opt_common_arms(ir::Module& module);
+bool opt_share_work(ir::Module& module);
 bool opt_sink(ir::Module& module);
+bool opt_schedule(ir::Module& module);
 bool opt_merge_functions(ir::Module& module);
 bool opt_dead_code(ir::Module& module);
 bool opt_dead_components(ir::Module& module);
@@ -99,7 +101,9 @@ bool legalize(ir::Module& module);
   OPTIONAL(opt_narrow_loads)            \
   OPTIONAL(opt_memory_across_branches)  \
   OPTIONAL(opt_common_arms)             \
+  OPTIONAL(opt_share_work)              \
   OPTIONAL(opt_sink)                    \
+  OPTIONAL(opt_schedule)                \
   OPTIONAL(opt_merge_functions)         \
   REQUIRED(strip_debug)                 \
   REQUIRED(select_entry_point)          \

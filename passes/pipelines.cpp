@@ -95,6 +95,7 @@ void refine(PassRunner& run, OptimizationLevel level) {
   changed |= run.opt_uniform_subgroups();
   changed |= run.opt_ranges();
   changed |= run.opt_common_arms();
+  changed |= run.opt_share_work();
   changed |= run.opt_if_to_select();
   changed |= run.opt_loop_invariants();
   if (level != OptimizationLevel::size) changed |= run.opt_reassociate();
@@ -116,7 +117,9 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
   bool changed = run.opt_dead_stores();
   changed |= run.opt_dead_components();
   if (changed && run.opt_dead_code()) run.opt_dead_control_flow();
-  if (is_for_speed) run.opt_sink();
+  if (!is_for_speed) return;
+  run.opt_sink();
+  run.opt_schedule();
 }
 
 bool optimizes(const Options& options) { return !options.passes && options.level != OptimizationLevel::none; }

@@ -64,6 +64,13 @@ std::uint32_t registers_of(Type type) {
   return type.width() ? (type.components() * type.width() + 31) / 32 : scalars_of(type);
 }
 
+std::uint32_t registers_held(Value value, const Uniformity& uniformity) {
+  const bool is_scalar =
+      uniformity.is_uniform(value) &&
+      (value.is(Op::Load) || !value.block() || has_trait(value.op(), trait::rearranges) || !touches_floats(value));
+  return is_scalar ? 0 : registers_of(value.type());
+}
+
 std::uint32_t select_cost(Type type) { return type.components() * (type.width() == 64 ? 2 : 1); }
 
 std::uint32_t machine_cost(Instruction instruction) {
@@ -119,7 +126,7 @@ RegisterPressure::RegisterPressure(Function function, const Uniformity& uniformi
   IdMap<LastUse> last_uses = find_last_uses(order, nest);
   std::vector<std::uint32_t> freed_after(order.size());
   peaks_.resize(order.size());
-  const auto size_of = [&](Value value) { return uniformity.is_uniform(value) ? 0 : registers_of(value.type()); };
+  const auto size_of = [&](Value value) { return registers_held(value, uniformity); };
   std::uint32_t live = 0;
   // A driver keeps what it can of the local arrays in registers.
   for (const Variable local : locals_of(function)) live += scalars_of(local.data_type());

@@ -8,6 +8,9 @@ namespace hone::ir {
 
 // The 32-bit registers that an invocation needs for a value. Pointers, images and bools need none of those.
 std::uint32_t registers_of(Type type);
+// The same for a value. A uniform one needs none either, unless it is computed from floats, which few GPUs do in their
+// scalar registers.
+std::uint32_t registers_held(Value value, const Uniformity& uniformity);
 // The time that an instruction takes, in simple 32-bit operations.
 std::uint32_t machine_cost(Instruction instruction);
 // The same for choosing between two values of this type.
@@ -17,7 +20,7 @@ std::uint32_t select_cost(Type type);
 // the copies by its own lights, and what is moved across a branch beforehand costs registers in each of them.
 bool awaits_unrolling(Block block);
 
-// How many registers hold live values, in the fullest place of each loop. Uniform values do not count.
+// How many registers hold live values, in the fullest place of each loop.
 class RegisterPressure {
  public:
   // With no more than this, a GPU runs as many invocations at once as it ever can.

@@ -20,8 +20,8 @@ namespace {
 using namespace ir;
 
 // For more, other drivers have better ways than a chain.
-constexpr std::uint32_t max_cases = 16;
-constexpr std::uint32_t max_depth = 256;
+constexpr std::uint32_t max_cases = 32;
+constexpr std::uint32_t max_depth = 512;
 
 bool has_cases(Block header) {
   return header.terminator().is(Op::Switch) && Switch(header.terminator()).case_count() != 0;
@@ -104,7 +104,7 @@ bool make_chains(Function function) {
   if (std::ranges::none_of(block_order(function).blocks(), has_cases)) return false;
   const BlockOrder& order = block_order(function);
   const Nesting& nest = nesting(function);
-  if (nest.max_depth() * max_cases > max_depth * 2) return false;
+  if (nest.max_depth() * max_cases > max_depth) return false;
   std::vector<Chain> chains;
   for (const Block header : order.blocks())
     if (order.is_reachable(header) && has_cases(header))

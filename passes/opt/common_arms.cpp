@@ -9,6 +9,7 @@
 #include "ir/analysis/exits.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
+#include "passes/opt/register_budget.hpp"
 #include "passes/opt/simplify/value_table.hpp"
 #include "passes/passes.hpp"
 
@@ -19,6 +20,7 @@ using namespace ir;
 
 // Looking further would cost more time, and keep more values alive, than it saves.
 constexpr std::uint32_t max_instructions = 256;
+constexpr std::uint32_t max_registers = 16;
 
 // visit(Instruction) for those of an arm's first block that would give the same before the branch.
 template <class Visit>
@@ -31,16 +33,14 @@ void for_each_movable(Block arm, Visit visit) {
     if (!is_known(op)) return;  // it may end the invocation
     seen += !is_debug(op);
     has_written |= has_side_effects(instruction);
-    if (instruction.is_pinned() || is_convergent(op) || (op != Op::Load && !is_pure(op))) continue;
-    // Images are made again in each block that uses them.
-    if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) continue;
+    if (instruction.is_pinned() || (op != Op::Load && !is_pure(op))) continue;
     if (op != Op::Load ||
         (!is_ordered_access(instruction) && (!has_written || is_read_only(Load(instruction).pointer()))))
       visit(instruction);
   }
 }
 
-bool hoist_common(Block header, ValueTable& values) {
+bool hoist_common(Block header, ValueTable& values, RegisterBudget& budget) {
   const ConditionalBranch branch(header.terminator());
   SmallVector<Instruction, 32> first_arm;
   for_each_movable(branch.if_true(), [&](Instruction instruction) { first_arm.push_back(instruction); });
@@ -51,7 +51,12 @@ bool hoist_common(Block header, ValueTable& values) {
   for_each_movable(branch.if_false(), [&](Instruction instruction) {
     const Instruction twin(&header.module(), values.find(instruction));
     if (!twin) return;
-    if (twin.block() != header) move_to(twin, Cursor::before_exit(header));
+    if (twin.block() != header) {
+      if (!budget.take(twin, header, branch.if_true())) return;
+      // A derivative may move too: where it was defined, all of its quad took one arm, and so came this way.
+      header.module().unlink(twin.id());
+      Builder(header.module(), Cursor::before_exit(header)).insert(twin);
+    }
     instruction.replace_with(twin);
     progress = true;
   });
@@ -97,6 +102,7 @@ bool opt_common_arms(Module& module) {
   ValueTable values;
   return for_each_function(module, Preserves::control_flow, [&](Function function) {
     const BlockOrder& order = block_order(function);
+    RegisterBudget budget(function, max_registers);
     bool progress = false;
     // Inner selections first, so that what they give up can go on through the outer ones.
     for (std::size_t i = order.size(); i-- > 0;) {
@@ -109,7 +115,8 @@ bool opt_common_arms(Module& module) {
         return order.predecessors(arm).size() == 1 && !nesting(function).continues_outer_loop(arm) &&
                nesting(function).loop(arm) == nesting(function).loop(header);
       };
-      if (is_own_arm(branch.if_true()) && is_own_arm(branch.if_false())) progress |= hoist_common(header, values);
+      if (is_own_arm(branch.if_true()) && is_own_arm(branch.if_false()))
+        progress |= hoist_common(header, values, budget);
       progress |= sink_stores(header, order, nesting(function));
     }
     return progress;

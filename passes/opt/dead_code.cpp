@@ -5,6 +5,7 @@
 //   for (int i = 0; i < n; ++i) t += f[i];
 //   color = c;                                 =>    color = c;
 
+#include "ir/analysis/calls.hpp"
 #include "ir/analysis/variable_uses.hpp"
 #include "ir/control_flow.hpp"
 #include "ir/pass.hpp"
@@ -17,7 +18,7 @@ using namespace ir;
 
 class Marker {
  public:
-  explicit Marker(Module& module) : is_live_(module) {}
+  explicit Marker(Module& module) : is_live_(module), functions_(module) {}
 
   bool run(Function function) {
     order_ = &block_order(function);
@@ -50,7 +51,7 @@ class Marker {
       if (is_pure(instruction.op()) && !instruction.is_pinned()) continue;
       if (const Block loop = nest_->repeating_loop(block); loop && may_be_awaited(instruction))
         mark(loop.merge_instruction());
-      if (!has_side_effects(instruction)) continue;
+      if (!has_side_effects(instruction) || functions_.is_pure_call(instruction)) continue;
       const Value root = instruction.is(Op::Store) ? root_of(Store(instruction).pointer()) : Value();
       if (root.is(Op::Variable) && is_local(root) && !is_ordered_access(instruction)) {
         // Live once the variable is. The first entries of waiting_ head one list for each local.
@@ -132,6 +133,7 @@ class Marker {
   };
 
   IdMap<std::uint8_t> is_live_;
+  PureFunctions functions_;
   const BlockOrder* order_ = nullptr;
   const Nesting* nest_ = nullptr;
 

@@ -112,9 +112,7 @@ class Hoister {
         const Invariant inner = invariants_.get(operand);
         invariant.cost = std::min(invariant.cost + inner.cost / std::max(uses.get(operand), 1U), max_cost);
         if (uses.get(operand) == 1 && operand.block())
-          invariant.freed += inner.target                     ? inner.freed
-                             : uniformity.is_uniform(operand) ? 0
-                                                              : registers_of(operand.type());
+          invariant.freed += inner.target ? inner.freed : registers_held(operand, uniformity);
       });
       invariants_[instruction] = invariant;
     }
@@ -130,10 +128,7 @@ class Hoister {
       const Invariant invariant = invariants_.get(instruction);
       if (!invariant.is_hoisted) {
         const Block loop = block(invariant.loop);
-        // Few GPUs compute with floats in their scalar registers.
-        const bool is_scalar =
-            uniformity.is_uniform(instruction) && (invariant.cost == 0 || !touches_floats(instruction));
-        const std::uint32_t held = is_scalar ? 0 : registers_of(instruction.type());
+        const std::uint32_t held = registers_held(instruction, uniformity);
         const std::uint32_t added = held - std::min(held, invariant.freed);
         if (invariant.cost < cost_of_a_register * added && pressure.in_loop(loop) + added > RegisterPressure::plentiful)
           continue;

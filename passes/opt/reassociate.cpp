@@ -3,6 +3,7 @@
 //
 //   color * shadow * 0.5           =>    color * (shadow * 0.5)
 //   dot(normalize(v), r)           =>    dot(v, r) * inversesqrt(dot(v, v))
+#include <numbers>
 #include <utility>
 
 #include "ir/pass.hpp"
@@ -82,7 +83,10 @@ class Product {
       scalar = builder.binary(
           Op::FDiv, scalar ? scalar : builder.module.constant(divisor.type(), encode_float(1, divisor.type().width())),
           divisor);
-    return root_.is(Op::Dot) ? scalar : builder.compute(Op::VectorTimesScalar, root_.type(), {vector, scalar});
+    if (is_negated_) scalar = builder.unary(Op::FNegate, scalar);
+    if (root_.is(Op::Dot)) return scalar;
+    const Value result = builder.compute(Op::VectorTimesScalar, root_.type(), {vector, scalar});
+    return root_.is(Op::GlslExp) ? builder.unary(Op::GlslExp2, result) : result;
   }
 
   Values inner;  // the operations that the regrouped product does without
@@ -111,6 +115,16 @@ class Product {
         divisors_.push_back(divisor);
         return true;
       }
+      case Op::GlslExp:
+        if (product != root_) return false;
+        add(Unary(product).source());
+        scalars_.push_back(product.module().constant(product.type().scalar(),
+                                                     encode_float(std::numbers::log2e, product.type().width())));
+        return true;
+      case Op::FNegate:
+        add(Unary(product).source());
+        is_negated_ = !is_negated_;
+        return true;
       case Op::GlslNormalize:
         vectors_.push_back(Unary(product).source());
         normalized_.push_back(Unary(product).source());
@@ -136,12 +150,13 @@ class Product {
   Values divisors_;
   Values normalized_;
   std::size_t depth_ = 0;
+  bool is_negated_ = false;
 };
 
 bool is_product(Instruction instruction) {
   const Op op = instruction.op();
-  return op == Op::Dot ||
-         ((op == Op::VectorTimesScalar || op == Op::FMul || op == Op::FDiv) && instruction.type().is_vector());
+  return op == Op::Dot || ((op == Op::VectorTimesScalar || op == Op::FMul || op == Op::FDiv || op == Op::GlslExp) &&
+                           instruction.type().is_vector());
 }
 
 // Backwards, so that the outermost product comes first and it is known what each value leads to.
