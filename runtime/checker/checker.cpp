@@ -113,9 +113,10 @@ class ShaderCheck {
       longest_step_ = std::max<std::chrono::duration<double>>(longest_step_, now - step_start_);
     step_start_ = now;
     running_ = version;
+    constexpr const char* names[] = {"original", "new module", "watched copy of the original"};
     const bool is_blamed = version == Rig::candidate && longest_step_ < settings_.harness.timeout / 4;
     begin_step(is_blamed ? Verdict::failed : Verdict::unsupported, blamed(),
-               version == Rig::candidate ? " in the driver, on the new module" : " in the driver, on the original");
+               std::string(" in the driver, on the ") + names[version]);
   }
 
   [[nodiscard]] Fault blamed() const { return settings_.others ? Fault::other : Fault::hone; }

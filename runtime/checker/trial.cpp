@@ -56,8 +56,8 @@ class Hearing {
     if (suspects().size() <= 4 * surprise) return Obstacle::unstable;
     if (const Obstacle obstacle = look_for_disagreement(rounds + 1, 5 * rounds); obstacle != Obstacle::none)
       return obstacle;
+    if (suspects().empty()) return Obstacle::undefined_arithmetic;
     if (!is_repeatable()) return Obstacle::race;
-    if (suspects().empty()) return Obstacle::unstable;
 
     finding = {data_, expected_, actual_, suspects(), {}, written_.size()};
     for (const Difference& difference : finding->differences)
@@ -123,14 +123,20 @@ class Hearing {
     return surprise;
   }
 
+  // Two workgroups that add to one value give the same in any order, and lose an update only now and then. So the
+  // original must always give the same, and a value counts only if the candidate always gets it wrong.
   bool is_repeatable() {
-    constexpr int repeats = 8;
+    constexpr int repeats = 16;
     for (int i = 0; i < repeats; ++i) {
       for (const Difference& difference : differences(scene_, expected_, run_(Rig::original, data_))) {
         if (!freedom_.allows(difference)) return false;
       }
+      const std::vector<Difference> again = differences(scene_, expected_, run_(Rig::candidate, data_));
+      std::erase_if(differences_, [&](const Difference& difference) {
+        return !std::ranges::binary_search(again, difference.place, {}, &Difference::place);
+      });
     }
-    return true;
+    return !suspects().empty();
   }
 
   const Scene& scene_;

@@ -103,6 +103,7 @@ class Check(ProgramTest):
     def test_no_verdict_without_grounds(self) -> None:
         shaders = {
             "race.comp": (compute("n[0] = i;"), "the order of its invocations"),
+            "reads.comp": (compute("n[i + 1] = n[i] + 1;"), "the order of its invocations"),
             "append.comp": (compute("y[atomicAdd(n[0], 1) % 999] = i;"), "the order of its invocations"),
             "local.comp": (compute("uint a[2]; a[0] = 1; n[i] = a[i & 1];"), "never initialized"),
             "shared.comp": (compute("n[i] = s[3];", "shared uint s[64];"), "never initialized"),
@@ -118,7 +119,7 @@ class Check(ProgramTest):
         for name, (text, _) in shaders.items():
             self.write(f"in/{name}", text)
         run, tests = self.check("in", 0)
-        self.assertTrue(run.text.endswith("\n0 passed, 0 failed, 9 skipped\n"), run.text)
+        self.assertTrue(run.text.endswith("\n0 passed, 0 failed, 10 skipped\n"), run.text)
         for name, (_, reason) in shaders.items():
             self.assertIn(reason, tests[name]["message"], name)
 

@@ -66,6 +66,7 @@ Value limit_loops(Watcher& watcher) {
     // Nothing may return from a continue construct, so there the timeout has to do.
     std::erase_if(headers, [&](Block header) { return loops.in_outer_continue(header); });
     for (const Block header : headers) {
+      LoopMerge(header.merge_instruction()).remove_controls();  // unrolling this copy would only cost time
       Builder builder(module, Cursor::before_block(split_loop_header(header)));
       const Value left = builder.load(fuel);
       const Block exit = insert_diamond(builder, builder.compare(Op::IEqual, left, module.uint_constant(0))).if_true;
