@@ -137,6 +137,16 @@ class Check(ProgramTest):
             (tests["a.comp"]["result"], tests["a.comp"]["blocks"] - tests["a.comp"]["blocks_run"]), ("passed", 1)
         )
 
+    def test_integers_that_become_addresses(self) -> None:
+        text = """#extension GL_ARB_gpu_shader_int64 : require
+#extension GL_EXT_shader_16bit_storage : require
+layout(buffer_reference, buffer_reference_align = 2) buffer Half { float16_t value; };
+layout(push_constant) uniform Push { uint64_t start; };
+void main() { Half(start + 2 * gl_WorkGroupID.x).value = float16_t(@ * gl_WorkGroupID.x); }"""
+        self.write_pairs({"a.comp": (HEAD + text, "1.5", "2.5")})
+        _, tests = self.check("old --against new", 1)
+        self.assertRegex(tests["a.comp"]["message"], "behind addresses: .* expected 1.5 within .*, actual 2.5 ")
+
     def test_bad_input(self) -> None:
         self.write("a.comp", compute("n[i] = missing;"))
         self.write("b.comp", compute(""))

@@ -55,6 +55,15 @@ Value length_at(Watcher& watcher, Builder& builder, AnyChain chain, Word step) {
   return builder.emit(Op::ArrayLength, module.uint_type(), {path.prefix(depth - 1).pointer(builder), Literal(member)});
 }
 
+// Between a pointer and two words. The validator allows no direct cast of a pointer to a type that may only be stored.
+Value cast_address(Builder& builder, Type type, Value address) {
+  Module& module = builder.module;
+  if (!module.has_capability(Capability::Int64)) return builder.bitcast(type, address);
+  const Type wide = module.int_type(64, false);
+  return type.is_pointer() ? builder.emit(Op::ConvertUToPtr, type, {builder.bitcast(wide, address)})
+                           : builder.bitcast(type, builder.emit(Op::ConvertPtrToU, wide, {address}));
+}
+
 // The access chain is made again, since a driver finds a matrix's layout through it.
 void guard_address(Watcher& watcher, Builder& builder, Use use) {
   Module& module = watcher.module;
@@ -62,7 +71,7 @@ void guard_address(Watcher& watcher, Builder& builder, Use use) {
   if (!module.version_at_least(5) && !module.has_extension(extension)) module.extensions.emplace_back(extension);
   const Type pair = module.vector_type(module.uint_type(), 2);
   const Value zero = module.uint_constant(0);
-  const Value address = builder.bitcast(pair, use.value());
+  const Value address = cast_address(builder, pair, use.value());
   const Value low = builder.extract(address, 0);
   const Value heap_low = watcher.setting(builder, offsetof(WatchBlock, heap_address));
   const Value heap_high = watcher.setting(builder, offsetof(WatchBlock, heap_address) + sizeof(Word));
@@ -82,15 +91,15 @@ void guard_address(Watcher& watcher, Builder& builder, Use use) {
   watcher.expect_in_bounds(builder, is_inside);
 
   const Deref path(use.value());
-  const Value root =
-      builder.select(is_inside, builder.bitcast(pair, path.root()), builder.construct(pair, {heap_low, heap_high}));
+  const Value root = builder.select(is_inside, cast_address(builder, pair, path.root()),
+                                    builder.construct(pair, {heap_low, heap_high}));
   Values indices;
   for (const DerefStep& step : path.steps()) {
     const bool is_member = step.kind == DerefStep::Kind::member;
     indices.push_back(is_member ? step.index
                                 : builder.select(is_inside, step.index, module.constant(step.index.type(), 0)));
   }
-  use.set(builder.access_chain(builder.bitcast(path.root().type(), root), indices));
+  use.set(builder.access_chain(cast_address(builder, path.root().type(), root), indices));
 }
 
 }  // namespace
