@@ -188,11 +188,16 @@ def check_piglit(arguments: argparse.Namespace) -> None:
         baseline = piglit_baseline(piglit, tests, arguments.jobs, arguments.work / "piglit-baseline.json")
         layered = Layered(arguments.hone, PIGLIT_OPTIONS[suite])
         results = run_piglit(piglit, tests, arguments.jobs, layered)
-        changed = [f"{test}: {baseline[test]} -> {now}" for test, now in results.items() if now != baseline[test]]
+        # Lowered doubles are right where lavapipe's own flush a float that rounds up to the least normal one.
+        mended = {
+            test for test, now in results.items() if "fp64" in suite and (baseline[test], now) == ("fail", "pass")
+        }
+        others = {test: now for test, now in results.items() if test not in mended}
+        changed = [f"{test}: {baseline[test]} -> {now}" for test, now in others.items() if now != baseline[test]]
         if changed:
             raise Mismatch(f"piglit {suite}: {len(changed)} results changed\n" + "\n".join(changed))
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in Counter(results.values()).most_common())
-        layered.report(f"piglit {suite}", f"{len(tests)} results unchanged ({verdicts})")
+        layered.report(f"piglit {suite}", f"{len(others)} results unchanged, {len(mended)} mended ({verdicts})")
 
 
 CHECKS: dict[str, Callable[[argparse.Namespace], None]] = {

@@ -209,6 +209,44 @@ TEST_F(Settings, EmulationCanBeTurnedOff) {
   }
 }
 
+TEST_F(Settings, EmulatedStorageGetsWholeWordsThroughATemplate) {
+  set_variable("VK_HONE_LOWER", "storage8");
+  start();
+  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1};
+  const VkDescriptorPoolCreateInfo pool_info{VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size};
+  VkDescriptorPool pool{};
+  ASSERT_EQ(vkCreateDescriptorPool(app->device, &pool_info, nullptr, &pool), VK_SUCCESS);
+  app->at_exit([device = app->device, pool] { vkDestroyDescriptorPool(device, pool, nullptr); });
+  const VkDescriptorSetAllocateInfo set_info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
+                                             &app->set_layout};
+  VkDescriptorSet set{};
+  ASSERT_EQ(vkAllocateDescriptorSets(app->device, &set_info, &set), VK_SUCCESS);
+
+  const VkDescriptorBufferInfo data[] = {{}, {app->buffer, 0, 17}};
+  const VkDescriptorUpdateTemplateEntry entry{0, 0, 1, size.type, sizeof data[0], 0};
+  const VkDescriptorUpdateTemplateCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_UPDATE_TEMPLATE_CREATE_INFO,
+                                                  .descriptorUpdateEntryCount = 1,
+                                                  .pDescriptorUpdateEntries = &entry,
+                                                  .descriptorSetLayout = app->set_layout};
+  VkDescriptorUpdateTemplate update{};
+  ASSERT_EQ(vkCreateDescriptorUpdateTemplate(app->device, &info, nullptr, &update), VK_SUCCESS);
+  vkUpdateDescriptorSetWithTemplate(app->device, set, update, data);
+  vkDestroyDescriptorUpdateTemplate(app->device, update, nullptr);
+
+  const Words code = compile_shader(R"(#version 460
+    #extension GL_EXT_shader_8bit_storage : require
+    layout(binding = 0) buffer Memory { uint count; uint8_t bytes[]; };
+    void main() { count = bytes.length(); })",
+                                    "a.comp");
+  VkPipeline pipeline = app->make_compute_pipeline(stage_info(VK_SHADER_STAGE_COMPUTE_BIT, app->make_module(code)));
+  app->run(VK_PIPELINE_BIND_POINT_COMPUTE, [&](VkCommandBuffer commands) {
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, app->layout, 0, 1, &set, 0, nullptr);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdDispatch(commands, 1, 1, 1);
+  });
+  EXPECT_EQ(static_cast<std::uint32_t>(app->memory[0]), 16);
+}
+
 // The launches share one cache.
 TEST_F(Settings, TuningFollowsTheDriverUnlessItIsSet) {
   const Words divides = specializable_shader("a.comp", "void main() { memory[1] = factor / memory[0]; }");
