@@ -95,11 +95,13 @@ void refine(PassRunner& run, OptimizationLevel level) {
   changed |= run.opt_uniform_subgroups();
   changed |= run.opt_ranges();
   changed |= run.opt_common_arms();
-  changed |= run.opt_share_work();
+  run.opt_share_work();
   changed |= run.opt_if_to_select();
-  changed |= run.opt_loop_invariants();
-  if (level != OptimizationLevel::size) changed |= run.opt_reassociate();
+  // What leaves several loops may be the same, which costs bytes but which every driver sees.
+  changed |= run.opt_loop_invariants() && level == OptimizationLevel::size;
+  const bool regrouped = level != OptimizationLevel::size && run.opt_reassociate();
   if (changed) clean_up(run);
+  if (regrouped && !changed) run.opt_dead_code();
 }
 
 void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {

@@ -121,7 +121,7 @@ class Hoister {
   // Users first: an invariant that one of them needs goes in any case, and the others have to pay for themselves.
   void choose() {
     const Uniformity uniformity(function_);
-    RegisterPressure pressure(function_, uniformity);
+    std::optional<RegisterPressure> pressure;
     price(uniformity);
     for (std::size_t i = found_.size(); i-- > 0;) {
       const Instruction instruction = found_[i];
@@ -130,9 +130,10 @@ class Hoister {
         const Block loop = block(invariant.loop);
         const std::uint32_t held = registers_held(instruction, uniformity);
         const std::uint32_t added = held - std::min(held, invariant.freed);
-        if (invariant.cost < cost_of_a_register * added && pressure.in_loop(loop) + added > RegisterPressure::plentiful)
-          continue;
-        pressure.add(loop, added);
+        const bool is_cheap = invariant.cost < cost_of_a_register * added;
+        if (is_cheap && !pressure) pressure.emplace(function_, uniformity);
+        if (is_cheap && pressure->in_loop(loop) + added > RegisterPressure::plentiful) continue;
+        if (pressure) pressure->add(loop, added);
       }
       invariants_[instruction].is_hoisted = true;
       instruction.for_each_operand([&](Value operand) { invariants_[operand].is_hoisted = true; });

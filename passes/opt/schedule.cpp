@@ -19,7 +19,6 @@ using namespace ir;
 // more than this many, and be left with at most this share of them.
 constexpr std::uint32_t crowded = 28;
 constexpr double most_kept = 0.8;
-constexpr std::size_t fewest_instructions = 32;
 // An instruction looks through its operands once for each, so this keeps the pass linear.
 constexpr std::uint32_t max_operands = 64;
 
@@ -50,7 +49,7 @@ struct Graph {
     std::uint32_t next = 0;
   };
 
-  // False for a block that is not worth reordering, or that calls, demotes or does something else unknown.
+  // False for a block that calls, demotes or does something else unknown.
   bool read(Block source) {
     block = source;
     nodes.clear();
@@ -59,17 +58,14 @@ struct Graph {
       if (!is_known(next.op()) || next.operand_count() > max_operands) return false;
       if (!is_debug(next.op())) nodes.push_back({next});
     }
-    if (nodes.size() < fewest_instructions) return false;
     users.resize(1);
     for (Number number = 0; number < nodes.size(); ++number) {
       Node& node = nodes[number];
       numbers[node.instruction] = number + 1;
-      node.registers = registers_of(node.instruction.type());
       node.is_fixed = is_fixed(node.instruction);
       for_each_source(number, [&](Number source) {
         users.push_back({number, std::exchange(nodes[source].first_user, static_cast<std::uint32_t>(users.size()))});
         node.depth = std::max(node.depth, nodes[source].depth + 1);
-        ++nodes[source].uses;
         ++node.waiting;
       });
     }
@@ -179,14 +175,29 @@ void reorder(const Graph& graph, const Schedule& schedule) {
   for (const Instruction report : reports) move_to(report, end);
 }
 
+// A quick look, which spares most shaders all the rest. It counts uniform values too.
+bool may_be_crowded(Block block, IdMap<std::uint8_t>& is_live) {
+  std::uint32_t live = 0;
+  for (const Instruction instruction : block.reversed()) {
+    if (is_debug(instruction.op())) continue;
+    if (is_live.get(instruction)) live -= registers_of(instruction.type());
+    if (instruction.is(Op::Phi)) break;
+    instruction.for_each_operand([&](Value operand) {
+      if (operand.block() == block && !std::exchange(is_live[operand], true)) live += registers_of(operand.type());
+    });
+    if (live > crowded) return true;
+  }
+  return false;
+}
+
 bool schedule_blocks(Function function) {
+  IdMap<std::uint8_t> is_live(function.module());
   Graph graph;
   IdMap<std::uint32_t> uses;
   std::optional<Uniformity> uniformity;
   bool progress = false;
   for (const Block block : block_order(function).blocks()) {
-    // The first look does without the analyses, which most shaders then never need.
-    if (!graph.read(block) || Schedule::as_written(graph).peak <= crowded) continue;
+    if (!may_be_crowded(block, is_live) || !graph.read(block)) continue;
     if (!uniformity) {
       uniformity.emplace(function);
       count_uses(function, uses);
