@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(hone VERSION 0.2.1 DESCRIPTION "A Vulkan shader compiler" LANGUAGES C CXX)
+project(hone VERSION 0.3.0 DESCRIPTION "A Vulkan shader compiler" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(HONE_CORE_ONLY "Build only hone::core, which needs neither glslang nor SPIRV-Tools" OFF)

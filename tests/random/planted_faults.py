@@ -57,7 +57,7 @@ FAULTS = [
     Fault("passes/opt/dead_components.cpp", "what goes round a loop is unread",
           "read_operands(phi, all);", "read_operands(phi, 1);"),
     Fault("passes/opt/if_to_select.cpp", "stores are speculated",
-          "!can_speculate(instruction)", "!can_speculate(instruction) && op != Op::Store"),
+          "can_speculate(instruction) ?", "can_speculate(instruction) || instruction.is(Op::Store) ?"),
     Fault("passes/opt/loop_invariants.cpp", "loads of written memory are hoisted",
           "is_read_only(Load(instruction).pointer()) && ", ""),
     Fault("passes/opt/unroll/loop_unroll.cpp", "a phi sees the next value of an earlier one",

@@ -1,3 +1,4 @@
+#include "ir/analysis/cost.hpp"
 #include "ir/analysis/variable_uses.hpp"
 #include "passes/opt/unroll/plan.hpp"
 
@@ -12,11 +13,14 @@ constexpr std::uint64_t limit_with_exits = 2048;
 constexpr std::uint64_t limit_to_free_an_array = 256;
 constexpr std::uint64_t limit_otherwise = 32;
 constexpr std::uint32_t max_trips_when_asked = 1024;
+// Beside more work than this in each trip, the loop's own is too little to be worth any copies.
+constexpr std::uint64_t max_cost_otherwise = 32;
 // The counter, its test, the branches and the merge.
 constexpr std::uint64_t loop_overhead = 7;
 
 struct Body {
   std::uint64_t size = 0;
+  std::uint64_t cost = 0;
   bool indexes_local = false;  // by a counter, so that unrolling may let the array become values
   bool repeats_loops = false;  // has an inner loop that would stay a loop in each copy
   bool has_exits = false;
@@ -57,6 +61,7 @@ Body measure(const UnrollPlan& plan) {
     body.repeats_loops |= block != plan.header && block.is_loop_header() && !bounds_depend_on(block, plan.header);
     for (const Instruction instruction : block.instructions()) {
       body.size += !is_debug(instruction.op());
+      body.cost += machine_cost(instruction);
       if (is_access_chain(instruction) && root_of(instruction).is(Op::Variable) && is_local(root_of(instruction)))
         instruction.for_each_operand([&](Value index) { body.indexes_local |= is_phi_of(index, plan.header); });
     }
@@ -69,7 +74,8 @@ std::uint64_t size_limit(const UnrollPlan& plan, const Body& body, Goal goal) {
   if (body.repeats_loops) return body.size;
   if (is_asked(plan.header, goal)) return body.has_exits ? limit_with_exits : limit_when_asked;
   if (goal == Goal::size || plan.has_breaks) return body.size;
-  return std::max(body.size, body.indexes_local ? limit_to_free_an_array : limit_otherwise);
+  if (body.indexes_local) return std::max(body.size, limit_to_free_an_array);
+  return body.cost <= max_cost_otherwise ? std::max(body.size, limit_otherwise) : body.size;
 }
 
 }  // namespace
