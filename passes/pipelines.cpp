@@ -97,11 +97,13 @@ void refine(PassRunner& run, OptimizationLevel level) {
   changed |= run.opt_common_arms();
   run.opt_share_work();
   changed |= run.opt_if_to_select();
-  // What leaves several loops may be the same, which costs bytes but which every driver sees.
-  changed |= run.opt_loop_invariants() && level == OptimizationLevel::size;
-  const bool regrouped = level != OptimizationLevel::size && run.opt_reassociate();
-  if (changed) clean_up(run);
-  if (regrouped && !changed) run.opt_dead_code();
+  bool moved = run.opt_loop_invariants();
+  if (level != OptimizationLevel::size) moved |= run.opt_reassociate();
+  // What has left several loops may be the same, which costs only bytes: every driver sees it.
+  if (changed || (moved && level == OptimizationLevel::size))
+    clean_up(run);
+  else if (moved && run.opt_dead_code())
+    run.opt_dead_control_flow();
 }
 
 void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
