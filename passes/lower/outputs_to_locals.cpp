@@ -2,6 +2,9 @@
 //
 //   color.rgb = c;              vec4 t; t.rgb = c; t.a = 1;
 //   color.a = 1;          =>    color = t;
+#include <bit>
+#include <utility>
+
 #include "ir/analysis/variable_uses.hpp"
 #include "ir/pass.hpp"
 #include "passes/passes.hpp"
@@ -18,6 +21,7 @@ constexpr std::size_t max_returns = 4;
 struct Usage {
   bool must_stay = false;
   bool gains = false;
+  std::uint32_t written = 0;  // a bit for each component
   Variable local;
 };
 
@@ -32,6 +36,20 @@ bool is_plain_output(Variable output) {
          !output.initializer() && !output.has_decoration(Decoration::BuiltIn) &&
          // What is never written there keeps what the buffer held.
          !output.has_decoration(Decoration::Offset);
+}
+
+// A swizzled store may be written as a load, a shuffle and a store of the whole.
+std::uint32_t components_written(Store store) {
+  if (const auto chain = store.pointer().as<AccessChain>(); chain && chain.index_count() == 1)
+    return chain.index(0).bits().value_or(32) < 32 ? 1U << chain.index(0).bits().value_or(0) : 0;
+  const auto shuffle = store.value().as<Shuffle>();
+  const auto old = shuffle ? shuffle.vector(0).as<Load>() : Load();
+  std::uint32_t written = 0;
+  for (Word i = 0; i < store.value().type().components(); ++i) {
+    const bool is_kept = old && old.pointer() == store.pointer() && shuffle.selector(i) == i;
+    written |= std::uint32_t{!is_kept} << i % 32;
+  }
+  return written;
 }
 
 }  // namespace
@@ -59,6 +77,7 @@ bool lower_outputs_to_locals(Module& module) {
           usage.must_stay |= function != entry || use.kind == Kind::other ||
                              (use.kind == Kind::store && is_only_for_its_store(Store(use.user).value()));
           usage.gains |= use.kind != Kind::store;
+          if (use.kind == Kind::store) usage.written |= components_written(Store(use.user));
           uses.push_back(use);
         });
   }
@@ -66,7 +85,9 @@ bool lower_outputs_to_locals(Module& module) {
   bool progress = false;
   for (const VariableUse& use : uses) {
     Usage& usage = usages[numbers[use.variable]];
-    if (usage.must_stay || !usage.gains) continue;
+    // A driver need not export a component that the shader leaves alone.
+    const bool is_filled = std::cmp_equal(std::popcount(usage.written), use.variable.data_type().components());
+    if (usage.must_stay || !usage.gains || !is_filled) continue;
     if (!usage.local) {
       usage.local = Builder(use.user).local_variable(use.variable.data_type());
       usage.local.add_flags(use.variable.flags() & flag::relaxed_precision);

@@ -11,17 +11,25 @@ namespace {
 
 // Older ones are forgotten, which keeps a pass linear.
 constexpr std::size_t max_holds = 128;
+// Somewhere in more instructions than this, every register is likely to be needed.
+constexpr std::uint32_t max_span = 512;
 
 }  // namespace
 
 const Uniformity& RegisterBudget::uniformity() {
   if (uniformity_) return *uniformity_;
   count_uses(function_, uses_);
+  std::uint32_t position = 0;
+  for (const Block block : block_order(function_).blocks()) {
+    for (const Instruction instruction : block.instructions()) position += !is_debug(instruction.op());
+    ends_.push_back(position);
+  }
   return uniformity_.emplace(function_);
 }
 
 bool RegisterBudget::take(Value value, Block first, Block last) {
   const std::uint32_t wanted = registers_held(value, uniformity());
+  if (wanted != 0 && ends_[last.index() - 1] - ends_[first.index()] > max_span) return false;
   // An operand that was moved for this value alone gives its registers back.
   const auto is_used_up = [&](const Hold& hold) {
     bool is_operand = false;

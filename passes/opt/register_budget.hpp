@@ -26,6 +26,7 @@ class RegisterBudget {
   std::uint32_t limit_;
   std::optional<ir::Uniformity> uniformity_;
   ir::IdMap<std::uint32_t> uses_;
+  std::vector<std::uint32_t> ends_;  // for each block, how many instructions there are up to its end
   std::vector<Hold> holds_;
 };
 
