@@ -7,6 +7,7 @@
 
 #include "ir/analysis/cost.hpp"
 #include "ir/analysis/exits.hpp"
+#include "ir/images.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/opt/register_budget.hpp"
@@ -21,6 +22,32 @@ using namespace ir;
 // Looking further would cost more time, and keep more values alive, than it saves.
 constexpr std::uint32_t max_instructions = 256;
 constexpr std::uint32_t max_registers = 16;
+constexpr int max_image_depth = 4;
+
+// An index into descriptors or push constants must be the same in all invocations that use it together. It may be so
+// in each arm and yet differ between them.
+bool has_index_for_its_arm(Value operand, int depth = 0) {
+  if (is_image_or_sampler(operand.type())) {
+    bool result = depth == max_image_depth || !can_remake_image(operand);
+    if (!result) operand.for_each_operand([&](Value source) { result |= has_index_for_its_arm(source, depth + 1); });
+    return result;
+  }
+  if (!is_access_chain(operand) || operand.has_flag(flag::non_uniform)) return false;
+  const Deref path(operand);
+  const auto is_computed = [](const DerefStep& step) { return static_cast<bool>(step.index.block()); };
+  const StorageClass storage = operand.type().storage_class();
+  if (storage == StorageClass::PushConstant) return std::ranges::any_of(path.steps(), is_computed);
+  const bool has_descriptors = storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
+                               storage == StorageClass::StorageBuffer;
+  return has_descriptors && !path.root().type().pointee().is(Op::TypeStruct) && !path.steps().empty() &&
+         is_computed(path.steps()[0]);
+}
+
+bool may_leave_its_arm(Instruction instruction) {
+  bool result = !instruction.is_pinned();
+  instruction.for_each_operand([&](Value operand) { result = result && !has_index_for_its_arm(operand); });
+  return result;
+}
 
 // visit(Instruction) for those of an arm's first block that would give the same before the branch.
 template <class Visit>
@@ -33,7 +60,7 @@ void for_each_movable(Block arm, Visit visit) {
     if (!is_known(op)) return;  // it may end the invocation
     seen += !is_debug(op);
     has_written |= has_side_effects(instruction);
-    if (instruction.is_pinned() || (op != Op::Load && !is_pure(op))) continue;
+    if (op != Op::Load && !is_pure(op)) continue;
     if (op != Op::Load ||
         (!is_ordered_access(instruction) && (!has_written || is_read_only(Load(instruction).pointer()))))
       visit(instruction);
@@ -50,7 +77,7 @@ bool hoist_common(Block header, ValueTable& values, RegisterBudget& budget) {
   bool progress = false;
   for_each_movable(branch.if_false(), [&](Instruction instruction) {
     const Instruction twin(&header.module(), values.find(instruction));
-    if (!twin) return;
+    if (!twin || !may_leave_its_arm(twin) || instruction.is_pinned()) return;
     if (twin.block() != header) {
       if (!budget.take(twin, header, branch.if_true())) return;
       // A derivative may move too: where it was defined, all of its quad took one arm, and so came this way.
@@ -68,8 +95,9 @@ Store last_store(Block block) {
   for (const Instruction instruction : block.reversed()) {
     if (!may_read(instruction.op()) && !may_write(instruction.op())) continue;
     const auto store = instruction.as<Store>();
-    const bool may_move = store && !is_ordered_access(store) && !store.is_pinned() && !store.value().is_pinned() &&
-                          store.value().type().is_plain_data() && store.value().type().width();
+    const bool may_move = store && !is_ordered_access(store) && may_leave_its_arm(store) &&
+                          !store.value().is_pinned() && store.value().type().is_plain_data() &&
+                          store.value().type().width();
     return may_move ? store : Store();
   }
   return {};

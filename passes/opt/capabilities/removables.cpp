@@ -41,6 +41,11 @@ bool has_address(Instruction instruction) {
          Annotation(instruction).says(Decoration::RestrictPointer);
 }
 
+// That capability comes with the extension for ray queries.
+bool may_cull_primitives(Instruction instruction) {
+  return instruction.module().has_capability(Capability::RayTraversalPrimitiveCullingKHR);
+}
+
 // The grammar lets any one of several capabilities allow arithmetic across invocations.
 bool is_arithmetic_without_its_capability(Instruction instruction) {
   return !instruction.module().has_capability(Capability::GroupNonUniformArithmetic) &&
@@ -103,7 +108,6 @@ constexpr Removable table[] = {
     for_opcodes(Capability::ShaderClockKHR, "SPV_KHR_shader_clock"),
     for_opcodes(Capability::DemoteToHelperInvocation, "SPV_EXT_demote_to_helper_invocation"),
     for_opcodes(Capability::SubgroupVoteKHR, "SPV_KHR_subgroup_vote"),
-    for_opcodes(Capability::RayQueryKHR, "SPV_KHR_ray_query"),
     for_opcodes(Capability::AtomicFloat32AddEXT, "SPV_EXT_shader_atomic_float_add"),
     for_opcodes(Capability::AtomicFloat64AddEXT, "SPV_EXT_shader_atomic_float_add"),
     for_subgroups(Capability::GroupNonUniformVote),
@@ -123,6 +127,7 @@ constexpr Removable table[] = {
     only_for(Capability::PhysicalStorageBufferAddresses, has_address, "SPV_KHR_physical_storage_buffer"),
     only_for(Capability::ImageGatherExtended,
              has_image_operand<Operand::Offset, Operand::ConstOffsets, Operand::Offsets>),
+    only_for(Capability::RayQueryKHR, may_cull_primitives, "SPV_KHR_ray_query"),
     only_for(Capability::MinLod, has_image_operand<Operand::MinLod>),
     only_for(Capability::InterpolationFunction,
              is_one_of<Op::GlslInterpolateAtCentroid, Op::GlslInterpolateAtSample, Op::GlslInterpolateAtOffset>),

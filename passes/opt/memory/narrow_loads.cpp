@@ -36,10 +36,11 @@ bool pays(Load load, Demand demand, Goal goal) {
 // What is still known of an address's alignment after stepping into a part.
 Word alignment_of_part(Type type, std::span<const Word> path, Word alignment) {
   for (const Word index : path) {
+    // In a matrix or a vector the layout may be either way round, so only a scalar's size is sure.
     const std::optional<Word> stride = type.decoration(Decoration::ArrayStride);
-    Word offset = type.without_arrays().element().scalar().width() / 8;  // where a matrix's layout would decide
-    if (type.is(Op::TypeStruct)) offset = type.member_decoration(index, Decoration::Offset).value_or(1);
-    if (type.is(Op::TypeArray)) offset = stride ? *stride * index : 1;
+    const Word offset = type.is(Op::TypeStruct)  ? type.member_decoration(index, Decoration::Offset).value_or(1)
+                        : type.is(Op::TypeArray) ? (stride ? *stride * index : 1)
+                                                 : type.element().width() / 8;
     alignment = std::gcd(alignment, offset);
     type = type.element(index);
   }
