@@ -123,6 +123,7 @@ std::vector<std::string> variants_for(const std::string& program, std::uint64_t 
   if (!lowerings.empty()) variants.push_back(variants[engine() % 2] + lower_all);
   // One type alone, while the others stay.
   if (lowerings.size() > 1) variants.push_back("-O0 --lower=" + std::string(lowerings[seed % lowerings.size()]));
+  if (has("int64_t") && has(" / ")) variants.emplace_back("-O --tune=radv");
   const std::vector<std::string_view> names = pass_names();
   for (int order = 0; order < random_orders; ++order) {
     // Most passes find little to do before variables are promoted.

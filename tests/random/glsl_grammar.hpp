@@ -148,6 +148,7 @@ inline constexpr Pattern vectors[] = {
 inline constexpr Pattern subgroup_words[] = {
     "`subgroupAdd subgroupXor subgroupMax subgroupExclusiveAdd subgroupInclusiveOr subgroupBroadcastFirst`($eT)",
     "`subgroupAdd subgroupMin`($=a)",
+    "subgroupMax((id & 1u) == 0u ? $nT(uint(inputs[0].x) / uint(inputs[0].y | 1)) : $nT(inputs[1].x & 15))",
     "$nT(subgroupBallot(`true $eB`).x)",
     "$nT(`subgroupElect() subgroupAny($eB) subgroupAll($eB) subgroupAllEqual($eT)`)",
 };

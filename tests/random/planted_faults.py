@@ -21,6 +21,7 @@ class Fault(NamedTuple):
     effect: str
     right: str
     wrong: str
+    needs_device: bool = False  # the interpreter has no subgroup operations
 
 
 # fmt: off
@@ -72,9 +73,9 @@ FAULTS = [
     Fault("passes/opt/ranges/division.cpp", "a multiplier serves any dividend",
           "* dividend_.max >= scale) continue;", ">= scale) continue;"),
     Fault("ir/analysis/uniformity.cpp", "every phi is uniform if its entries are",
-          "op == Op::Phi    ? phi_diverges(block)", "op == Op::Phi    ? false"),
+          "op == Op::Phi    ? phi_diverges(block)", "op == Op::Phi    ? false", needs_device=True),
     Fault("passes/opt/uniform_subgroups.cpp", "any value is taken for uniform",
-          "if (!uniformity->is_uniform(value)) return;", ""),
+          "if (!uniformity->is_uniform(value)) return;", "", needs_device=True),
     Fault("passes/opt/reassociate.cpp", "a factor is lost",
           "for (const Value factor : scalars_) scalar = times(scalar, factor);",
           "for (const Value factor : scalars_) scalar = factor;"),
@@ -144,11 +145,12 @@ def main() -> int:
     parser.add_argument("--device", action="store_true", help="judge on the device, not in the interpreter")
     parser.add_argument("names", nargs="*", help="plant only in the files whose path contains one of these")
     arguments = parser.parse_args()
-    options = ["--seed=0", f"--count={arguments.count}", *([] if arguments.device else ["--no-device"])]
 
     faults = [fault for fault in FAULTS if any(name in fault.path for name in arguments.names or [""])]
     caught = 0
     for fault in faults:
+        judge = [] if arguments.device or fault.needs_device else ["--no-device"]
+        options = ["--seed=0", f"--count={arguments.count}", *judge]
         with tempfile.TemporaryDirectory() as folder:
             finding = first_finding(build_with(fault, arguments.build.resolve(), Path(folder)), options)
         caught += finding is not None
