@@ -4,6 +4,7 @@
 //   for (...) sum += v[i] * (a / b);    =>    t = a / b;
 //                                             for (...) sum += v[i] * t;
 #include "ir/analysis/cost.hpp"
+#include "ir/fold/fold.hpp"
 #include "ir/memory.hpp"
 #include "ir/pass.hpp"
 #include "passes/opt/readable_uniforms.hpp"
@@ -54,9 +55,27 @@ class Hoister {
     return inside == loop || nest_.construct(inside) == loop;
   }
 
-  // A header starts whenever its loop is entered, so what it computes needs only to be repeatable.
+  // The header, or the block after it if the first test is known to lead there.
+  [[nodiscard]] bool runs_at_least_once(Block inside, Block header) const {
+    if (inside == header) return true;
+    const auto test = header.terminator().as<ConditionalBranch>();
+    if (!test || !test.goes_to(inside) || !is_comparison(test.condition().op())) return false;
+    for (const Instruction instruction : header.instructions())
+      if (!is_known(instruction.op())) return false;
+    Values first_values;
+    test.condition().for_each_operand([&](Value operand) {
+      const bool is_carried = operand.is(Op::Phi) && operand.block() == header;
+      first_values.push_back(is_carried ? Phi(operand).incoming(tree_.parent(header)) : operand);
+    });
+    if (std::ranges::count(first_values, Value())) return false;
+    const Value outcome = fold(test.condition().op(), test.condition().type(), first_values, test.condition().flags());
+    return outcome && test.target(outcome.bits() != 0) == inside;
+  }
+
+  // What runs whenever its loop is entered needs only to be repeatable.
   [[nodiscard]] bool can_run_just_before(Instruction instruction, Block header) const {
-    if (instruction.block() != header || !tree_.parent(header).terminator().is(Op::Branch)) return false;
+    if (!tree_.parent(header).terminator().is(Op::Branch) || !runs_at_least_once(instruction.block(), header))
+      return false;
     if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
     if (instruction.is(Op::Load)) return is_read_only(Load(instruction).pointer()) && !is_ordered_access(instruction);
     return !is_convergent(instruction.op()) && !instruction.is_pinned();
