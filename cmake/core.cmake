@@ -23,10 +23,12 @@ file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp spirv/*.cpp ir/*.cpp ir/*/*.
      passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp api/reflection/*.cpp)
 add_library(hone_core STATIC api/optimize.cpp ${core_sources} ${grammar_files} ${rule_tables})
 add_library(hone::core ALIAS hone_core)
-hone_target(hone_core)
+hone_target(hone_core WITH_IR)
 target_compile_features(hone_core PUBLIC cxx_std_17)
 target_compile_definitions(hone_core PRIVATE HONE_VERSION="${PROJECT_VERSION}")
 target_include_directories(hone_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hone_core PRIVATE $<BUILD_INTERFACE:SPIRV-Headers::SPIRV-Headers>)
 # Folded constants must not depend on whether the host fuses a multiply and an add.
 target_compile_options(hone_core PRIVATE -ffp-contract=off)
+# It includes SPIR-V's plain enumerations, which cannot stand beside the scoped ones that the IR has.
+set_source_files_properties(spirv/emulation.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

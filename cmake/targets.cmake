@@ -20,6 +20,10 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 function(hone_precompile name)
   file(CONFIGURE OUTPUT ${HONE_GENERATED_DIR}/empty.cpp CONTENT "")
   add_library(${name} OBJECT EXCLUDE_FROM_ALL ${HONE_GENERATED_DIR}/empty.cpp)
+  hone_precompile_in(${name} ${ARGN})
+endfunction()
+
+function(hone_precompile_in name)
   foreach(header algorithm array chrono cmath filesystem functional map memory optional span string unordered_map variant
                  vector ${ARGN})
     target_precompile_headers(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>)
@@ -28,13 +32,15 @@ endfunction()
 hone_precompile(hone_headers)
 
 # Includes are written from the project's root ("ir/module.hpp"), generated ones included.
-# UNOPTIMIZED is for test code, which builds several times faster so.
+# UNOPTIMIZED is for test code, which builds several times faster so. WITH_IR precompiles the pass API too.
 function(hone_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${HONE_GENERATED_DIR})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers -fPIC)
   if(UNOPTIMIZED IN_LIST ARGN)
     target_compile_options(${target} PRIVATE -O0)
     target_precompile_headers(${target} REUSE_FROM hone_test_headers)
+  elseif(WITH_IR IN_LIST ARGN)
+    hone_precompile_in(${target} ir/pass.hpp)
   else()
     target_precompile_headers(${target} REUSE_FROM hone_headers)
   endif()

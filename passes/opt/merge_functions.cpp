@@ -15,7 +15,7 @@ using namespace ir;
 
 // The function as words, with its own values numbered in order. Empty if something in it must stay itself.
 std::vector<Word> describe(Function function, IdMap<Word>& numbers) {
-  std::vector<Instruction> parts;
+  SmallVector<Instruction> parts;
   for (std::uint32_t i = 0; i < function.parameter_count(); ++i) parts.push_back(function.parameter(i));
   for (const Block block : block_order(function).blocks()) {
     parts.push_back(block);

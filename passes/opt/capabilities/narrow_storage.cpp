@@ -86,7 +86,7 @@ bool is_only_stored(Module& module, Capability arithmetic) {
   if (module.addressing_model != spv::AddressingModel::Logical &&
       !type.is_stored_in(StorageClass::PhysicalStorageBuffer))
     return false;
-  if (module.has_capability(Capability::UntypedPointersKHR)) return false;
+  if (module.has_extension("SPV_KHR_untyped_pointers")) return false;
   for (const Id id : module.globals)
     if (const Instruction global(&module, id); stands_alone(global) && !type.allows(global)) return false;
   for (const Function function : module.functions()) {
