@@ -11,8 +11,12 @@ using namespace ir;
 
 constexpr int max_depth = 8;
 
+// A vector of a type that may only be stored is converted whole, and has no lanes to take.
 bool works_by_lane(Value operation) {
-  return has_trait(operation.op(), trait::componentwise) && operation.type().is_plain_data() && !is_opaque(operation);
+  if (!has_trait(operation.op(), trait::componentwise) || is_opaque(operation)) return false;
+  bool is_plain = operation.type().is_plain_data();
+  operation.for_each_operand([&](Value operand) { is_plain &= operand.type().is_plain_data(); });
+  return is_plain;
 }
 
 // The vector whose components, in order, are this operand of each part; null if there is none.
