@@ -146,7 +146,7 @@ void get_properties2(VkPhysicalDevice physical_device, VkPhysicalDevicePropertie
   next_get_properties2(physical_device, properties);
   auto* driver = find_output<VkPhysicalDeviceDriverProperties>(properties->pNext,
                                                                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
-  if (driver && probe().driver_id) driver->driverID = probe().driver_id;
+  if (driver && probe().driver_id != VkDriverId()) driver->driverID = probe().driver_id;
 #ifdef VK_KHR_pipeline_binary
   auto* binaries = find_output<VkPhysicalDevicePipelineBinaryPropertiesKHR>(
       properties->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_BINARY_PROPERTIES_KHR);

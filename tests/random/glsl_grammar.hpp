@@ -168,6 +168,13 @@ inline constexpr Pattern uint_places[] = {"slots[id].w[$[8]",   "words[id * 32u 
 inline constexpr Pattern float_places[] = {"$pR.f", "$pM[$[2][$[2]", "$pv`.x [$[2]`"};
 inline constexpr Pattern inner_struct_places[] = {"$pR.s[$[2]", "slots[id].s"};
 
+// Enough values alive at once that the block is reordered, around a load and a store that must keep their order.
+inline constexpr Pattern crowded_block =
+    "{ uvec4 k = uvec4(slots[id].w[1]), l = k * id, m = l ^ k, n = m + l, o = n * k, p = o - m, q = p ^ l, r = q * n,"
+    "  s = r + o, t = s ^ p; uvec4 u[8] = uvec4[](k * 3u, k * 5u, k * 7u, k * 9u, k * 11u, k * 13u, k * 15u, k * 17u);"
+    "  uint early = slots[id].w[2]; slots[id].w[2] = $lU;"
+    "  t = (((((((t ^ u[0]) + u[1]) ^ u[2]) + u[3]) ^ u[4]) + u[5]) ^ u[6]) + u[7]; $pU += t.x + t.w + early; }";
+
 inline constexpr Pattern selections[] = {
     "if ($eB) ${b",
     "if ($eB) ${b",
@@ -184,10 +191,7 @@ inline constexpr Pattern selections[] = {
     "slots[id].w[2] = $eU; if ($eB) { $pU += $lU; slots[id].w[2] = $eU; } else { slots[id].w[`2 2 1`] = $eU; }",
     "if ($eB) { $pU += slots[id].w[1] * 3u; } else { $pU ^= $lU; $pU ^= slots[id].w[1] * 3u; }",
     "if ($eB) { $pI += $=a * $=b; } if ($eB) { $pI ^= $=a * $=b; }",
-    "{ uvec4 k = uvec4(slots[id].w[1]), l = k * id, m = l ^ k, n = m + l, o = n * k, p = o - m, q = p ^ l, r = q * n,"
-    "  s = r + o, t = s ^ p; uvec4 u[8] = uvec4[](k * 3u, k * 5u, k * 7u, k * 9u, k * 11u, k * 13u, k * 15u, k * 17u);"
-    "  uint early = slots[id].w[2]; slots[id].w[2] = $lU;"
-    "  t = (((((((t ^ u[0]) + u[1]) ^ u[2]) + u[3]) ^ u[4]) + u[5]) ^ u[6]) + u[7]; $pU += t.x + t.w + early; }",
+    crowded_block,
     "{ uint rare = slots[id].w[1] / ($eU | 1u); $pU ^= $eU; if ($eB) { $pU += rare; } }",
     "{ int copy[4] = $=A; $=A[$[4] ^= `0 $eI`; $pI += copy[id & 3u]; }",
     "{ uint copy[8] = slots[id].w; $pU ^= $eU; $pU += copy[`id&7u 2`]; }",

@@ -4,7 +4,9 @@
 #include <hone/core.hpp>
 #include <hone/reflection.hpp>
 
+#ifndef __clang_analyzer__  // the linter reads this file with the flags of Hone's own tests
 static_assert(__cplusplus == 201703L, "linking Hone must not raise the standard");
+#endif
 
 int main() {
   std::vector<std::uint32_t> words(1 << 20);
