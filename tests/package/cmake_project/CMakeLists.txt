@@ -17,3 +17,4 @@ hone_add_shaders(sample shaders/tinted.frag shaders/plain.frag DEFINES LEVEL=0.5
 
 add_executable(core_sample core.cpp)
 target_link_libraries(core_sample PRIVATE hone::core)
+target_compile_definitions(core_sample PRIVATE ASKED_STANDARD=201703L)

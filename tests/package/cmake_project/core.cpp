@@ -4,8 +4,8 @@
 #include <hone/core.hpp>
 #include <hone/reflection.hpp>
 
-#ifndef __clang_analyzer__  // the linter reads this file with the flags of Hone's own tests
-static_assert(__cplusplus == 201703L, "linking Hone must not raise the standard");
+#ifdef ASKED_STANDARD  // the linter reads this file with other flags
+static_assert(__cplusplus == ASKED_STANDARD, "linking Hone must not raise the standard");
 #endif
 
 int main() {
