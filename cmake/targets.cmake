@@ -12,6 +12,16 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(HONE_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 
+# The x87 unit would round folded constants twice, and a 32-bit stat() fails on large disks.
+include(CheckCXXSymbolExists)
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  add_compile_definitions(_FILE_OFFSET_BITS=64)
+  check_cxx_symbol_exists(__i386__ "" HONE_IS_I386)
+  if(HONE_IS_I386)
+    add_compile_options(-msse2 -mfpmath=sse)
+  endif()
+endif()
+
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 

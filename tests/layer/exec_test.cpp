@@ -123,6 +123,27 @@ TEST_F(Exec, WorksFromAnInstallationThatHasMoved) {
   EXPECT_TRUE(contains(errors, "calling init: " + fs::canonical(HONE_BINARY_DIR "/lib/libVkLayer_hone.so").string()));
 }
 
+TEST_F(Exec, WarnsWhereA32BitProgramHasNoLayer) {
+  install();
+  using namespace std::string_literals;
+  const std::string stub = "MZ" + std::string(58, '\0') + "\x40\0\0\0PE\0\0"s;
+  write_bytes(folder / "old.exe", stub + "\x4c\x01");
+  write_bytes(folder / "new.exe", stub + "\x64\x86");
+  write_bytes(folder / "cut.exe", "MZ");
+  write_bytes(folder / "games/old", "\177ELF\1" + std::string(64, '\0'));
+  for (const auto& [command, warning] : {std::pair("games/old", "games/old is a 32-bit program"),
+                                         {"old", "old is a 32-bit program"},
+                                         {"true old.exe", "old.exe is a 32-bit program"},
+                                         {"true new.exe cut.exe games old", ""}}) {
+    shell("PATH=games:$PATH second/bin/hone exec "s + command);
+    EXPECT_TRUE(contains(errors, warning));
+    EXPECT_EQ(errors.empty(), !*warning) << errors;
+  }
+  write_bytes(folder / "second/share/vulkan/explicit_layer.d/VkLayer_hone_32.json", "{}");
+  EXPECT_EQ(shell("second/bin/hone exec true old.exe"), 0);
+  EXPECT_EQ(errors, "");
+}
+
 TEST_F(Exec, AnotherBuildSharesNothingThatIsStored) {
   install();
   const auto launch = [&] {

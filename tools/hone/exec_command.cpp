@@ -14,6 +14,7 @@
 #include "tools/cli/profile.hpp"
 #include "tools/cli/terminal.hpp"
 #include "tools/hone/commands.hpp"
+#include "tools/hone/program_width.hpp"
 
 namespace hone::tools {
 namespace {
@@ -176,8 +177,9 @@ int run_exec(std::span<const std::string> words) {
   if (arguments.empty()) throw UsageError("no command to run; see `hone exec --help`");
 
   const fs::path manifest =
-      find_own_file("VkLayer_hone.json", HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d");
-  const fs::path library = find_own_file("libVkLayer_hone.so", HONE_INSTALLED_LIBRARIES, "../lib");
+      find_own_file(HONE_LAYER_STEM ".json", HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d");
+  const fs::path library = find_own_file("lib" HONE_LAYER_STEM ".so", HONE_INSTALLED_LIBRARIES, "../lib");
+  warn_of_missing_32_bit_layer(arguments.rest(), manifest.parent_path());
   add_to_layer_path(manifest.parent_path());
   base::set_variable(layer::chosen_library_variable, library.string());
   if (validate) require_validation();
