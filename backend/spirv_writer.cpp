@@ -104,7 +104,10 @@ class Writer {
   // The id of an operand, whose declaration is written first if it is the first use.
   Word use(Instruction operand) {
     const Entry entry = entries_.get(operand);
-    if (entry.is_written) return entry.id;
+    return entry.is_written || (entry.id && operand.is_in_function()) ? entry.id : use_first(operand);
+  }
+
+  [[gnu::noinline]] Word use_first(Instruction operand) {
     if (is_declaration(operand)) declare(operand);
     return number(operand);
   }
@@ -148,8 +151,8 @@ class Writer {
   }
 
   void add_operands(Instruction instruction, Section& section) {
-    for (std::uint32_t i = 0; i < instruction.operand_count(); ++i)
-      section.add(instruction.is_literal(i) ? instruction.literal(i) : use(instruction.operand(i)));
+    instruction.for_each_operand_or_literal(
+        [&](Operand item) { section.add(item.is_literal() ? item.word() : use(item.instruction())); });
   }
 
   void write_plain(Instruction instruction, Section& section) {

@@ -13,7 +13,7 @@ std::uint32_t bit_for(Decoration decoration) {
 bool Instruction::has_decoration(Decoration decoration) const {
   if (!is_decorated()) return false;
   if (!bit_for(decoration)) return this->decoration(decoration).has_value();
-  return module().annotation_lists_[record().annotations].decorations & bit_for(decoration);
+  return module().tables_.annotation_lists[record_->annotations].decorations & bit_for(decoration);
 }
 
 std::optional<Word> Instruction::decoration(Decoration decoration) const {
@@ -24,8 +24,9 @@ std::optional<Word> Instruction::decoration(Decoration decoration) const {
 }
 
 bool Instruction::has_member_decoration(Decoration decoration) const {
+  if (!is_annotated()) return false;
   if (bit_for(decoration))
-    return module().annotation_lists_[record().annotations].member_decorations & bit_for(decoration);
+    return module().tables_.annotation_lists[record_->annotations].member_decorations & bit_for(decoration);
   for (const Annotation annotation : annotations())
     if (annotation.is(Op::MemberDecorate) && annotation.says(decoration)) return true;
   return false;
@@ -47,16 +48,16 @@ std::string Instruction::name() const {
 
 void Instruction::annotate(Op op, const Operands& operands) const {
   const Annotation annotation(module().create(op, {}, operands));
-  std::vector<Module::AnnotationList>& lists = module().annotation_lists_;
-  Module::AnnotationList list = lists[record().annotations];
-  annotation.record().next = list.newest;
+  std::vector<Module::AnnotationList>& lists = module().tables_.annotation_lists;
+  Module::AnnotationList list = lists[record_->annotations];
+  annotation.record_->next = module()[list.newest].record_;
   list.newest = annotation.id();
   if (!annotation.is_name()) {
-    record().marks |= Record::decorated;
+    edit().marks |= Record::decorated;
     if (!annotation.is_of_member()) list.decorations |= bit_for(annotation.kind());
     if (annotation.is(Op::MemberDecorate)) list.member_decorations |= bit_for(annotation.kind());
   }
-  record().annotations = static_cast<std::uint32_t>(lists.size());
+  edit().annotations = static_cast<std::uint32_t>(lists.size());
   lists.push_back(list);
 }
 
@@ -73,16 +74,16 @@ void Instruction::decorate_member(Word member, Decoration decoration, std::optio
 }
 
 void Instruction::copy_annotations(Instruction original) const {
-  record().annotations = original.record().annotations;
-  record().marks = (record().marks & ~Record::decorated) | (original.record().marks & Record::decorated);
+  edit().annotations = original.record_->annotations;
+  edit().marks = (record_->marks & ~Record::decorated) | (original.record_->marks & Record::decorated);
   set_flags(original.flags());
 }
 
-void Instruction::set_annotations(std::span<const Id> newest_first) const {
-  record().annotations = 0;
-  record().marks &= ~Record::decorated;
+void Instruction::set_annotations(std::span<const Instruction> newest_first) const {
+  edit().annotations = 0;
+  edit().marks &= ~Record::decorated;
   for (std::size_t i = newest_first.size(); i-- > 0;) {
-    const Instruction annotation = handle(newest_first[i]);
+    const Instruction annotation = newest_first[i];
     annotate(annotation.op(), annotation.operands());
   }
 }

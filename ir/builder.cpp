@@ -24,15 +24,14 @@ Cursor Cursor::before_exit(Block block) {
 
 void move_to(Instruction instruction, Cursor cursor) {
   if (cursor.next() == instruction) return;
-  Module& module = instruction.module();
   if (instruction.block() && instruction.block() != cursor.block() && has_trait(instruction.op(), trait::convergent))
     throw InvalidModule(std::string("Op") + name_of(instruction.op()) + " is convergent, and may not leave its block");
-  if (instruction.block()) module.unlink(instruction.id());
-  module.link(instruction.id(), cursor.block().id(), cursor.next().id());
+  if (instruction.block()) Module::unlink(instruction);
+  instruction.module().link(instruction, cursor.block(), cursor.next());
 }
 
 Instruction Builder::insert(Instruction detached) {
-  module.link(detached.id(), cursor.block().id(), cursor.next().id());
+  module.link(detached, cursor.block(), cursor.next());
   return detached;
 }
 

@@ -8,8 +8,8 @@ namespace {
 
 // Splitting and joining move code between blocks that run together, so convergent code may go too.
 void append_to(Block block, Instruction moved) {
-  block.module().unlink(moved.id());
-  block.module().link(moved.id(), block.id());
+  Module::unlink(moved);
+  block.module().link(moved, block);
 }
 
 void move_tail(Instruction first, Block to) {
@@ -98,7 +98,7 @@ Block split_loop_header(Block header) {
   Module& module = header.module();
   const LoopMerge merge(header.merge_instruction());
   const Block rest = module.add_block(header.function());
-  module.unlink(merge.id());
+  Module::unlink(merge);
   move_tail(Cursor::after_phis(header).next(), rest);
   Builder builder(module, Cursor::after_block(header));
   builder.insert(merge);

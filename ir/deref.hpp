@@ -24,6 +24,9 @@ struct DerefStep {
   Kind kind = Kind::member;
   Value index;  // null for a wildcard, which stands for every element
   Type type;    // what the step leads to
+
+  // As opposed to a constant, of either kind.
+  [[nodiscard]] bool is_computed() const { return index.is_in_function(); }
 };
 
 // A root and the steps from it. A deref is a value of its own: it becomes code only through pointer().

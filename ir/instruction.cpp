@@ -1,3 +1,6 @@
+#include <bit>
+#include <utility>
+
 #include "ir/builder.hpp"
 
 namespace hone::ir {
@@ -30,47 +33,52 @@ Words encode_string(std::string_view text) {
   return words;
 }
 
+Instruction::Record* Instruction::follow_replacements(Record* replaced) {
+  Record* target = replaced->replacement;
+  while (target->marks & Record::replaced) target = target->replacement;
+  while (replaced->replacement != target) replaced = std::exchange(replaced->replacement, target);
+  return target;
+}
+
 Operands Instruction::operands(std::uint32_t first) const {
   Operands result;
-  for (std::uint32_t i = first; i < operand_count(); ++i)
-    result.add({is_literal(i) ? literal(i) : module().resolve(literal(i)), is_literal(i)});
+  std::uint32_t index = 0;
+  for_each_operand_or_literal([&](Operand item) {
+    if (index++ >= first) result.add(item);
+  });
   return result;
 }
 
 void Instruction::set_operands(const Operands& operands) const {
-  std::vector<Word>& pool = module().pool_;
-  Record& stored = record();
-  if (operands.size() > stored.count) {
-    stored.operands = module().make_room(operands.size());
-    stored.marks &= ~Record::has_spare_operands;
-    for (const Word word : operands.words()) pool.push_back(word);
-  } else {
-    std::ranges::copy(operands.words(), pool.begin() + stored.operands);
+  Record& record = edit();
+  if (record.marks & Record::replaced) throw_missing_instruction();
+  if (operands.size() > record.count) {
+    record.operands = module().make_room(operands.size());
+    record.marks &= ~Record::has_spare_operands;
   }
-  stored.count = static_cast<std::uint32_t>(operands.size());
-  stored.literals = operands.literals_;
+  Operand* place = record.operands;
+  for (const Operand item : operands.items()) std::construct_at(place++, item);
+  record.count = static_cast<std::uint32_t>(operands.size());
 }
 
-void Instruction::truncate_operands(std::uint32_t count) const { record().count = std::min(count, operand_count()); }
+void Instruction::truncate_operands(std::uint32_t count) const { edit().count = std::min(count, operand_count()); }
 
 void Instruction::remove_id(std::uint32_t index) const {
-  for (std::uint32_t i = index + 1; i < operand_count(); ++i) set_literal(i - 1, literal(i));
+  for (std::uint32_t i = index + 1; i < operand_count(); ++i) slot(i - 1) = slot(i);
   truncate_operands(operand_count() - 1);
 }
 
 void Instruction::append_id(Instruction value) const {
-  const std::uint32_t count = operand_count();
-  if (!(record().marks & Record::has_spare_operands) || count == 0 || std::has_single_bit(count)) {
-    std::vector<Word>& pool = module().pool_;
-    const std::uint32_t room = std::bit_ceil(count + 1);
-    const std::uint32_t moved = module().make_room(room);
-    pool.resize(moved + room);
-    std::copy_n(pool.begin() + record().operands, count, pool.begin() + moved);
-    record().operands = moved;
-    record().marks |= Record::has_spare_operands;
+  Record& record = edit();
+  if (record.marks & Record::replaced) throw_missing_instruction();
+  const std::uint32_t count = record.count;
+  if (!(record.marks & Record::has_spare_operands) || count == 0 || std::has_single_bit(count)) {
+    Operand* const moved = module().make_room(std::bit_ceil(count + 1));
+    std::uninitialized_copy_n(std::exchange(record.operands, moved), count, moved);
+    record.marks |= Record::has_spare_operands;
   }
-  ++record().count;
-  set_operand(count, value);
+  std::construct_at(record.operands + count, value);
+  ++record.count;
 }
 
 void Instruction::rewrite(Op op, const Operands& operands) const {
@@ -79,21 +87,23 @@ void Instruction::rewrite(Op op, const Operands& operands) const {
 }
 
 void Instruction::erase() const {
-  if (record().parent) module().unlink(id_);
-  record().op = Op::Nop;
-  record().count = 0;
+  if (!*this) return;
+  if (is_in_function()) Module::unlink(*this);
+  record_->op = Op::Nop;
+  record_->count = 0;
 }
 
 void Instruction::replace_with(Instruction value) const {
-  Id target = module().resolve(value.id());
-  if (target == id_ || target == 0) throw InvalidModule("a value is defined in terms of itself");
+  Instruction target = value.current();
+  if (target == *this || !target) throw InvalidModule("a value is defined in terms of itself");
   if (has_flag(flag::non_uniform) && block()) [[unlikely]] {
     Builder builder(*this);
     if (is(Op::Phi) || is_variable()) builder.cursor = Cursor::after_phis(block());
-    target = builder.stand_in_for(*this, handle(target)).id();
+    target = builder.stand_in_for(*this, target);
   }
-  module().forwarding_[id_] = target;
   erase();
+  edit().marks |= Record::replaced;
+  record_->replacement = target.record_;
 }
 
 std::optional<std::uint64_t> Instruction::splat_bits() const {

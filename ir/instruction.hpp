@@ -1,4 +1,4 @@
-// Handles to the things in a module. A handle is a pointer and an id: pass it by value.
+// Handles to the things in a module. A handle is one pointer, good for as long as the module: pass it by value.
 // Include ir/module.hpp, which defines the inline members.
 #pragma once
 
@@ -39,6 +39,7 @@ class Annotation;
 class Block;
 class Function;
 class Module;
+class Operand;
 class Operands;
 class Type;
 struct Use;
@@ -58,11 +59,12 @@ class Siblings {
   explicit Siblings(Handle first) : current_(first) {}
   [[nodiscard]] Siblings begin() const { return *this; }
   [[nodiscard]] std::nullptr_t end() const { return nullptr; }
-  bool operator!=(std::nullptr_t) const { return static_cast<bool>(current_); }
+  // Null counts as erased, so one test serves the loop below and the caller's.
+  bool operator!=(std::nullptr_t) const { return !current_.is_erased(); }
   Handle operator*() const { return current_; }
   void operator++() {
     do current_ = Handle(reverse ? current_.previous() : current_.next());
-    while (current_ && current_.is_erased());
+    while (current_.is_erased() && current_);
   }
 
  private:
@@ -70,16 +72,17 @@ class Siblings {
 };
 
 // Anything with an opcode: a type, constant, variable, function, block or instruction, with or without a result.
-// Operands are SPIR-V's, less result type and result. Reading one out of range throws InvalidModule, as does
-// asking a default-constructed handle for more than its id and opcode.
+// Operands are SPIR-V's, less result type and result. Reading one out of range throws InvalidModule. A null handle
+// reads as an erased instruction; changing it, or asking for its module, throws too.
 class Instruction {
  public:
   Instruction() = default;
-  Instruction(Module* module, Id id) : module_(module), id_(id) {}
+  // The instruction that was given this id, even if it has been replaced.
+  Instruction(Module* module, Id id);
 
-  explicit operator bool() const { return id_ != 0; }
-  bool operator==(const Instruction& other) const { return id_ == other.id_; }
-  [[nodiscard]] Id id() const { return id_; }
+  explicit operator bool() const { return record_ != &null_record; }
+  bool operator==(const Instruction& other) const { return record_ == other.record_; }
+  [[nodiscard]] Id id() const;
   [[nodiscard]] Module& module() const;
 
   [[nodiscard]] Op op() const;
@@ -112,12 +115,16 @@ class Instruction {
   [[nodiscard]] std::uint32_t first_literal() const;
   [[nodiscard]] Instruction operand(std::uint32_t index) const;
   [[nodiscard]] Word literal(std::uint32_t index) const;
+  [[nodiscard]] Operand operand_or_literal(std::uint32_t index) const;
   [[nodiscard]] std::string string(std::uint32_t first = 0) const;
   // A copy of the operands from `first` on.
   [[nodiscard]] Operands operands(std::uint32_t first = 0) const;
   // Calls visit(Instruction) for each operand that is an id.
   template <class Visit>
   void for_each_operand(Visit visit) const;
+  // The same with visit(Operand), for the literals too.
+  template <class Visit>
+  void for_each_operand_or_literal(Visit visit) const;
   // The same with visit(Use), which may change the operand.
   template <class Visit>
   void for_each_use(Visit visit) const;
@@ -178,7 +185,7 @@ class Instruction {
   [[nodiscard]] std::optional<std::uint64_t> splat_bits() const;
 
  protected:
-  [[nodiscard]] Instruction handle(Id id) const { return {module_, id}; }
+  [[nodiscard]] Operand& slot(std::uint32_t index) const;
   // For an instruction whose operands from `index` on are all ids.
   void remove_id(std::uint32_t index) const;
   // In amortized constant time, for an instruction whose operands are all ids.
@@ -186,16 +193,27 @@ class Instruction {
 
  private:
   friend class Block;
+  friend class BlockOrder;
   friend class Function;
   friend class Module;
+  friend class Operand;
   friend class Type;
+  struct Family;
   struct Record;
 
-  [[nodiscard]] Record& record() const;
-  void set_annotations(std::span<const Id> newest_first) const;
+  explicit Instruction(Record* record) : record_(record) {}
+  // These two follow a link to what stands there now, and shorten it.
+  static Instruction follow(Record*& link);
+  static Instruction follow(Operand& id);
+  static Record* follow_replacements(Record* replaced);
 
-  Module* module_ = nullptr;
-  Id id_ = 0;
+  [[nodiscard]] Record& edit() const;
+  void set_annotations(std::span<const Instruction> newest_first) const;
+
+  static Family null_family;
+  static Record null_record;
+
+  Record* record_ = &null_record;
 };
 
 using Value = Instruction;
@@ -232,7 +250,7 @@ class Type : public Instruction {
   [[nodiscard]] Type without_arrays() const;
   [[nodiscard]] StorageClass storage_class() const { return static_cast<StorageClass>(literal(0)); }
   // Null for an untyped pointer.
-  [[nodiscard]] Type pointee() const { return Type(is(Op::TypePointer) ? operand(1) : handle(0)); }
+  [[nodiscard]] Type pointee() const { return Type(is(Op::TypePointer) ? operand(1) : Instruction()); }
   // Whether other types may name this pointer type before its definition.
   [[nodiscard]] bool is_forward_pointer() const;
   void make_forward_pointer() const;

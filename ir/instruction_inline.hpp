@@ -1,72 +1,110 @@
 // The handles' hot members. Part of ir/module.hpp.
 #pragma once
 
-#include <bit>
-
 #include "ir/module.hpp"
 
 namespace hone::ir {
 
-[[noreturn]] void throw_bad_operand(Instruction instruction, std::uint32_t index);
-[[noreturn]] void throw_missing_instruction();
+[[noreturn, gnu::cold]] void throw_bad_operand(Instruction instruction, std::uint32_t index);
+[[noreturn, gnu::cold]] void throw_missing_instruction();
 
 inline Id id_bound(const Module& module) { return module.bound(); }
 
+inline Instruction::Instruction(Module* module, Id id) : record_(module->records_[id]) {}
+
 inline Module& Instruction::module() const {
-  if (!module_) [[unlikely]]
+  Module* const module = *record_->family->module;
+  if (!module) [[unlikely]]
     throw_missing_instruction();
-  return *module_;
+  return *module;
 }
 
-inline Instruction::Record& Instruction::record() const { return module().records_[id_]; }
-inline Op Instruction::op() const { return module_ ? record().op : Op::Nop; }
-inline Type Instruction::type() const { return Type(handle(module().resolve(record().type))); }
-inline Flags Instruction::flags() const { return record().flags; }
-inline void Instruction::set_flags(Flags flags) const { record().flags = flags; }
-inline void Instruction::set_type(Type type) const { record().type = type.id(); }
-inline LocationId Instruction::location() const { return record().location; }
-inline void Instruction::set_location(LocationId location) const { record().location = location; }
-inline void Instruction::change_opcode(Op op) const { record().op = op; }
-inline bool Instruction::is_pinned() const { return record().marks & (Record::pinned | Record::decorated); }
-inline void Instruction::pin() const { record().marks |= Record::pinned; }
-inline bool Instruction::is_decorated() const { return record().marks & Record::decorated; }
-inline bool Instruction::is_annotated() const { return record().annotations != 0; }
-inline Instruction Instruction::current() const { return handle(module().resolve(id_)); }
-inline std::uint32_t Instruction::operand_count() const { return record().count; }
-inline bool Instruction::is_literal(std::uint32_t index) const { return record().literals >> std::min(index, 31U) & 1; }
+inline Instruction::Record& Instruction::edit() const {
+  if (!*this) [[unlikely]]
+    throw_missing_instruction();
+  return *record_;
+}
+
+inline Instruction Instruction::follow(Record*& link) {
+  if (link->marks & Record::replaced) [[unlikely]]
+    link = follow_replacements(link);
+  return Instruction(link);
+}
+
+inline Instruction Instruction::follow(Operand& id) {
+  Record* record = id.record();
+  if (record->marks & Record::replaced) [[unlikely]] {
+    record = follow_replacements(record);
+    id = Instruction(record);
+  }
+  return Instruction(record);
+}
+
+inline Instruction Instruction::current() const {
+  Record* record = record_;
+  return follow(record);
+}
+
+inline Id Instruction::id() const { return record_->id; }
+inline Op Instruction::op() const { return record_->op; }
+inline Type Instruction::type() const { return Type(follow(record_->type)); }
+inline Flags Instruction::flags() const { return record_->flags; }
+inline void Instruction::set_flags(Flags flags) const { edit().flags = flags; }
+inline void Instruction::set_type(Type type) const { edit().type = type.record_; }
+inline LocationId Instruction::location() const { return record_->location; }
+inline void Instruction::set_location(LocationId location) const { edit().location = location; }
+inline void Instruction::change_opcode(Op op) const { edit().op = op; }
+inline bool Instruction::is_pinned() const { return record_->marks & (Record::pinned | Record::decorated); }
+inline void Instruction::pin() const { edit().marks |= Record::pinned; }
+inline bool Instruction::is_decorated() const { return record_->marks & Record::decorated; }
+inline bool Instruction::is_annotated() const { return record_->annotations != 0; }
+inline std::uint32_t Instruction::operand_count() const { return record_->count; }
+
+inline bool Instruction::is_literal(std::uint32_t index) const {
+  return index < record_->count && record_->operands[index].is_literal();
+}
 
 inline std::uint32_t Instruction::first_literal() const {
-  return record().literals ? std::min<std::uint32_t>(std::countr_zero(record().literals), operand_count())
-                           : operand_count();
+  std::uint32_t index = 0;
+  while (index < record_->count && !record_->operands[index].is_literal()) ++index;
+  return index;
 }
 
-inline Word Instruction::literal(std::uint32_t index) const {
-  if (index >= record().count) [[unlikely]]
+inline Operand& Instruction::slot(std::uint32_t index) const {
+  if (index >= record_->count) [[unlikely]]
     throw_bad_operand(*this, index);
-  return module().pool_[record().operands + index];
+  return record_->operands[index];
 }
+
+inline Word Instruction::literal(std::uint32_t index) const { return slot(index).word(); }
 
 inline Instruction Instruction::operand(std::uint32_t index) const {
-  if (is_literal(index)) [[unlikely]]
+  Operand& id = slot(index);
+  if (id.is_literal()) [[unlikely]]
     throw_bad_operand(*this, index);
-  return handle(module().resolve(literal(index)));
+  return follow(id);
 }
 
-inline void Instruction::set_literal(std::uint32_t index, Word value) const {
-  if (index >= record().count) [[unlikely]]
-    throw_bad_operand(*this, index);
-  module().pool_[record().operands + index] = value;
+inline Operand Instruction::operand_or_literal(std::uint32_t index) const {
+  Operand& item = slot(index);
+  return item.is_literal() ? item : Operand(follow(item));
 }
 
-inline void Instruction::set_operand(std::uint32_t index, Instruction value) const { set_literal(index, value.id()); }
+inline void Instruction::set_literal(std::uint32_t index, Word value) const { slot(index) = Literal(value); }
+inline void Instruction::set_operand(std::uint32_t index, Instruction value) const { slot(index) = value; }
 
 template <class Visit>
 void Instruction::for_each_operand(Visit visit) const {
-  const std::uint32_t first = record().operands;
-  const std::uint32_t end = first + record().count;
-  auto literals = static_cast<std::int32_t>(record().literals);
-  for (std::uint32_t at = first; at != end; ++at, literals >>= 1)
-    if (!(literals & 1)) visit(handle(module().resolve(module().pool_[at])));
+  if (record_->count == 0) return;
+  for (Operand& item : std::span(record_->operands, record_->count))
+    if (!item.is_literal()) visit(follow(item));
+}
+
+template <class Visit>
+void Instruction::for_each_operand_or_literal(Visit visit) const {
+  if (record_->count == 0) return;
+  for (Operand& item : std::span(record_->operands, record_->count))
+    visit(item.is_literal() ? item : Operand(follow(item)));
 }
 
 template <class Visit>
@@ -77,42 +115,40 @@ void Instruction::for_each_use(Visit visit) const {
 
 template <class Map>
 void Instruction::map_operands(Map map) const {
-  const std::uint32_t first = record().operands;
-  const std::uint32_t end = first + record().count;
-  auto literals = static_cast<std::int32_t>(record().literals);
-  for (std::uint32_t at = first; at != end; ++at, literals >>= 1) {
-    if (literals & 1) continue;
-    const Id mapped = map(handle(module().resolve(module().pool_[at]))).id();
-    module().pool_[at] = mapped;
-  }
+  if (record_->count == 0) return;
+  for (Operand& item : std::span(record_->operands, record_->count))
+    if (!item.is_literal()) item = Instruction(map(follow(item)));
 }
 
-inline Block Instruction::block() const { return Block(handle(record().parent)); }
-inline bool Instruction::is_in_function() const { return record().parent != 0; }
-inline Instruction Instruction::next() const { return handle(record().next); }
-inline Instruction Instruction::previous() const { return handle(record().previous); }
+inline Block Instruction::block() const { return Block(Instruction(record_->parent)); }
+inline bool Instruction::is_in_function() const { return record_->parent != &null_record; }
+inline Instruction Instruction::next() const { return Instruction(record_->next); }
+inline Instruction Instruction::previous() const { return Instruction(record_->previous); }
+
 inline Siblings<Annotation> Instruction::annotations() const {
-  return Siblings<Annotation>(Annotation(handle(module().annotation_lists_[record().annotations].newest)));
+  if (!is_annotated()) return Siblings<Annotation>(Annotation());
+  return Siblings<Annotation>(Annotation(module()[module().tables_.annotation_lists[record_->annotations].newest]));
 }
 
 template <class Keep>
 void Instruction::filter_annotations(Keep keep) const {
-  Words kept;
+  Values kept;
   bool dropped = false;
   for (const Annotation annotation : annotations()) {
     if (keep(annotation))
-      kept.push_back(annotation.id());
+      kept.push_back(annotation);
     else
       dropped = true;
   }
   if (dropped) set_annotations(kept);
 }
 
-inline bool Type::is_forward_pointer() const { return record().marks & Record::forward_pointer; }
-inline void Type::make_forward_pointer() const { record().marks |= Record::forward_pointer; }
+inline bool Type::is_forward_pointer() const { return record_->marks & Record::forward_pointer; }
+inline void Type::make_forward_pointer() const { edit().marks |= Record::forward_pointer; }
 
 inline Type::Summary Type::summary() const {
-  const Summary known = module().type_summaries_.get(*this);
+  if (!*this) return {.scalars = 1};
+  const Summary known = module().tables_.type_summaries.get(*this);
   return known.scalars ? known : summarize();
 }
 
@@ -122,7 +158,8 @@ inline bool Type::suits_a_local() const { return is_plain_data() && !summary().h
 
 inline std::uint32_t Type::width() const {
   const Type component = scalar();
-  if (component.is_int() || component.is(Op::TypeFloat)) return component.literal(0);
+  if (component.is_int() || component.is(Op::TypeFloat)) [[likely]]
+    return component.literal(0);
   return component.is_bool() ? 1 : 0;
 }
 
@@ -139,14 +176,14 @@ inline std::optional<std::uint64_t> Instruction::bits() const {
   }
 }
 
-inline Function Block::function() const { return Function(handle(record().parent)); }
-inline Instruction Block::first() const { return handle(record().first_child); }
-inline Instruction Block::terminator() const { return handle(record().last_child); }
-inline std::uint32_t Block::index() const { return module().block_positions_.get(*this); }
+inline Function Block::function() const { return Function(Instruction(record_->parent)); }
+inline Instruction Block::first() const { return Instruction(record_->family->first_child); }
+inline Instruction Block::terminator() const { return Instruction(record_->family->last_child); }
+inline std::uint32_t Block::index() const { return record_->position; }
 
 inline Instruction Block::merge_instruction() const {
   const Instruction candidate = terminator().previous();
-  return candidate.is(Op::SelectionMerge) || candidate.is(Op::LoopMerge) ? candidate : handle(0);
+  return candidate.is(Op::SelectionMerge) || candidate.is(Op::LoopMerge) ? candidate : Value();
 }
 
 inline Block Block::merge() const {
@@ -155,7 +192,7 @@ inline Block Block::merge() const {
 }
 
 inline Block Block::continue_target() const {
-  return Block(is_loop_header() ? merge_instruction().operand(1) : handle(0));
+  return Block(is_loop_header() ? merge_instruction().operand(1) : Value());
 }
 
 template <class Visit>
@@ -171,8 +208,8 @@ void Block::for_each_successor(Visit visit) const {
   }
 }
 
-inline Block Function::newest_block() const { return Block(handle(record().last_child)); }
-inline Block Function::entry() const { return Block(handle(record().first_child)); }
+inline Block Function::newest_block() const { return Block(Instruction(record_->family->last_child)); }
+inline Block Function::entry() const { return Block(Instruction(record_->family->first_child)); }
 
 template <class Visit>
 void Function::for_each_instruction(Visit visit) const {

@@ -21,6 +21,8 @@ bool is_invocation_private(Value pointer);
 bool is_marked_ordered(Instruction declared);
 // A load or store that must happen as written: volatile, coherent, or with availability or visibility operands.
 bool is_ordered_access(Instruction access);
+// It gives the same wherever and however often it runs.
+inline bool is_constant_load(Load load) { return is_read_only(load.pointer()) && !is_ordered_access(load); }
 // A fetch, sample or gather that may see writes, so that it is not pure although its opcode is.
 bool is_ordered_sample(Instruction sample);
 // A load of shared memory, which is coherent without a decoration unless the module has the Vulkan memory model.

@@ -1,5 +1,6 @@
 #include "ir/module.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace hone::ir {
@@ -8,83 +9,122 @@ namespace {
 // The last guard, for growth that no pass's own budget foresees.
 constexpr std::size_t base_bytes = std::size_t{256} << 20;
 constexpr std::size_t bytes_per_input_byte = 64;
+// Enough for what is read, and for as much again.
+constexpr std::size_t expected_bytes_per_word = 40;
+
+[[noreturn, gnu::cold, gnu::noinline]] void throw_too_many_operands() {
+  throw UnsupportedModule("an instruction has grown too many operands");
+}
 
 }  // namespace
 
-Module::Module() : records_(1), forwarding_(1), interned_(128), max_bytes_(base_bytes) {}
+Module::Module() : root_(std::make_unique<Root>(this)), records_{&Instruction::null_record} {
+  arena_.max_bytes = base_bytes;
+}
+
+Module::Module(Module&& other) noexcept { *this = std::move(other); }
+
+Module& Module::operator=(Module&& other) noexcept {
+  static_cast<ModuleHeader&>(*this) = std::move(static_cast<ModuleHeader&>(other));
+  variable_witnesses = std::move(other.variable_witnesses);
+  std::swap(arena_, other.arena_);
+  records_.swap(other.records_);
+  std::swap(tables_, other.tables_);
+  analyses_.swap(other.analyses_);
+  root_.swap(other.root_);
+  for (Module* const module : {this, &other})
+    if (module->root_) module->root_->module = module;
+  return *this;
+}
 
 void Module::expect_input(std::size_t words) {
   records_.reserve(words / 2 + 64);
-  forwarding_.reserve(words / 2 + 64);
-  pool_.reserve(words * 3 / 2 + 64);
-  max_bytes_ = base_bytes + bytes_per_input_byte * words * sizeof(Word);
+  arena_.expect(words * expected_bytes_per_word);
+  const std::uint64_t limit = base_bytes + std::uint64_t{bytes_per_input_byte} * words * sizeof(Word);
+  arena_.max_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(limit, SIZE_MAX));
 }
 
-std::uint32_t Module::make_room(std::size_t operands) {
-  if (operands > Record::max_operands ||
-      records_.size() * sizeof(Record) + (pool_.size() + operands) * sizeof(Word) > max_bytes_) [[unlikely]]
-    throw UnsupportedModule("optimizing it takes more than " + std::to_string(max_bytes_ >> 20) + " MiB");
-  return static_cast<std::uint32_t>(pool_.size());
+Operand* Module::make_room(std::size_t operands) {
+  if (operands > Record::max_operands) [[unlikely]]
+    throw_too_many_operands();
+  return arena_.allocate<Operand>(operands);
 }
 
-Id Module::follow_forwarding(Id id) {
-  Id target = id;
-  while (forwarding_[target]) target = forwarding_[target];
-  // Nothing is written once the way is short, so that threads can share a module that they only read.
-  while (id != target && forwarding_[id] != target) id = std::exchange(forwarding_[id], target);
-  return target;
+Module::Record& Module::add_record(Op op, Record* type, std::size_t operand_count) {
+  Record* const place = arena_.allocate<Record>();
+  Record& record = *new (place) Record{.op = op,
+                                       .count = static_cast<std::uint32_t>(operand_count),
+                                       .id = bound(),
+                                       .operands = make_room(operand_count),
+                                       .type = type,
+                                       .family = &root_->childless};
+  records_.push_back(place);
+  return record;
 }
 
 Instruction Module::create(Op op, Type type, const Operands& operands) {
-  records_.push_back({.op = op,
-                      .type = type.id(),
-                      .operands = make_room(operands.size()),
-                      .count = static_cast<std::uint32_t>(operands.size()),
-                      .literals = operands.literals_});
-  forwarding_.push_back(0);
-  for (const Word word : operands.words()) pool_.push_back(word);
-  return {this, bound() - 1};
+  Record& record = add_record(op, type.record_, operands.size());
+  Operand* place = record.operands;
+  for (const Operand item : operands.items()) std::construct_at(place++, item);
+  return Instruction(&record);
 }
 
 Instruction Module::clone(Instruction original) {
-  const Record source = original.record();
-  records_.push_back({.op = source.op,
-                      .flags = source.flags,
-                      .type = source.type,
-                      .operands = make_room(source.count),
-                      .count = source.count,
-                      .marks = source.marks & ~std::uint32_t{Record::has_spare_operands},
-                      .literals = source.literals,
-                      .annotations = source.annotations,
-                      .location = source.location});
-  forwarding_.push_back(0);
-  for (std::uint32_t i = 0; i < source.count; ++i) pool_.push_back(pool_[source.operands + i]);
-  return {this, bound() - 1};
+  const Record& source = *original.record_;
+  Record& record = add_record(source.op, source.type, source.count);
+  Operand* place = record.operands;
+  original.for_each_operand_or_literal([&](Operand item) { std::construct_at(place++, item); });
+  copy_details(source, record);
+  return Instruction(&record);
 }
 
-void Module::link(Id child, Id parent, Id before) {
-  if (parent == 0) [[unlikely]]
+void Module::copy_details(const Record& source, Record& target) {
+  target.flags = source.flags;
+  target.marks = source.marks & ~std::uint32_t{Record::has_spare_operands | Record::replaced};
+  target.annotations = source.annotations;
+  target.location = source.location;
+}
+
+void Module::settle_replacements() {
+  for (Record* const record : records_) {
+    const Instruction instruction(record);
+    std::ignore = instruction.current();
+    std::ignore = instruction.type();
+    instruction.for_each_operand([](Instruction) {});
+  }
+}
+
+Module::Family& Module::own_family(Record& parent) {
+  if (parent.family == &root_->childless) [[unlikely]]
+    parent.family = std::construct_at(arena_.allocate<Family>(), root_->childless);
+  return *parent.family;
+}
+
+void Module::link(Instruction child, Instruction parent, Instruction before) {
+  if (!parent) [[unlikely]]
     throw InvalidModule("code is needed outside a function");
-  Id& after = before ? records_[before].previous : records_[parent].last_child;
-  Record& record = records_[child];
-  record.parent = parent;
+  Record& record = child.edit();
+  Family& family = own_family(*parent.record_);
+  Record*& after = before ? before.record_->previous : family.last_child;
+  record.parent = parent.record_;
   record.previous = after;
-  record.next = before;
-  (after ? records_[after].next : records_[parent].first_child) = child;
-  after = child;
+  record.next = before.record_;
+  (Instruction(after) ? after->next : family.first_child) = &record;
+  after = &record;
 }
 
 // The child keeps its own links, so that an iteration standing on it can go on.
-void Module::unlink(Id child) {
-  Record& record = records_[child];
-  (record.previous ? records_[record.previous].next : records_[record.parent].first_child) = record.next;
-  (record.next ? records_[record.next].previous : records_[record.parent].last_child) = record.previous;
-  record.parent = 0;
+void Module::unlink(Instruction child) {
+  Record& record = *child.record_;
+  Family& family = *child.block().edit().family;
+  (child.previous() ? record.previous->next : family.first_child) = record.next;
+  (child.next() ? record.next->previous : family.last_child) = record.previous;
+  record.parent = &Instruction::null_record;
 }
 
 Block Module::add_block(Function function) {
   const Block block(create(Op::Label));
-  link(block.id(), function.id());
+  link(block, function);
   return block;
 }
 
@@ -125,9 +165,9 @@ bool Module::has_stage(spv::ExecutionModel stage) const {
 SmallVector<Function> Module::functions() {
   SmallVector<Function> result;
   for (const Id id : function_ids)
-    if (records_[id].op == Op::Function) result.push_back(Function(Instruction(this, id)));
+    if (records_[id]->op == Op::Function) result.push_back(Function(Instruction(this, id)));
   if (result.size() != function_ids.size())
-    std::erase_if(function_ids, [&](Id id) { return records_[id].op != Op::Function; });
+    std::erase_if(function_ids, [&](Id id) { return records_[id]->op != Op::Function; });
   return result;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/annotation.hpp"
+#include "ir/arena.hpp"
 #include "ir/error.hpp"
 #include "ir/id_map.hpp"
 #include "ir/operands.hpp"
@@ -59,9 +60,6 @@ struct VariableWitnesses {
   Id partial_store = 0;
 };
 
-class BlockOrder;
-struct FunctionAnalyses;
-
 // What a module says of itself, and the lists of what it declares.
 struct ModuleHeader {
   Word version = 0x10000;
@@ -90,8 +88,14 @@ class Module : public ModuleHeader {
  public:
   Module();
 
-  // Handles point at the module, so a copy's handles must be taken from the copy.
-  Instruction operator[](Id id) { return {this, resolve(id)}; }
+  // A copy has the same ids, but handles of its own. Moving a module keeps its handles good.
+  Module(const Module& other);
+  Module(Module&& other) noexcept;
+  Module& operator=(const Module& other) { return *this = Module(other); }
+  Module& operator=(Module&& other) noexcept;
+
+  // What stands for this id now.
+  Instruction operator[](Id id) { return Instruction(records_[id]).current(); }
   // One past the largest id: the size of a side table.
   [[nodiscard]] Id bound() const { return static_cast<Id>(records_.size()); }
   // Reserves memory for an input of this size, and sets the limit past which growing throws UnsupportedModule.
@@ -104,12 +108,18 @@ class Module : public ModuleHeader {
   // Another module with all that this one has outside its functions' blocks, compactly numbered. `new_ids` gets the
   // id there of each such thing. Whatever was erased becomes one erased instruction.
   Module copy_declarations(IdMap<Id>& new_ids);
+  // Another module with the same contents and new ids. What was erased is gone, and the code lies in memory in the
+  // order in which passes walk it.
+  Module compacted();
   // A copy, in no block, of an instruction from the module whose declarations this one has. Its operands are given.
   Instruction import(Instruction foreign, Type type, const Operands& operands);
 
-  // Puts an unlinked child into a block or function: before `before`, or last if that is 0.
-  void link(Id child, Id parent, Id before = 0);
-  void unlink(Id child);
+  // Leaves no link to anything that was replaced. Reading the module then writes nothing, so threads may share it.
+  void settle_replacements();
+
+  // Puts an unlinked child into a block or function: before `before`, or last if that is null.
+  void link(Instruction child, Instruction parent, Instruction before = {});
+  static void unlink(Instruction child);
   Block add_block(Function function);
   // A function without blocks.
   Function add_function(Type result, std::span<const Type> parameters);
@@ -122,7 +132,7 @@ class Module : public ModuleHeader {
   Instruction intern(Instruction candidate);
 
   // To be called when a type's members or length have changed.
-  void forget_type_summaries() { type_summaries_.clear(); }
+  void forget_type_summaries() { tables_.type_summaries.clear(); }
 
   Type void_type();
   Type bool_type();
@@ -164,10 +174,9 @@ class Module : public ModuleHeader {
   IdMap<VariableWitnesses> variable_witnesses;
 
  private:
-  friend class Block;
-  friend class BlockOrder;
   friend class Instruction;
   friend class Type;
+  using Family = Instruction::Family;
   using Record = Instruction::Record;
 
   // A list is never edited, so that copies of an instruction can share it.
@@ -182,36 +191,36 @@ class Module : public ModuleHeader {
     Word hash = 0;
     Id id = 0;
   };
-  // Analyses hold handles, so a copy of the module starts without them.
-  struct AnalysisCache {
-    AnalysisCache() = default;
-    AnalysisCache(const AnalysisCache&) {}
-    AnalysisCache& operator=(const AnalysisCache& other) {
-      if (this == &other) return *this;
-      slots.clear();
-      in_slot.clear();
-      return *this;
-    }
-    IdMap<std::uint32_t> slots;  // from 1
-    std::vector<std::shared_ptr<FunctionAnalyses>> in_slot;
+  // How a record finds its module. It stays where it is when the module moves.
+  struct Root {
+    explicit Root(Module* owner) : module(owner) {}
+    Module* module;
+    Family childless{&module};
+  };
+  // What is the same in a copy of the module.
+  struct Tables {
+    std::vector<InternSlot> interned;
+    std::size_t interned_count = 0;
+    std::vector<AnnotationList> annotation_lists{1};
+    IdMap<Type::Summary> type_summaries;
   };
 
-  Id resolve(Id id) { return forwarding_[id] == 0 ? id : follow_forwarding(id); }
-  Id follow_forwarding(Id id);
-  // Where that many more operands go in the pool.
-  std::uint32_t make_room(std::size_t operands);
-  InternSlot& find_intern_slot(Op op, Id type, std::span<const Word> operands, Word stride);
+  // A new instruction, in no block, with that many operands that the caller must construct.
+  Record& add_record(Op op, Record* type, std::size_t operand_count);
+  // What stands here for an instruction of the module that this one was copied from.
+  Instruction twin_of(Instruction original, const IdMap<Id>& new_ids);
+  // All but its opcode, type, operands and place.
+  static void copy_details(const Record& source, Record& target);
+  Operand* make_room(std::size_t operands);
+  Family& own_family(Record& parent);
+  InternSlot& find_intern_slot(Op op, Type type, std::span<const Operand> operands, Word stride);
 
-  std::vector<Record> records_;
-  std::vector<Id> forwarding_;
-  std::vector<Word> pool_;
-  std::vector<InternSlot> interned_;
-  std::size_t interned_count_ = 0;
-  std::size_t max_bytes_;
-  std::vector<AnnotationList> annotation_lists_{1};
-  IdMap<std::uint32_t> block_positions_;
-  IdMap<Type::Summary> type_summaries_;
-  AnalysisCache analyses_;
+  Arena arena_;
+  std::unique_ptr<Root> root_;
+  std::vector<Record*> records_;  // by id
+  Tables tables_;
+  // Analyses hold handles, so a copy of the module starts without them.
+  std::vector<std::shared_ptr<FunctionAnalyses>> analyses_;
 };
 
 // Whether its result or an operand is made of floats.

@@ -1,7 +1,7 @@
-// A list of operands under construction, which knows its ids from its literals.
+// An operand, and a list of them under construction.
 #pragma once
 
-#include "ir/instruction.hpp"
+#include "ir/record.hpp"
 
 namespace hone::ir {
 
@@ -15,31 +15,43 @@ struct Literal {
   Word word;
 };
 
+// An instruction or a literal. The lowest bit, which no record's address has, tells them apart.
+class Operand {
+ public:
+  Operand(Instruction instruction) : bits_(reinterpret_cast<std::uintptr_t>(instruction.record_)) {}
+  Operand(Literal literal) : bits_(std::uint64_t{literal.word} << 32 | 1) {}
+
+  [[nodiscard]] bool is_literal() const { return bits_ & 1; }
+  // Null for a literal.
+  [[nodiscard]] Instruction instruction() const { return is_literal() ? Instruction() : Instruction(record()); }
+  // The literal, or the instruction's id.
+  [[nodiscard]] Word word() const { return is_literal() ? static_cast<Word>(bits_ >> 32) : record()->id; }
+  bool operator==(const Operand&) const = default;
+
+ private:
+  friend class Instruction;
+
+  [[nodiscard]] Instruction::Record* record() const {
+    return reinterpret_cast<Instruction::Record*>(static_cast<std::uintptr_t>(bits_));
+  }
+
+  std::uint64_t bits_;
+};
+
 // As in `Operands{pointer, Literal(spv::MemoryAccessMask::Aligned), Literal(4)}`.
 class Operands {
  public:
-  struct Item {
-    Item(Instruction id) : word(id.id()) {}
-    Item(Literal literal) : word(literal.word), is_literal(true) {}
-    Item(Word bits, bool literal) : word(bits), is_literal(literal) {}
-
-    Word word;
-    bool is_literal = false;
-  };
-
   Operands() = default;
-  Operands(std::initializer_list<Item> items) {
-    for (const Item item : items) add(item);
+  Operands(std::initializer_list<Operand> items) : items_(items) {}
+  static Operands of(std::span<const Value> values) {
+    Operands result;
+    result.add_ids(values);
+    return result;
   }
-  static Operands of(std::span<const Value> values) { return Operands().add_ids(values); }
   static Operands of_string(std::string_view text) { return Operands().add_string(text); }
 
-  Operands& add(Item item) {
-    if (size() < 32) [[likely]]
-      literals_ |= std::uint32_t{item.is_literal} << size();
-    else if (item.is_literal != is_literal(31))
-      throw UnsupportedModule("ids and literals are mixed past its 32nd operand");
-    words_.push_back(item.word);
+  Operands& add(Operand item) {
+    items_.push_back(item);
     return *this;
   }
   Operands& add_ids(std::span<const Value> values) {
@@ -52,32 +64,29 @@ class Operands {
   }
   Operands& add_string(std::string_view text) { return add_literals(encode_string(text)); }
   Operands& add_all(const Operands& more, std::size_t first = 0) {
-    for (std::size_t i = first; i < more.size(); ++i) add({more[i], more.is_literal(i)});
+    for (std::size_t i = first; i < more.size(); ++i) add(more.items_[i]);
     return *this;
   }
-  // An id for an id, or a literal for a literal.
-  void set(std::size_t index, Item item) { words_[index] = item.word; }
-  void pop_back() {
-    words_.pop_back();
-    if (size() < 32) literals_ &= ~(1U << size());
-  }
-  void clear() {
-    words_.clear();
-    literals_ = 0;
-  }
+  void set(std::size_t index, Operand item) { items_[index] = item; }
+  void pop_back() { items_.pop_back(); }
+  void clear() { items_.clear(); }
 
-  [[nodiscard]] std::size_t size() const { return words_.size(); }
-  [[nodiscard]] bool is_literal(std::size_t index) const { return literals_ >> std::min<std::size_t>(index, 31) & 1; }
-  [[nodiscard]] std::span<const Word> words() const { return words_; }
-  Word operator[](std::size_t index) const { return words_[index]; }
-  bool operator==(const Operands& other) const { return std::ranges::equal(words_, other.words_); }
+  [[nodiscard]] std::size_t size() const { return items_.size(); }
+  [[nodiscard]] std::span<const Operand> items() const { return items_; }
+  [[nodiscard]] bool is_literal(std::size_t index) const { return items_[index].is_literal(); }
+  // What stands for that operand now; null for a literal.
+  [[nodiscard]] Instruction instruction(std::size_t index) const { return items_[index].instruction().current(); }
+  Word operator[](std::size_t index) const { return items_[index].word(); }
+  // The words from `first` on.
+  [[nodiscard]] Words words(std::size_t first = 0) const {
+    Words result;
+    for (std::size_t i = first; i < size(); ++i) result.push_back((*this)[i]);
+    return result;
+  }
+  bool operator==(const Operands& other) const { return std::ranges::equal(items_, other.items_); }
 
  private:
-  friend class Instruction;
-  friend class Module;
-
-  Words words_;
-  std::uint32_t literals_ = 0;  // as in Record
+  SmallVector<Operand> items_;
 };
 
 }  // namespace hone::ir

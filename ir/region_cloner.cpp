@@ -10,7 +10,7 @@ void RegionCloner::clone(std::span<const Block> blocks, Function target) {
     for (const Instruction instruction : block.instructions()) {
       if (copies_.get(instruction).generation == generation_) continue;
       const Instruction copy = module_.clone(instruction);
-      module_.link(copy.id(), block_copy.id());
+      module_.link(copy, block_copy);
       map(instruction, copy);
       copied_.push_back(copy);
     }

@@ -45,7 +45,7 @@ Type::Summary Type::summarize() const {
     default: result.is_plain = is_plain_leaf(*this);
   }
   result.scalars = static_cast<std::uint32_t>(std::max<std::uint64_t>(count, 1));
-  return module().type_summaries_[*this] = result;
+  return module().tables_.type_summaries[*this] = result;
 }
 
 Type Type::at(std::span<const Word> path) const {
@@ -71,37 +71,38 @@ Type Type::without_arrays() const {
   return type;
 }
 
-Module::InternSlot& Module::find_intern_slot(Op op, Id type, std::span<const Word> operands, Word stride) {
-  if (interned_count_ * 2 > interned_.size()) {
-    std::vector<InternSlot> grown(interned_.size() * 4);
-    for (const InternSlot slot : interned_) {
+Module::InternSlot& Module::find_intern_slot(Op op, Type type, std::span<const Operand> operands, Word stride) {
+  std::vector<InternSlot>& slots = tables_.interned;
+  if (tables_.interned_count * 2 >= slots.size()) {
+    std::vector<InternSlot> grown(std::max<std::size_t>(slots.size() * 4, 128));
+    for (const InternSlot slot : slots) {
       if (!slot.id) continue;
       std::size_t at = slot.hash & (grown.size() - 1);
       while (grown[at].id) at = (at + 1) & (grown.size() - 1);
       grown[at] = slot;
     }
-    interned_ = std::move(grown);
+    slots = std::move(grown);
   }
-  std::uint64_t mixed = (static_cast<std::uint64_t>(op) << 32 | type) * 0x9e3779b97f4a7c15 + stride;
-  for (const Word word : operands) mixed = (mixed ^ mixed >> 29 ^ word) * 0x9e3779b97f4a7c15;
+  std::uint64_t mixed = (static_cast<std::uint64_t>(op) << 32 | type.id()) * 0x9e3779b97f4a7c15 + stride;
+  for (const Operand item : operands) mixed = (mixed ^ mixed >> 29 ^ item.word()) * 0x9e3779b97f4a7c15;
   const auto hash = static_cast<Word>(mixed >> 32);
   for (std::size_t at = hash;; ++at) {
-    InternSlot& slot = interned_[at & (interned_.size() - 1)];
+    InternSlot& slot = slots[at & (slots.size() - 1)];
     if (!slot.id) {
       slot.hash = hash;
-      ++interned_count_;
+      ++tables_.interned_count;
       return slot;
     }
-    const Record& record = records_[slot.id];
-    if (slot.hash == hash && record.op == op && record.type == type && record.count == operands.size() &&
-        std::equal(operands.begin(), operands.end(), pool_.begin() + record.operands) &&
+    const Record& record = *records_[slot.id];
+    if (slot.hash == hash && record.op == op && record.type == type.record_ && record.count == operands.size() &&
+        std::equal(operands.begin(), operands.end(), record.operands) &&
         Instruction(this, slot.id).decoration(Decoration::ArrayStride).value_or(0) == stride)
       return slot;
   }
 }
 
 Instruction Module::intern(Op op, Type type, const Operands& operands, Word stride) {
-  InternSlot& slot = find_intern_slot(op, type.id(), operands.words(), stride);
+  InternSlot& slot = find_intern_slot(op, type, operands.items(), stride);
   if (!slot.id) {
     const Instruction created = create(op, type, operands);
     if (stride) created.decorate(Decoration::ArrayStride, stride);
@@ -112,9 +113,7 @@ Instruction Module::intern(Op op, Type type, const Operands& operands, Word stri
 
 Instruction Module::intern(Instruction candidate) {
   const Operands operands = candidate.operands();
-  candidate.set_operands(operands);
-  candidate.set_type(candidate.type());
-  InternSlot& slot = find_intern_slot(candidate.op(), candidate.type().id(), operands.words(),
+  InternSlot& slot = find_intern_slot(candidate.op(), candidate.type(), operands.items(),
                                       candidate.decoration(Decoration::ArrayStride).value_or(0));
   if (!slot.id) slot.id = candidate.id();
   return {this, slot.id};
@@ -201,16 +200,14 @@ Value Module::poison(Type type) { return intern(Op::PoisonKHR, type); }
 
 Value Module::constant_element(Value composite, Word index) {
   const Type type = composite.type();
-  if (index >= type.length()) return {this, 0};
+  if (index >= type.length()) return {};
   switch (composite.op()) {
     case Op::ConstantComposite: return composite.operand(index);
     case Op::ConstantCompositeReplicateEXT: return composite.operand(0);
-    case Op::ConstantNull:
-      return type.element(index).is_pointer() ? Value(this, 0) : null_constant(type.element(index));
+    case Op::ConstantNull: return type.element(index).is_pointer() ? Value() : null_constant(type.element(index));
     case Op::PoisonKHR:
-    case Op::Undef:
-      return type.element(index).is_plain_data() ? intern(composite.op(), type.element(index)) : Value(this, 0);
-    default: return {this, 0};
+    case Op::Undef: return type.element(index).is_plain_data() ? intern(composite.op(), type.element(index)) : Value();
+    default: return {};
   }
 }
 

@@ -17,9 +17,8 @@ bool fits_a_variable(Value value) {
 bool can_load_again(Value pointer) {
   if (!is_read_only(pointer)) return false;
   const Deref path(pointer);
-  const auto is_computed = [](const DerefStep& step) { return static_cast<bool>(step.index.block()); };
   return pointer.type().storage_class() == StorageClass::UniformConstant ||
-         (path.root().is_variable() && std::ranges::none_of(path.steps(), is_computed));
+         (path.root().is_variable() && std::ranges::none_of(path.steps(), &DerefStep::is_computed));
 }
 
 }  // namespace

@@ -55,15 +55,12 @@ MemoryOperands CopyMemory::source_operands() const {
 Value Phi::incoming(Block predecessor) const {
   for (std::uint32_t i = 0; i < entry_count(); ++i)
     if (from(i) == predecessor) return value(i);
-  return handle(0);
+  return Value();
 }
 
 void ConditionalBranch::swap_targets() const {
-  for (std::uint32_t i = 1; i + 1 < operand_count(); i += 2) {
-    const Word first = literal(i);
-    set_literal(i, literal(i + 1));
-    set_literal(i + 1, first);
-  }
+  // Their weights too, if they have any.
+  for (std::uint32_t i = 1; i + 1 < operand_count(); i += 2) std::swap(slot(i), slot(i + 1));
 }
 
 Block Choice::target_for(Value value) const {

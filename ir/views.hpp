@@ -8,7 +8,7 @@
 
 namespace hone::ir {
 
-[[noreturn]] void throw_wrong_view(Instruction instruction);
+[[noreturn, gnu::cold]] void throw_wrong_view(Instruction instruction);
 
 template <Op... opcodes>
 class View : public Instruction {
@@ -154,11 +154,11 @@ struct Variable : View<Op::Variable, Op::UntypedVariableKHR> {
   void set_storage_class(StorageClass storage) const { set_literal(0, static_cast<Word>(storage)); }
   // Null for an untyped variable that does not say.
   [[nodiscard]] Type data_type() const {
-    return is(Op::Variable) ? type().pointee() : Type(operand_count() > 1 ? operand(1) : handle(0));
+    return is(Op::Variable) ? type().pointee() : Type(operand_count() > 1 ? operand(1) : Value());
   }
   void set_untyped_data_type(Type data) const { set_operand(1, data); }
   // Null if it has none.
-  [[nodiscard]] Value initializer() const { return operand_count() > fixed() ? operand(fixed()) : handle(0); }
+  [[nodiscard]] Value initializer() const { return operand_count() > fixed() ? operand(fixed()) : Value(); }
   void remove_initializer() const { truncate_operands(fixed()); }
   void set_initializer(Value value) const {
     remove_initializer();
@@ -288,8 +288,8 @@ struct Phi : View<Op::Phi> {
     std::uint32_t kept = 0;
     for (std::uint32_t i = 0; i < entry_count(); ++i) {
       if (!keep(from(i))) continue;
-      set_literal(kept++, literal(2 * i));
-      set_literal(kept++, literal(2 * i + 1));
+      slot(kept++) = slot(2 * i);
+      slot(kept++) = slot(2 * i + 1);
     }
     truncate_operands(kept);
   }

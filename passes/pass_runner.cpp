@@ -7,6 +7,8 @@
 namespace hone::passes {
 namespace {
 
+constexpr ir::Id ids_that_fit_the_caches = 1 << 15;
+
 // Hands a pass what its signature asks for.
 template <auto pass>
 bool call(ir::Module& module, const Options& options, Result& result) {
@@ -91,6 +93,17 @@ bool PassRunner::run(PassId id) {
   const bool progress = run_and_inspect(id, [&] { return pass.run(module_, options_, result_); });
   if (!progress) idle_since = changes_;
   return progress;
+}
+
+void PassRunner::compact() {
+  // Under the verifier any size will do, so that small tests come this way too.
+  const ir::Id least_bound = verifier_ ? 0 : ids_that_fit_the_caches;
+  if (module_.bound() < std::max(least_bound, compact_bound_ + compact_bound_ / 2)) return;
+  module_ = module_.compacted();
+  compact_bound_ = module_.bound();
+  if (!verifier_) return;
+  verifier_->forget_instructions();
+  verifier_->check();
 }
 
 void PassRunner::specialize_from(const VariantSource& source) {

@@ -31,6 +31,9 @@ class PassRunner {
   HONE_PASSES(HONE_PASS_METHOD, HONE_PASS_METHOD)
 #undef HONE_PASS_METHOD
 
+  // Lays a module out anew if it has outgrown the processor's caches. That gives every instruction a new id.
+  void compact();
+
   // Specializes by making the module anew, as a variant.
   void specialize_from(const VariantSource& source);
 
@@ -43,6 +46,7 @@ class PassRunner {
   Result& result_;
   std::optional<ir::Verifier> verifier_;
   std::uint32_t optional_passes_run_ = 0;
+  ir::Id compact_bound_ = 0;  // just after the last compact()
   std::uint32_t changes_ = 1;
   // For each pass, the value of changes_ when it last made no progress.
   std::array<std::uint32_t, static_cast<std::size_t>(PassId::count)> idle_since_{};

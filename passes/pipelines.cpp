@@ -52,13 +52,14 @@ void flatten(PassRunner& run, ir::Module& module, OptimizationLevel level) {
     promote_variables(run);
     if (level == OptimizationLevel::size) clean_up(run);
     if (level == OptimizationLevel::size && run.opt_merge_functions()) run.opt_dead_globals();
-    if (run.opt_inline()) run.opt_dead_globals();
+    if (run.opt_inline() && has_callees(module)) run.opt_dead_globals();
   }
   run.lower_private_to_local();
   run.lower_outputs_to_locals();
   run.opt_dead_control_flow();
   if (level != OptimizationLevel::size) remove_early_exits(run);
   promote_variables(run);
+  run.compact();
 }
 
 // Folding and unrolling make more arguments constant, and so more calls cheap.
@@ -117,6 +118,7 @@ void optimize(PassRunner& run, ir::Module& module, OptimizationLevel level) {
     inline_again(run, module);
     if (remove_early_exits(run) && promote_variables(run)) clean_up(run);
   }
+  run.compact();
   refine(run, level);
   bool changed = run.opt_dead_stores();
   changed |= run.opt_dead_components();

@@ -10,16 +10,9 @@ struct EnumInfo {
   TableRange enumerants;
 };
 
-#include "spirv/grammar_tables.inc"
-
 }  // namespace
 
-const OpcodeInfo& opcode_info(Op op) {
-  const auto number = static_cast<std::uint32_t>(op);
-  return opcode_table[number < opcode_count ? opcode_rows[number] : 0];
-}
-
-std::span<const OperandSpec> operand_specs(TableRange range) { return {operand_table + range.first, range.count}; }
+#include "spirv/grammar_tables.inc"
 
 std::span<const std::uint32_t> capability_list(TableRange range) {
   return {capability_table + range.first, range.count};

@@ -60,8 +60,18 @@ struct Enumerant {
   TableRange implied;  // of a capability
 };
 
-const OpcodeInfo& opcode_info(Op op);
-std::span<const OperandSpec> operand_specs(TableRange range);
+// For the two functions below, which are too hot to be calls.
+extern const OpcodeInfo opcode_table[];
+extern const std::uint16_t opcode_rows[];
+extern const OperandSpec operand_table[];
+
+inline const OpcodeInfo& opcode_info(Op op) {
+  const auto number = static_cast<std::uint32_t>(op);
+  return opcode_table[number < opcode_count ? opcode_rows[number] : 0];
+}
+inline std::span<const OperandSpec> operand_specs(TableRange range) {
+  return {operand_table + range.first, range.count};
+}
 std::span<const std::uint32_t> capability_list(TableRange range);
 const char* enum_name(std::uint8_t enum_index);
 // Null for a value outside the grammar.

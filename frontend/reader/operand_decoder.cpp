@@ -1,37 +1,46 @@
 #include "frontend/reader/operand_decoder.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace hone::frontend {
 
 using namespace ir;
 
-IdTable::IdTable(Module& module, Word bound, std::size_t word_count)
-    : module_(module), bound_(bound), dense_(std::min<std::size_t>(bound, word_count * 4)) {}
+namespace {
 
-Id& IdTable::sparse_entry(Word id) {
+[[noreturn, gnu::cold, gnu::noinline]] void throw_missing_operand() { throw InvalidModule("an operand is missing"); }
+
+}  // namespace
+
+IdTable::IdTable(Module& module, Word bound, std::size_t word_count)
+    : module_(module), bound_(bound), dense_(std::min<std::size_t>(bound, word_count * 2)) {}
+
+Instruction IdTable::add_placeholder(Word id) { return placeholders_.emplace_back(add(id, module_.create(Op::Nop))); }
+
+Instruction& IdTable::sparse_entry(Word id) {
   if (id == 0 || id >= bound_)
     throw InvalidModule("id " + std::to_string(id) + " is outside the header's bound of " + std::to_string(bound_));
   return sparse_[id];
 }
 
 Word IdTable::input_id(Id id) const {
-  for (const auto& [input, entry] : sparse_)
-    if (entry == id) return input;
-  return static_cast<Word>(std::ranges::find(dense_, id) - dense_.begin());
+  for (const auto& [input, instruction] : sparse_)
+    if (instruction.id() == id) return input;
+  return static_cast<Word>(std::ranges::find(dense_, id, &Instruction::id) - dense_.begin());
 }
 
 void OperandDecoder::start(std::span<const Word> words) {
   operands.clear();
-
   rest_ = words;
 }
 
-Word OperandDecoder::take(bool is_literal) {
-  if (rest_.empty()) throw InvalidModule("an operand is missing");
+inline Word OperandDecoder::take(bool is_literal) {
+  if (rest_.empty()) [[unlikely]]
+    throw_missing_operand();
   const Word word = rest_.front();
   rest_ = rest_.subspan(1);
-  operands.add({is_literal ? word : ids_[word].id(), is_literal});
+  operands.add(is_literal ? Operand(Literal(word)) : Operand(ids_[word]));
   return word;
 }
 
@@ -51,6 +60,10 @@ void OperandDecoder::decode_all(TableRange specs) {
     if (spec.kind == OperandKind::id && spec.quantifier == Quantifier::one && !rest_.empty()) [[likely]] {
       operands.add(ids_[rest_.front()]);
       rest_ = rest_.subspan(1);
+      continue;
+    }
+    if (spec.kind == OperandKind::id && spec.quantifier == Quantifier::any) {
+      for (const Word id : std::exchange(rest_, {})) operands.add(ids_[id]);
       continue;
     }
     if (spec.quantifier == Quantifier::one || !rest_.empty()) decode_one(spec);

@@ -20,21 +20,26 @@ class IdTable {
   IdTable(ir::Module& module, ir::Word bound, std::size_t word_count);
 
   ir::Instruction operator[](ir::Word id) {
-    ir::Id& entry = id != 0 && id < dense_.size() ? dense_[id] : sparse_entry(id);
-    if (entry == 0) entry = module_.create(ir::Op::Nop).id();
-    return module_[entry];
+    const ir::Instruction known = entry(id);
+    return known ? known.current() : add_placeholder(id);
   }
+  bool contains(ir::Word id) { return static_cast<bool>(entry(id)); }
+  ir::Instruction add(ir::Word id, ir::Instruction definition) { return entry(id) = definition; }
+  [[nodiscard]] std::span<const ir::Instruction> used_before_definition() const { return placeholders_; }
   // The input's number for one of the module's ids; slow, for messages.
   [[nodiscard]] ir::Word input_id(ir::Id id) const;
 
  private:
-  ir::Id& sparse_entry(ir::Word id);
+  ir::Instruction& entry(ir::Word id) { return id != 0 && id < dense_.size() ? dense_[id] : sparse_entry(id); }
+  ir::Instruction& sparse_entry(ir::Word id);
+  ir::Instruction add_placeholder(ir::Word id);
 
   ir::Module& module_;
   ir::Word bound_;
   // The header's bound alone must not decide how much is allocated.
-  std::vector<ir::Id> dense_;
-  std::unordered_map<ir::Word, ir::Id> sparse_;
+  std::vector<ir::Instruction> dense_;
+  std::unordered_map<ir::Word, ir::Instruction> sparse_;
+  std::vector<ir::Instruction> placeholders_;
 };
 
 class OperandDecoder {

@@ -79,9 +79,9 @@ class Reader {
       throw InvalidModule("the module has no entry point");
     // Another module may pass a pointer to coherent memory.
     module_.has_ordered_memory |= module_.has_capability(Capability::Linkage);
-    for (Id id = 1; id < module_.bound(); ++id)
-      if (module_[id].is_erased() && module_[id].id() == id)
-        throw InvalidModule("id " + std::to_string(ids_.input_id(id)) + " is used but never defined");
+    for (const Instruction early : ids_.used_before_definition())
+      if (early.is_erased() && early.current() == early)
+        throw InvalidModule("id " + std::to_string(ids_.input_id(early.id())) + " is used but never defined");
     for (const Instruction group : groups_) group.erase();
     for (const Function function : module_.functions()) remove_unreachable_blocks(function);
     verify_structure(module_);
@@ -117,12 +117,14 @@ class Reader {
     if (!read_structure(op) && !read_preamble(op)) add(op);
   }
 
-  [[nodiscard]] std::span<const Word> operands() const { return decoder_.operands.words(); }
+  [[nodiscard]] const Operands& operands() const { return decoder_.operands; }
 
   // Fills in the result's instruction, or makes one, from the decoded operands.
   Instruction define(Op op) {
-    const Instruction instruction = result_ ? ids_[result_] : module_.create(op);
-    if (result_ && !instruction.is_erased()) throw InvalidModule("id " + std::to_string(result_) + " is defined twice");
+    if (!result_) return module_.create(op, type_, decoder_.operands);
+    if (!ids_.contains(result_)) return ids_.add(result_, module_.create(op, type_, decoder_.operands));
+    const Instruction instruction = ids_[result_];
+    if (!instruction.is_erased()) throw InvalidModule("id " + std::to_string(result_) + " is defined twice");
     instruction.rewrite(op, decoder_.operands);
     instruction.set_type(type_);
     return instruction;
@@ -154,16 +156,16 @@ class Reader {
     module_.float_rules.tests_finiteness |= instruction.is(Op::IsNan) || instruction.is(Op::IsInf);
     module_.input_size += !is_debug(instruction.op());
     if (instruction.is(Op::Phi)) instruction.set_flags(module_.flags_for_phi(instruction.flags()));
-    if (is_ordered_sample(instruction)) instruction.pin();
+    if (class_of(instruction.op()) == spirv::OpcodeClass::image && is_ordered_sample(instruction)) instruction.pin();
     if (is_access_chain(instruction))
       set_depth(instruction, depths_.get(AccessChain(instruction).base()) + 1, "access chains");
-    Id before = 0;
+    Instruction before;
     if (instruction.is(Op::Phi) || instruction.is_variable()) {
       // Debug instructions may come between these in SPIR-V, but not in the IR.
-      before = (last_leading_ ? last_leading_.next() : block_.first()).id();
+      before = last_leading_ ? last_leading_.next() : block_.first();
       last_leading_ = instruction;
     }
-    module_.link(instruction.id(), block_.id(), before);
+    module_.link(instruction, block_, before);
     if (!is_terminator(instruction.op())) return;
     block_ = {};
     last_leading_ = {};
@@ -239,7 +241,7 @@ class Reader {
         if (!function_ || block_)
           throw InvalidModule(block_ ? "the previous block has no terminator" : "it is outside a function");
         block_ = Block(define(op));
-        module_.link(block_.id(), function_.id());
+        module_.link(block_, function_);
         for (const Instruction debug : std::exchange(early_debug_, {})) append(debug);
         return true;
       case Op::FunctionEnd:
@@ -309,9 +311,8 @@ class Reader {
   }
 
   void annotate(Instruction target, Op op, const Operands& annotation) {
-    const std::span<const Word> words = annotation.words();
     if (op == Op::Decorate || op == Op::MemberDecorate) {
-      const auto decoration = static_cast<Decoration>(words[op == Op::MemberDecorate]);
+      const auto decoration = static_cast<Decoration>(annotation[op == Op::MemberDecorate]);
       module_.has_ordered_memory |= decoration == Decoration::Volatile || decoration == Decoration::Coherent;
       // What feeds an invariant output must be computed alike in every shader.
       if (decoration == Decoration::Invariant) {
@@ -319,12 +320,13 @@ class Reader {
         module_.float_rules.fold_inexact = false;
       }
       module_.float_rules.has_precise |= decoration == Decoration::NoContraction;
-      const Flags flags =
-          decoration == Decoration::FPFastMathMode ? flag::pack_fast_math(words.back()) : flag_for(decoration);
+      const Flags flags = decoration == Decoration::FPFastMathMode
+                              ? flag::pack_fast_math(annotation[annotation.size() - 1])
+                              : flag_for(decoration);
       if (op == Op::Decorate && flags) return target.add_flags(flags);
     }
     // A group may repeat what its target already has.
-    if (!groups_.empty() && op == Op::Decorate && target.has_decoration(static_cast<Decoration>(words[0]))) return;
+    if (!groups_.empty() && op == Op::Decorate && target.has_decoration(static_cast<Decoration>(annotation[0]))) return;
     target.annotate(op, annotation);
   }
 
@@ -354,12 +356,7 @@ class Reader {
     std::size_t name_end = 2;
     while (name_end < words.size() && !ends_string(words[name_end])) ++name_end;
     name_end = std::min(name_end + 1, words.size());
-    // The interface is read apart, since a mask cannot tell ids from a long name before them.
-    if (name_end > 30) {
-      decoder_.decode_with_mask(words.first(name_end), ~2U);
-    } else {
-      decoder_.decode(Op::EntryPoint, words.first(name_end));
-    }
+    decoder_.decode(Op::EntryPoint, words.first(name_end));
     EntryPoint entry{static_cast<spv::ExecutionModel>(words[0]), operands()[1], define(Op::EntryPoint).string(2), {}};
     for (const Word id : words.subspan(name_end)) entry.interface.push_back(ids_[id].id());
     module_.entry_points.push_back(std::move(entry));

@@ -14,7 +14,7 @@ class PureFunctions {
   }
 
  private:
-  IdMap<std::uint8_t> is_pure_;
+  IdMap<bool> is_pure_;
 };
 
 }  // namespace hone::ir

@@ -1,5 +1,7 @@
 #include "ir/analysis/cost.hpp"
 
+#include <utility>
+
 #include "ir/analysis/variable_uses.hpp"
 
 namespace hone::ir {
@@ -33,25 +35,26 @@ std::uint32_t load_cost(Load load) {
 struct LastUse {
   std::uint32_t block = 0;
   Id user = 0;
+  std::uint32_t registers = 0;  // that it holds until then
 };
 
 IdMap<LastUse> find_last_uses(const BlockOrder& order, const Nesting& nest) {
   IdMap<LastUse> last_uses(order.blocks()[0].module());
+  const auto note = [&](Value value, LastUse last, Block loop) {
+    if (!value.block() || value.is(Op::Label)) return;
+    // What a loop uses from outside, its next iteration needs too.
+    for (; loop.index() > value.block().index(); loop = nest.loop(loop)) last = {loop.merge().index() - 1};
+    LastUse& known = last_uses[value];
+    if (last.block > known.block || (last.block == known.block && (known.user || !known.block))) known = last;
+  };
   for (const Block block : order.blocks()) {
+    const Block loop = nest.repeating_loop(block);
     for (const Instruction user : block.instructions()) {
-      if (is_debug(user.op())) continue;
-      user.for_each_use([&](Use use) {
-        const Value value = use.value();
-        if (!value.block() || value.is(Op::Label)) return;
-        const Block place = use.place();
-        LastUse last{place.index(), user.is(Op::Phi) ? 0 : user.id()};
-        // What a loop uses from outside, its next iteration needs too.
-        for (Block loop = nest.repeating_loop(place); loop && loop.index() > value.block().index();
-             loop = nest.loop(loop))
-          last = {loop.merge().index() - 1, 0};
-        LastUse& known = last_uses[value];
-        if (last.block > known.block || (last.block == known.block && (known.user || !known.block))) known = last;
-      });
+      if (const auto phi = user.as<Phi>()) {
+        for (const auto [value, from] : phi.entries()) note(value, {from.index()}, nest.repeating_loop(from));
+      } else if (!is_debug(user.op())) {
+        user.for_each_operand([&](Value value) { note(value, {block.index(), user.id()}, loop); });
+      }
     }
   }
   return last_uses;
@@ -60,8 +63,10 @@ IdMap<LastUse> find_last_uses(const BlockOrder& order, const Nesting& nest) {
 }  // namespace
 
 std::uint32_t registers_of(Type type) {
-  if (!type || type.scalar().is_bool() || type.is_pointer() || !type.is_plain_data()) return 0;
-  return type.width() ? (type.components() * type.width() + 31) / 32 : scalars_of(type);
+  const std::uint32_t width = type.width();
+  if (width >= 32) return (type.components() * width + 31) / 32;
+  if (type.scalar().is_bool() || type.is_pointer() || !type.is_plain_data()) return 0;
+  return width ? (type.components() * width + 31) / 32 : scalars_of(type);
 }
 
 std::uint32_t registers_held(Value value, const Uniformity& uniformity) {
@@ -126,7 +131,6 @@ RegisterPressure::RegisterPressure(Function function, const Uniformity& uniformi
   IdMap<LastUse> last_uses = find_last_uses(order, nest);
   std::vector<std::uint32_t> freed_after(order.size());
   peaks_.resize(order.size());
-  const auto size_of = [&](Value value) { return registers_held(value, uniformity); };
   std::uint32_t live = 0;
   // A driver keeps what it can of the local arrays in registers.
   for (const Variable local : locals_of(function)) live += scalars_of(local.data_type());
@@ -134,15 +138,15 @@ RegisterPressure::RegisterPressure(Function function, const Uniformity& uniformi
     std::uint32_t peak = live;
     for (const Instruction instruction : block.instructions()) {
       instruction.for_each_operand([&](Value operand) {
-        if (last_uses.get(operand).user != instruction.id()) return;
-        live -= size_of(operand);
-        last_uses[operand].user = 0;
+        LastUse& last = last_uses[operand];
+        if (last.user == instruction.id()) live -= std::exchange(last.registers, 0);
       });
-      const LastUse last = last_uses.get(instruction);
+      LastUse& last = last_uses[instruction];
       if (!last.user && !last.block) continue;
-      live += size_of(instruction);
+      last.registers = registers_held(instruction, uniformity);
+      live += last.registers;
       peak = std::max(peak, live);
-      if (!last.user) freed_after[last.block] += size_of(instruction);
+      if (!last.user) freed_after[last.block] += last.registers;
     }
     live -= freed_after[block.index()];
     if (const Block loop = nest.repeating_loop(block)) peaks_[loop.index()] = std::max(peaks_[loop.index()], peak);

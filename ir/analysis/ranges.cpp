@@ -81,7 +81,7 @@ Ranges::Ranges(Function function)
       entries_(function.module()) {}
 
 Range Ranges::of(Value value) const {
-  if (const Entry entry = entries_.get(value); entry.is_set) return entry.range;
+  if (const Entry entry = entries_.get(value)) return known_[entry];
   if (value.is(Op::Constant)) return Range::exactly(value.bits().value_or(0));
   const std::optional<Lanes> lanes = value.is_constant() ? lanes_of(value) : std::nullopt;
   // A vector whose length is an id has no width.
@@ -89,6 +89,11 @@ Range Ranges::of(Value value) const {
   Range range = Range::exactly((*lanes)[0]);
   for (std::uint32_t lane = 1; lane < lanes->count; ++lane) range = either(range, Range::exactly((*lanes)[lane]));
   return range;
+}
+
+void Ranges::set(Value value, Range range) {
+  entries_[value] = static_cast<Entry>(known_.size());
+  known_.push_back(tightened(range));
 }
 
 void Ranges::enter(Block block) {
@@ -131,7 +136,7 @@ void Ranges::restrict(Value value, std::uint64_t min, std::uint64_t max) {
   range.max = std::min(range.max, max);
   if (range.min > range.max) return;
   undo_.emplace_back(value, entries_.get(value));
-  entries_[value] = {tightened(range), true};
+  set(value, range);
 }
 
 std::optional<bool> Ranges::outcome(Instruction comparison) const {
@@ -156,7 +161,7 @@ void Ranges::define(Instruction instruction) {
   if (instruction.has_flag(flag::relaxed_precision)) return;
   Range range = compute(instruction);
   range.possible_bits &= low_bits(instruction.type().width());
-  entries_[instruction] = {tightened(range), true};
+  set(instruction, range);
 }
 
 Range Ranges::compute(Instruction instruction) const {

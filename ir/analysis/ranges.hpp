@@ -32,11 +32,9 @@ class Ranges {
   [[nodiscard]] std::optional<bool> outcome(Instruction comparison) const;
 
  private:
-  struct Entry {
-    Range range;
-    bool is_set = false;
-  };
+  using Entry = std::uint32_t;  // in known_; 0 if there is none
 
+  void set(Value value, Range range);
   void assume(Value condition, bool holds, int depth);
   void restrict(Value value, std::uint64_t min, std::uint64_t max);
   [[nodiscard]] Range compute(Instruction instruction) const;
@@ -48,6 +46,7 @@ class Ranges {
   const Dominance& tree_;
   std::optional<std::array<Word, 3>> workgroup_size_;
   IdMap<Entry> entries_;
+  std::vector<Range> known_{1};
   // What branch conditions have narrowed, to be put back on leaving their blocks.
   std::vector<std::pair<Value, Entry>> undo_;
   std::vector<std::pair<Block, std::size_t>> open_;

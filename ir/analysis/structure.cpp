@@ -3,6 +3,13 @@
 #include <utility>
 
 namespace hone::ir {
+namespace {
+
+[[noreturn, gnu::cold, gnu::noinline]] void throw_foreign_block() {
+  throw InvalidModule("a branch or merge names something that is not a block of its function");
+}
+
+}  // namespace
 
 BlockLists::BlockLists(std::size_t block_count, std::span<const std::pair<std::uint32_t, Block>> entries)
     : starts_(block_count + 2), blocks_(entries.size()) {
@@ -13,34 +20,35 @@ BlockLists::BlockLists(std::size_t block_count, std::span<const std::pair<std::u
 
 BlockOrder::BlockOrder(Function function) {
   constexpr std::uint32_t unvisited = ~0U;
-  Module& module = function.module();
-  IdMap<std::uint32_t>& positions = module.block_positions_;
+  const auto position_of = [](Block block) -> std::uint32_t& { return block.record_->position; };
   std::size_t count = 0;
   for (const Block block : function.blocks()) {
-    positions[block] = unvisited;
+    position_of(block) = unvisited;
     ++count;
   }
   blocks_.reserve(count);
 
   // Reverse postorder. Visiting the merge first and the continue target next puts them last.
-  constexpr Id finished = 1U << 31;
-  SmallVector<Id, 64> stack;
+  struct Visit {
+    Block block;
+    bool is_open = false;
+  };
+  SmallVector<Visit, 64> stack;
   const auto push = [&](Block block) {
     if (!block.is(Op::Label) || block.function() != function) [[unlikely]]
-      throw InvalidModule("a branch or merge names something that is not a block of its function");
-    const Id id = block.id();
-    if (block.index() == unvisited) stack.push_back(id);
+      throw_foreign_block();
+    if (block.index() == unvisited) stack.push_back({block});
   };
   push(function.entry());
   while (!stack.empty()) {
-    const Block block(Instruction(&module, stack.back() & ~finished));
+    const Block block = stack.back().block;
     if (block.index() != unvisited) {
-      if (stack.back() & finished) blocks_.push_back(block);
+      if (stack.back().is_open) blocks_.push_back(block);
       stack.pop_back();
       continue;
     }
-    positions[block] = 0;
-    stack.back() |= finished;
+    position_of(block) = 0;
+    stack.back().is_open = true;
     block.for_each_successor(push);
     if (const Instruction merge = block.merge_instruction()) {
       if (const auto loop = merge.as<LoopMerge>()) push(loop.continue_target());
@@ -48,7 +56,7 @@ BlockOrder::BlockOrder(Function function) {
     }
   }
   std::ranges::reverse(blocks_);
-  for (std::uint32_t i = 0; i < blocks_.size(); ++i) positions[blocks_[i]] = i;
+  for (std::uint32_t i = 0; i < blocks_.size(); ++i) position_of(blocks_[i]) = i;
 
   reachable_.assign(size(), false);
   reachable_[0] = true;
@@ -129,7 +137,7 @@ Nesting::Nesting(const BlockOrder& order) : nodes_(order.size()) {
     Block merge;
     Block continue_target;
   };
-  SmallVector<Open> open{Open{}};
+  SmallVector<Open, 16> open{Open{}};
   for (const Block block : order.blocks()) {
     Block closed;
     if (block == open.back().merge) {
@@ -158,12 +166,9 @@ Nesting::Nesting(const BlockOrder& order) : nodes_(order.size()) {
 }
 
 FunctionAnalyses& Module::analyses(Function function) {
-  std::uint32_t& slot = analyses_.slots[function];
-  if (slot == 0) {
-    analyses_.in_slot.push_back(std::make_shared<FunctionAnalyses>());
-    slot = static_cast<std::uint32_t>(analyses_.in_slot.size());
-  }
-  return *analyses_.in_slot[slot - 1];
+  Family& family = own_family(function.edit());
+  if (!family.analyses) family.analyses = analyses_.emplace_back(std::make_shared<FunctionAnalyses>()).get();
+  return *family.analyses;
 }
 
 const BlockOrder& block_order(Function function) {

@@ -44,7 +44,7 @@ class BlockOrder {
 
  private:
   std::vector<Block> blocks_;
-  std::vector<std::uint8_t> reachable_;
+  SmallVector<bool, 32> reachable_;
   BlockLists predecessors_;
 };
 

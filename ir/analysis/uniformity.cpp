@@ -29,20 +29,28 @@ bool follows_its_operands(Op op) { return is_pure(op) && !is_convergent(op); }
 Uniformity::Uniformity(Function function)
     : order_(block_order(function)), nest_(nesting(function)), diverges_(function.module()) {
   for (std::uint32_t i = 0; i < function.parameter_count(); ++i) diverges_[function.parameter(i)] = true;
-  for (int sweep = 1; sweep <= max_sweeps; ++sweep) {
-    distrusts_loops_ = sweep == max_sweeps;
-    for (const Block block : order_.blocks()) visit(block);
+  std::vector<Instruction> undecided;
+  for (const Block block : order_.blocks())
+    for (const Instruction instruction : block.instructions())
+      if (visit(instruction)) undecided.push_back(instruction);
+  for (int sweep = 2; sweep <= max_sweeps; ++sweep) {
     bool is_settled = true;
     for (const Block header : nest_.loops())
       header.for_each_phi([&](Phi phi) { is_settled &= !is_uniform(phi) || !result_diverges(phi, header); });
     if (is_settled) break;
+    distrusts_loops_ = sweep == max_sweeps;
+    std::size_t kept = 0;
+    for (const Instruction instruction : undecided)
+      if (visit(instruction)) undecided[kept++] = instruction;
+    undecided.resize(kept);
   }
 }
 
-void Uniformity::visit(Block block) {
-  for (const Instruction instruction : block.instructions())
-    if (instruction.type() && is_uniform(instruction)) diverges_[instruction] = result_diverges(instruction, block);
-  note_edges(block);
+bool Uniformity::visit(Instruction instruction) {
+  if (instruction.type()) return !(diverges_[instruction] = result_diverges(instruction, instruction.block()));
+  if (instruction.next()) return false;
+  note_edges(instruction.block());
+  return true;
 }
 
 // A break or continue that only some invocations take splits the construct that it names.

@@ -15,7 +15,8 @@ class Uniformity {
   [[nodiscard]] bool is_uniform(Value value) const { return !diverges_.get(value) && !value.is(Op::Undef); }
 
  private:
-  void visit(Block block);
+  // Gives whether a later sweep must look at it again.
+  bool visit(Instruction instruction);
   void note_edges(Block block);
   [[nodiscard]] bool result_diverges(Instruction instruction, Block block) const;
   [[nodiscard]] bool load_diverges(Load load, Block block) const;
@@ -24,7 +25,7 @@ class Uniformity {
   const BlockOrder& order_;
   const Nesting& nest_;
   // For a header, whether invocations take different ways through its construct.
-  IdMap<std::uint8_t> diverges_;
+  IdMap<bool> diverges_;
   bool distrusts_loops_ = false;
 };
 

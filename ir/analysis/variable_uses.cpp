@@ -3,18 +3,19 @@
 namespace hone::ir {
 
 std::vector<Variable> locals_of(Function function) {
-  std::vector<Variable> locals;
-  for (Value local = function.entry().first(); local.is_variable(); local = local.next()) locals.emplace_back(local);
-  return locals;
+  SmallVector<Variable, 64> locals;
+  for (Value local = function.entry().first(); local.is_variable(); local = local.next())
+    locals.push_back(Variable(local));
+  return {locals.begin(), locals.end()};
 }
 
 std::vector<Variable> globals_of(Module& module, std::initializer_list<StorageClass> classes) {
-  std::vector<Variable> globals;
+  SmallVector<Variable, 64> globals;
   for (const Id id : module.globals)
     if (const Value global(&module, id);
         global.is_variable() && std::ranges::count(classes, global.type().storage_class()))
-      globals.emplace_back(global);
-  return globals;
+      globals.push_back(Variable(global));
+  return {globals.begin(), globals.end()};
 }
 
 VariableUse::Kind classify_use(Use use, Variable variable) {

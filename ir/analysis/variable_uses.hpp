@@ -76,15 +76,18 @@ void for_each_pointer_use(Instruction user, Visit visit) {
 VariableUse::Kind classify_use(Use use, Variable variable);
 
 // visit(const VariableUse&) for each use, in block order, of a typed variable that passes wanted(Value).
-// A load or store that must happen as written counts as `other`.
+// A load or store that must happen as written counts as `other`. The walk ends once `open`, the number of variables
+// that are wanted, has fallen to 0 because visits have ruled them all out.
 template <class Wanted, class Visit>
-void for_each_variable_use(Function function, Wanted wanted, Visit visit) {
+void for_each_variable_use(Function function, Wanted wanted, Visit visit, std::size_t open = SIZE_MAX) {
   for (const Block block : block_order(function).blocks()) {
+    if (open == 0) return;
     for (const Instruction user : block.instructions()) {
       for_each_pointer_use(user, [&](Use use) {
         const Value root = root_of(use.value());
-        if (root.is(Op::Variable) && wanted(root))
-          visit(VariableUse{use, Variable(root), classify_use(use, Variable(root))});
+        if (!root.is(Op::Variable) || !wanted(root)) return;
+        visit(VariableUse{use, Variable(root), classify_use(use, Variable(root))});
+        open -= !wanted(root);
       });
     }
   }

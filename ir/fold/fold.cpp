@@ -151,28 +151,27 @@ Value fold(Op op, Type type, std::span<const Value> operands, Flags flags) {
   return result ? constant_from(type, *result) : Value();
 }
 
-Value fold_operands(Op op, Type type, const Operands& described, Flags flags) {
-  const std::span<const Word> operands = described.words();
-  Module& module = type.module();
-  if (operands.empty() || !type.is_plain_data()) return {};
+Value fold_operands(Op op, Type type, const Operands& operands, Flags flags) {
+  if (operands.size() == 0 || !type.is_plain_data()) return {};
   switch (op) {
     case Op::CompositeExtract: {
-      Value element = module[operands[0]];
-      for (const Word index : operands.subspan(1))
-        if (element) element = module.constant_element(element, index);
+      Value element = operands.instruction(0);
+      for (const Word index : operands.words(1))
+        if (element) element = type.module().constant_element(element, index);
       return element;
     }
     case Op::CompositeInsert:
-      return operands.size() < 3 ? Value() : fold_insert(module[operands[0]], module[operands[1]], operands.subspan(2));
+      return operands.size() < 3 ? Value()
+                                 : fold_insert(operands.instruction(0), operands.instruction(1), operands.words(2));
     case Op::VectorShuffle:
       if (operands.size() < 3) return {};
-      return fold_shuffle(type, module[operands[0]], module[operands[1]], operands.subspan(2));
+      return fold_shuffle(type, operands.instruction(0), operands.instruction(1), operands.words(2));
     default: {
       Values values;
       for (std::size_t i = 0; i < operands.size(); ++i) {
         // A dot product's packed format is the one literal that says nothing new: a scalar operand implies it.
-        if (!described.is_literal(i))
-          values.push_back(module[operands[i]]);
+        if (!operands.is_literal(i))
+          values.push_back(operands.instruction(i));
         else if (!has_trait(op, trait::integer_dot))
           return {};
       }
@@ -195,7 +194,7 @@ void become_constant(Value spec_constant, Value constant) {
 Value fold(Instruction instruction) {
   if (!is_pure(instruction.op()) || instruction.is_pinned()) return {};
   // Nearly every instruction is settled by its first operand.
-  if (instruction.first_literal() == 0 || Unary(instruction).source().block()) return {};
+  if (instruction.operand_count() == 0 || instruction.is_literal(0) || Unary(instruction).source().block()) return {};
   bool all_constant = true;
   instruction.for_each_operand([&](Value operand) { all_constant &= operand.is_constant() || operand.is_undefined(); });
   return all_constant ? fold_operands(instruction.op(), instruction.type(), instruction.operands(), instruction.flags())

@@ -102,7 +102,7 @@ class Narrower {
     return converted_[value] = convert(builder, value, is_half_.get(value) ? 32 : 16);
   }
 
-  IdMap<std::uint8_t> is_half_;
+  IdMap<bool> is_half_;
   IdMap<Value> converted_;
 };
 

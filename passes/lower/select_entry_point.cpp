@@ -11,7 +11,7 @@ using namespace ir;
 
 bool select_entry_point(Module& module, const Options& options) {
   const hone::EntryPoint& wanted = options.entry_point.value();
-  IdMap<std::uint8_t> is_dropped;
+  IdMap<bool> is_dropped;
   for (const ir::EntryPoint& entry : module.entry_points) is_dropped[module[entry.function]] = true;
   const std::size_t dropped = std::erase_if(module.entry_points, [&](const ir::EntryPoint& entry) {
     return entry.name != wanted.name || static_cast<Word>(entry.model) != wanted.execution_model;

@@ -85,13 +85,16 @@ class Promoter {
     if (std::ranges::none_of(locals_, &Local::is_promoted)) return false;
     order_ = &block_order(function_);
     tree_ = &dominance(function_);
+    accesses_of_.assign(order_->size(), {});
     for_each_variable_use(
         function_, [&](Value variable) { return promoted(variable) != nullptr; },
-        [&](const VariableUse& use) { note(use); });
+        [&](const VariableUse& use) { note(use); }, std::ranges::count(locals_, true, &Local::is_promoted));
     if (std::ranges::none_of(locals_, &Local::is_promoted)) return false;
     place_phis();
     if (std::ranges::none_of(locals_, &Local::is_promoted)) return false;
     rename();
+    for (const Instruction declaration : all_declarations_)
+      if (promoted(root_of(DebugVariable(declaration).subject()))) dead_.push_back(declaration);
     for (const Instruction chain : chains_)
       if (promoted(root_of(chain))) dead_.push_back(chain);
     for (const Local& local : locals_)
@@ -117,11 +120,25 @@ class Promoter {
     Phi phi;
     std::uint32_t local = 0;
   };
+  struct LocalAccess {
+    Access access;
+    Local* local = nullptr;
+  };
+  struct Assignment {
+    Local* local = nullptr;
+    Value before;
+  };
+  struct Span {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+  };
   template <class T>
   struct Link {
     T item;
     std::uint32_t previous = 0;
   };
+  template <class T>
+  using Links = SmallVector<Link<T>, 64>;
 
   Local* promoted(Value variable) {
     if (!numbers_.contains(variable)) return nullptr;
@@ -130,7 +147,7 @@ class Promoter {
   }
 
   template <class T>
-  static void push(std::vector<Link<T>>& links, std::uint32_t& last, T item) {
+  static void push(Links<T>& links, std::uint32_t& last, T item) {
     links.push_back({item, last});
     last = static_cast<std::uint32_t>(links.size() - 1);
   }
@@ -139,8 +156,9 @@ class Promoter {
     Local& local = locals_[numbers_[use.variable]];
     if (use.kind == Kind::chain) return chains_.push_back(use.user);
     if (use.kind == Kind::debug) {
-      if (use.user.is(Op::DebugDeclare) && use.is_whole()) push(declarations_, local.last_declaration, use.user);
-      return;
+      if (!use.user.is(Op::DebugDeclare)) return;
+      if (use.is_whole()) push(declarations_, local.last_declaration, use.user);
+      return all_declarations_.push_back(use.user);
     }
     const bool is_whole = use.is_whole();
     const bool is_store = use.kind == Kind::store;
@@ -150,6 +168,9 @@ class Promoter {
       local.is_promoted = false;
       return;
     }
+    Span& in_block = accesses_of_[block.index()];
+    if (in_block.count++ == 0) in_block.first = static_cast<std::uint32_t>(accesses_.size());
+    accesses_.push_back({Access(use.user), &local});
     if (!local.scope) {
       local.scope = local.first_block = block;
       local.starts_with_store = is_store && is_whole;
@@ -222,7 +243,7 @@ class Promoter {
 
   // The builder says where a debugger learns of it.
   void assign(Local& local, Value value) {
-    undo_.emplace_back(&local, std::exchange(local.value, value));
+    undo_.push_back({&local, std::exchange(local.value, value)});
     for (std::uint32_t at = local.last_declaration; at; at = declarations_[at].previous) {
       const DebugVariable report(builder_.insert(module_.clone(declarations_[at].item)));
       report.become_value(value);
@@ -231,6 +252,7 @@ class Promoter {
   }
 
   void rewrite_access(Access access, Local& local) {
+    if (access.is(Op::Load) && access.pointer() == local.variable) return access.replace_with(value_of(local));
     builder_.stand_for(access);
     const Path path(access.pointer());
     if (access.is(Op::Load)) {
@@ -253,13 +275,9 @@ class Promoter {
     builder_.cursor = Cursor::after_phis(block);
     builder_.location = 0;
     for_each_new_phi(block, [&](Phi phi, Local& local) { assign(local, phi); });
-    for (const Instruction instruction : block.instructions()) {
-      if (const auto access = instruction.as<Access>()) {
-        if (Local* local = promoted(root_of(access.pointer()))) rewrite_access(access, *local);
-      } else if (instruction.is(Op::DebugDeclare) && promoted(root_of(DebugVariable(instruction).subject()))) {
-        dead_.push_back(instruction);
-      }
-    }
+    const auto [first, count] = accesses_of_[block.index()];
+    for (const auto [access, local] : std::span(accesses_).subspan(first, count))
+      if (local->is_promoted) rewrite_access(access, *local);
     block.for_each_successor([&](Block successor) {
       if (!last_phi_in_[successor.index()]) return;
       const std::span<const Block> predecessors = order_->predecessors(successor);
@@ -273,7 +291,7 @@ class Promoter {
     std::vector<std::pair<Block, std::size_t>> open;
     for (const Block block : tree_->preorder()) {
       for (; !open.empty() && open.back().first != tree_->parent(block); open.pop_back())
-        for (; undo_.size() > open.back().second; undo_.pop_back()) undo_.back().first->value = undo_.back().second;
+        for (; undo_.size() > open.back().second; undo_.pop_back()) undo_.back().local->value = undo_.back().before;
       open.emplace_back(block, undo_.size());
       rename_block(block);
     }
@@ -286,15 +304,18 @@ class Promoter {
   const BlockOrder* order_ = nullptr;
   const Dominance* tree_ = nullptr;
   std::vector<Local> locals_;
-  std::vector<Link<Block>> stores_{1};
-  std::vector<Link<Instruction>> declarations_{1};
+  Links<Block> stores_{Link<Block>{}};
+  Links<Instruction> declarations_{Link<Instruction>{}};
+  std::vector<Instruction> all_declarations_;  // of parts too
+  SmallVector<LocalAccess, 256> accesses_;
+  SmallVector<Span, 64> accesses_of_;  // for each block, in accesses_
   std::vector<Id> has_phi_for_;
-  std::vector<Block> pending_;
-  std::vector<Block> joins_;
-  std::vector<Instruction> chains_;
-  std::vector<Instruction> dead_;
-  std::vector<std::pair<Local*, Value>> undo_;
-  std::vector<Link<NewPhi>> new_phis_{1};
+  SmallVector<Block, 32> pending_;
+  SmallVector<Block, 32> joins_;
+  SmallVector<Instruction, 64> chains_;
+  SmallVector<Instruction, 128> dead_;
+  SmallVector<Assignment, 128> undo_;
+  Links<NewPhi> new_phis_{Link<NewPhi>{}};
   std::vector<std::uint32_t> last_phi_in_;  // for each block, in new_phis_
 };
 

@@ -34,13 +34,12 @@ bool has_index_for_its_arm(Value operand, int depth = 0) {
   }
   if (!is_access_chain(operand) || operand.has_flag(flag::non_uniform)) return false;
   const Deref path(operand);
-  const auto is_computed = [](const DerefStep& step) { return static_cast<bool>(step.index.block()); };
   const StorageClass storage = operand.type().storage_class();
-  if (storage == StorageClass::PushConstant) return std::ranges::any_of(path.steps(), is_computed);
+  if (storage == StorageClass::PushConstant) return std::ranges::any_of(path.steps(), &DerefStep::is_computed);
   const bool has_descriptors = storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
                                storage == StorageClass::StorageBuffer;
   return has_descriptors && !path.root().type().pointee().is(Op::TypeStruct) && !path.steps().empty() &&
-         is_computed(path.steps()[0]);
+         path.steps()[0].is_computed();
 }
 
 bool may_leave_its_arm(Instruction instruction) {
@@ -81,7 +80,7 @@ bool hoist_common(Block header, ValueTable& values, RegisterBudget& budget) {
     if (twin.block() != header) {
       if (!budget.take(twin, header, branch.if_true())) return;
       // A derivative may move too: where it was defined, all of its quad took one arm, and so came this way.
-      header.module().unlink(twin.id());
+      Module::unlink(twin);
       Builder(header.module(), Cursor::before_exit(header)).insert(twin);
     }
     instruction.replace_with(twin);

@@ -35,13 +35,13 @@ Value element_at(Value content, Value pointer) {
 
 bool opt_constant_data(Module& module) {
   const SmallVector<Function> functions = module.functions();
-  const auto all_vary = [](const std::vector<Variable>& variables) {
-    return std::ranges::all_of(variables, is_stored_in_part);
+  IdMap<Table> tables;
+  const auto count_candidates = [&](const std::vector<Variable>& variables) {
+    for (const Variable variable : variables)
+      if (is_stored_in_part(variable)) tables[variable].varies = true;
+    return std::ranges::count_if(variables, [&](Variable variable) { return !tables.get(variable).varies; });
   };
-  if (all_vary(globals_of(module, {StorageClass::Private})) &&
-      std::ranges::all_of(functions, [&](Function function) { return all_vary(locals_of(function)); }))
-    return false;
-  IdMap<Table> tables(module);
+  const auto globals = count_candidates(globals_of(module, {StorageClass::Private}));
   std::vector<VariableUse> uses;
   for (const Function function : functions) {
     for_each_variable_use(
@@ -56,7 +56,8 @@ bool opt_constant_data(Module& module) {
               (table.content && !module[table.content].is_constant()) ||
               (use.kind == Kind::store && (!use.is_whole() || Store(use.user).value().id() != table.content));
           uses.push_back(use);
-        });
+        },
+        globals + count_candidates(locals_of(function)));
   }
   std::erase_if(uses, [&](const VariableUse& use) {
     return tables.get(use.variable).varies || !tables.get(use.variable).content;

@@ -49,7 +49,7 @@ bool is_kept_interface(Value variable, const Options& options) {
 bool is_removable(Instruction global) { return global.is(Op::Function) || (global.is_variable() && !global.block()); }
 
 bool remove_unused(Module& module, const Options& options) {
-  IdMap<std::uint8_t> is_used(module);
+  IdMap<bool> is_used(module);
   SmallVector<Instruction, 32> pending;
   std::size_t unproven = module.functions().size();
   for (const Id id : module.globals) unproven += is_removable(Instruction(&module, id));

@@ -57,11 +57,12 @@ bool remove_unread(Module& module) {
   const auto is_candidate = [&](Value variable) { return numbers.contains(variable) && !is_read[numbers[variable]]; };
   std::vector<VariableUse> stores;
   for (const Function function : module.functions()) {
-    for_each_variable_use(function, is_candidate, [&](const VariableUse& use) {
+    const auto note = [&](const VariableUse& use) {
       if (use.kind == VariableUse::Kind::store) stores.push_back(use);
       if (use.kind == VariableUse::Kind::load || use.kind == VariableUse::Kind::other)
         is_read[numbers[use.variable]] = true;
-    });
+    };
+    for_each_variable_use(function, is_candidate, note, std::ranges::count(is_read, false));
   }
   std::erase_if(stores, [&](const VariableUse& use) { return !is_candidate(use.variable); });
   for (const VariableUse& use : stores) use.user.erase();

@@ -250,7 +250,7 @@ class Inliner {
     const Return exit(callee.entry().terminator());
     for (Instruction next = callee.entry().first(); next != exit;) {
       const Instruction original = std::exchange(next, next.next());
-      if (takes_original) module_.unlink(original.id());
+      if (takes_original) Module::unlink(original);
       adopt(takes_original ? builder.insert(original) : copies_.clone(original, builder), builder.cursor.next(),
             scopes);
     }
@@ -262,8 +262,8 @@ class Inliner {
     const std::span<const Block> blocks = block_order(callee).blocks();
     if (takes_original) {
       for (const Block block : blocks) {
-        module_.unlink(block.id());
-        module_.link(block.id(), after.function().id());
+        Module::unlink(block);
+        module_.link(block, after.function());
       }
     } else {
       copies_.clone(blocks, after.function());

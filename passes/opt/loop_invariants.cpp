@@ -20,8 +20,9 @@ constexpr std::uint32_t cost_of_a_register = 6;
 constexpr std::uint32_t max_cost = 1 << 16;
 
 struct Invariant {
-  Id target = 0;
-  Id loop = 0;              // the outermost that it leaves
+  Instruction instruction;
+  Block target;
+  Block loop;               // the outermost that it leaves
   std::uint32_t cost = 0;   // with the invariants that it needs
   std::uint32_t freed = 0;  // registers whose values the loop then no longer needs
   bool is_hoisted = false;
@@ -34,21 +35,27 @@ class Hoister {
         order_(block_order(function)),
         tree_(dominance(function)),
         nest_(nesting(function)),
-        invariants_(function.module()) {}
+        numbers_(function.module()) {}
 
   bool run() {
     for (const Block block : order_.blocks())
       if (order_.is_reachable(block)) find_invariants(block);
     if (found_.empty()) return false;
     choose();
-    std::erase_if(found_, [&](Instruction instruction) { return !invariants_.get(instruction).is_hoisted; });
-    for (const Instruction instruction : found_)
-      move_to(instruction, Cursor::before_exit(block(invariants_.get(instruction).target)));
+    std::erase_if(found_, [](const Invariant& invariant) { return !invariant.is_hoisted; });
+    for (const Invariant& invariant : found_) move_to(invariant.instruction, Cursor::before_exit(invariant.target));
     return !found_.empty();
   }
 
  private:
-  [[nodiscard]] Block block(Id id) const { return Block(function_.module()[id]); }
+  // Null for any other value.
+  Invariant* invariant_of(Value value) { return numbers_.get(value) ? &found_[numbers_.get(value) - 1] : nullptr; }
+
+  // Where a value will be if all that can be hoisted is.
+  Block place_of(Value value) {
+    const Invariant* const invariant = invariant_of(value);
+    return invariant ? invariant->target : value.block();
+  }
 
   // Hoisting out of an arm would add work to the iterations that skip it.
   [[nodiscard]] bool runs_each_iteration(Block inside, Block loop) const {
@@ -77,7 +84,7 @@ class Hoister {
     if (!tree_.parent(header).terminator().is(Op::Branch) || !runs_at_least_once(instruction.block(), header))
       return false;
     if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
-    if (instruction.is(Op::Load)) return is_read_only(Load(instruction).pointer()) && !is_ordered_access(instruction);
+    if (instruction.is(Op::Load)) return is_constant_load(Load(instruction));
     return !is_convergent(instruction.op()) && !instruction.is_pinned();
   }
 
@@ -89,19 +96,14 @@ class Hoister {
       may_have_ended |= !is_known(instruction.op());
       if (is_repeated && (is_pure(instruction.op()) || instruction.is(Op::Load)))
         consider(instruction, innermost, may_have_ended);
-      if (!instruction.is(Op::Load)) continue;
-      const Id target = invariants_.get(instruction).target;
-      uniforms_.note(Load(instruction), target ? block(target) : home);
+      if (const auto load = instruction.as<Load>()) uniforms_.note(load, place_of(load));
     }
   }
 
   void consider(Instruction instruction, Block innermost, bool may_have_ended) {
     // Operands dominate the instruction, so they are inside a loop exactly if they do not come before its header.
     std::uint32_t latest = 0;
-    instruction.for_each_operand([&](Value operand) {
-      const Id target = invariants_.get(operand).target;
-      if (operand.block()) latest = std::max(latest, (target ? block(target) : operand.block()).index());
-    });
+    instruction.for_each_operand([&](Value operand) { latest = std::max(latest, place_of(operand).index()); });
     if (latest >= innermost.index()) return;
     Block place = instruction.block();
     Block left;
@@ -117,23 +119,21 @@ class Hoister {
       left = loop;
     }
     if (!left) return;
-    invariants_[instruction] = {.target = place.id(), .loop = left.id()};
-    found_.push_back(instruction);
+    found_.push_back({instruction, place, left});
+    numbers_[instruction] = static_cast<std::uint32_t>(found_.size());
   }
 
   void price(const Uniformity& uniformity) {
     IdMap<std::uint32_t> uses(function_.module());
     count_uses(function_, uses);
-    for (const Instruction instruction : found_) {
-      Invariant invariant = invariants_.get(instruction);
-      invariant.cost = machine_cost(instruction);
-      instruction.for_each_operand([&](Value operand) {
-        const Invariant inner = invariants_.get(operand);
-        invariant.cost = std::min(invariant.cost + inner.cost / std::max(uses.get(operand), 1U), max_cost);
+    for (Invariant& invariant : found_) {
+      invariant.cost = machine_cost(invariant.instruction);
+      invariant.instruction.for_each_operand([&](Value operand) {
+        const Invariant* const inner = invariant_of(operand);
+        if (inner) invariant.cost = std::min(invariant.cost + inner->cost / std::max(uses.get(operand), 1U), max_cost);
         if (uses.get(operand) == 1 && operand.block())
-          invariant.freed += inner.target ? inner.freed : registers_held(operand, uniformity);
+          invariant.freed += inner ? inner->freed : registers_held(operand, uniformity);
       });
-      invariants_[instruction] = invariant;
     }
   }
 
@@ -143,10 +143,10 @@ class Hoister {
     std::optional<RegisterPressure> pressure;
     price(uniformity);
     for (std::size_t i = found_.size(); i-- > 0;) {
-      const Instruction instruction = found_[i];
-      const Invariant invariant = invariants_.get(instruction);
+      Invariant& invariant = found_[i];
+      const Instruction instruction = invariant.instruction;
       if (!invariant.is_hoisted) {
-        const Block loop = block(invariant.loop);
+        const Block loop = invariant.loop;
         const std::uint32_t held = registers_held(instruction, uniformity);
         const std::uint32_t added = held - std::min(held, invariant.freed);
         const bool is_cheap = invariant.cost < cost_of_a_register * added;
@@ -154,8 +154,10 @@ class Hoister {
         if (is_cheap && pressure->in_loop(loop) + added > RegisterPressure::plentiful) continue;
         if (pressure) pressure->add(loop, added);
       }
-      invariants_[instruction].is_hoisted = true;
-      instruction.for_each_operand([&](Value operand) { invariants_[operand].is_hoisted = true; });
+      invariant.is_hoisted = true;
+      instruction.for_each_operand([&](Value operand) {
+        if (Invariant* const inner = invariant_of(operand)) inner->is_hoisted = true;
+      });
     }
   }
 
@@ -163,8 +165,8 @@ class Hoister {
   const BlockOrder& order_;
   const Dominance& tree_;
   const Nesting& nest_;
-  IdMap<Invariant> invariants_;
-  std::vector<Instruction> found_;
+  std::vector<Invariant> found_;
+  IdMap<std::uint32_t> numbers_;  // in found_, from 1
   ReadableUniforms uniforms_;
 };
 

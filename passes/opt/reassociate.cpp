@@ -160,7 +160,7 @@ bool is_product(Instruction instruction) {
 }
 
 // Backwards, so that the outermost product comes first and it is known what each value leads to.
-bool regroup_products(Function function, IdMap<std::uint32_t>& uses, IdMap<std::uint8_t>& is_kept) {
+bool regroup_products(Function function, IdMap<std::uint32_t>& uses, IdMap<bool>& is_kept) {
   bool has_counted = false;
   bool progress = false;
   const std::span<const Block> blocks = block_order(function).blocks();
@@ -193,7 +193,7 @@ bool regroup_products(Function function, IdMap<std::uint32_t>& uses, IdMap<std::
 bool opt_reassociate(Module& module) {
   if (module.float_rules.exact) return false;
   IdMap<std::uint32_t> uses;
-  IdMap<std::uint8_t> is_kept(module);
+  IdMap<bool> is_kept(module);
   return for_each_function(module, Preserves::control_flow,
                            [&](Function function) { return regroup_products(function, uses, is_kept); });
 }

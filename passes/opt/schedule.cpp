@@ -38,7 +38,7 @@ struct Node {
 
 bool is_fixed(Instruction instruction) {
   if (instruction.is_pinned()) return true;
-  if (const auto load = instruction.as<Load>()) return !is_read_only(load.pointer()) || is_ordered_access(load);
+  if (const auto load = instruction.as<Load>()) return !is_constant_load(load);
   return !is_pure(instruction.op());
 }
 
@@ -176,14 +176,14 @@ void reorder(const Graph& graph, const Schedule& schedule) {
 }
 
 // A quick look, which spares most shaders all the rest. It counts uniform values too.
-bool may_be_crowded(Block block, IdMap<std::uint8_t>& is_live) {
+bool may_be_crowded(Block block, IdMap<std::uint32_t>& held) {
   std::uint32_t live = 0;
   for (const Instruction instruction : block.reversed()) {
     if (is_debug(instruction.op())) continue;
-    if (is_live.get(instruction)) live -= registers_of(instruction.type());
+    live -= held.get(instruction);
     if (instruction.is(Op::Phi)) break;
     instruction.for_each_operand([&](Value operand) {
-      if (operand.block() == block && !std::exchange(is_live[operand], true)) live += registers_of(operand.type());
+      if (operand.block() == block && !held.get(operand)) live += held[operand] = registers_of(operand.type());
     });
     if (live > crowded) return true;
   }
@@ -191,13 +191,13 @@ bool may_be_crowded(Block block, IdMap<std::uint8_t>& is_live) {
 }
 
 bool schedule_blocks(Function function) {
-  IdMap<std::uint8_t> is_live(function.module());
+  IdMap<std::uint32_t> held(function.module());
   Graph graph;
   IdMap<std::uint32_t> uses;
   std::optional<Uniformity> uniformity;
   bool progress = false;
   for (const Block block : block_order(function).blocks()) {
-    if (!may_be_crowded(block, is_live) || !graph.read(block)) continue;
+    if (!may_be_crowded(block, held) || !graph.read(block)) continue;
     if (!uniformity) {
       uniformity.emplace(function);
       count_uses(function, uses);

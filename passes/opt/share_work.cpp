@@ -56,9 +56,7 @@ class Sharer {
  private:
   bool visit(Instruction instruction, bool is_in_arm) {
     const auto load = instruction.as<Load>();
-    if (instruction.is_pinned() || is_convergent(instruction.op()) ||
-        (load && (!is_read_only(load.pointer()) || is_ordered_access(load))))
-      return false;
+    if (instruction.is_pinned() || is_convergent(instruction.op()) || (load && !is_constant_load(load))) return false;
     if (!instruction.type().is_plain_data() && !is_access_chain(instruction)) return false;
     // What is not in an arm is there for all that comes after it, which opt_simplify has seen to.
     const Instruction earlier(&function_.module(), is_in_arm

@@ -20,7 +20,7 @@ constexpr int max_steps = 32;
 
 bool can_sink(Instruction instruction) {
   if (instruction.is_pinned()) return false;
-  if (const auto load = instruction.as<Load>()) return is_read_only(load.pointer()) && !is_ordered_access(load);
+  if (const auto load = instruction.as<Load>()) return is_constant_load(load);
   const Op op = instruction.op();
   return is_pure(op) && !is_convergent(op) && !instruction.type().is(Op::TypeCooperativeMatrixKHR) &&
          !instruction.type().is(Op::TypeCooperativeMatrixNV);
@@ -64,26 +64,33 @@ class Sinker {
   void note_uses(Instruction user) {
     // Shaders work out coordinates before a branch so that a derivative in it finds them in its neighbours too.
     const bool keeps_operands = is_convergent(user.op());
-    user.for_each_use([&](Use use) {
-      const Value value = use.value();
-      const Block home = value.block();
-      if (!home || value.is(Op::Label)) return;
-      Id& known = places_[value];
-      if (known == home.id()) return;
-      Block place = use.place();
-      if (keeps_operands || !order_.is_reachable(place)) place = home;
-      const Block other(Instruction(&user.module(), known));
+    if (const auto phi = user.as<Phi>()) {
+      for (const auto [value, from] : phi.entries()) note_use(value, from);
+    } else {
+      user.for_each_operand([&](Value value) { note_use(value, keeps_operands ? value.block() : user.block()); });
+    }
+  }
+
+  void note_use(Value value, Block place) {
+    const Block home = value.block();
+    if (!home || value.is(Op::Label)) return;
+    Id& known = places_[value];
+    if (place != home && known != home.id() && order_.is_reachable(place)) {
+      const Block other(Instruction(&value.module(), known));
       for (int steps = 0; other && place != home && !tree_.dominates(place, other); ++steps)
         place = steps < max_steps ? tree_.parent(place) : home;
       known = place.id();
-    });
+    } else {
+      known = home.id();
+    }
   }
 
   // Null if the instruction is best where it is.
   [[nodiscard]] Block arm_for(Instruction instruction, Block home) const {
-    Block place(Instruction(&home.module(), places_.get(instruction)));
-    if (!place || place == home || !order_.is_reachable(home) || !can_sink(instruction) || awaits_unrolling(home))
+    const Id known = places_.get(instruction);
+    if (!known || known == home.id() || !order_.is_reachable(home) || awaits_unrolling(home) || !can_sink(instruction))
       return {};
+    Block place(Instruction(&home.module(), known));
     for (Block loop = nest_.repeating_loop(place); loop && loop.index() > home.index();
          loop = nest_.repeating_loop(place))
       place = tree_.parent(loop);
@@ -107,8 +114,8 @@ class Sinker {
   const Dominance& tree_;
   const Nesting& nest_;
   SinkableWork work_;
-  IdMap<std::uint8_t> follows_;  // a user has sunk
-  IdMap<Id> places_;             // the last block that comes before all of a value's uses
+  IdMap<bool> follows_;  // a user has sunk
+  IdMap<Id> places_;     // the last block that comes before all of a value's uses
   std::vector<Instruction> debug_uses_;
 };
 

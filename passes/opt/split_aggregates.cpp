@@ -44,7 +44,8 @@ class Splitter {
         [&](const VariableUse& use) {
           uses.push_back(use);
           if (use.kind != Kind::chain && use.kind != Kind::debug) note(use);
-        });
+        },
+        std::ranges::count(parts_, false, &Part::is_blocked));
     // Parents come before their children.
     for (Part& part : parts_) {
       if (!part.first_child) continue;

@@ -60,7 +60,7 @@ class FunctionCopier {
 
   Block start_block(Block block) {
     const Block copy = label_for(block);
-    target_.link(copy.id(), function_copy_.id());
+    target_.link(copy, function_copy_);
     return copy;
   }
 

@@ -10,8 +10,7 @@ using namespace ir;
 
 VariantSource::VariantSource(Module prepared)
     : code_(std::move(prepared)), declarations_(code_.copy_declarations(declaration_ids_)) {
-  // The first look at a replaced value shortens the way to its replacement.
-  for (Id id = 1; id < code_.bound(); ++id) code_[id];
+  code_.settle_replacements();
   for (const Function function : code_.functions()) nesting(function);
 }
 

@@ -235,13 +235,16 @@ TEST_F(Derefs, WildcardsExpandInCopies) {
 }
 
 // Unvalidated input can leave a pass without a value that any valid module has.
-TEST(Handle, ThrowsIfItNamesNothing) {
+TEST(Handle, ReadsAsErasedAndCannotBeChangedIfItNamesNothing) {
   const Value nothing;
   EXPECT_TRUE(nothing.is_erased());
-  EXPECT_THROW(std::ignore = nothing.type(), InvalidModule);
-  EXPECT_THROW(std::ignore = nothing.current(), InvalidModule);
+  EXPECT_FALSE(nothing.type() || nothing.current() || nothing.block() || nothing.next());
+  EXPECT_FALSE(nothing.type().is_plain_data());
   EXPECT_THROW(std::ignore = nothing.operand(0), InvalidModule);
-  EXPECT_THROW(nothing.erase(), InvalidModule);
+  EXPECT_THROW(std::ignore = nothing.module(), InvalidModule);
+  EXPECT_THROW(nothing.pin(), InvalidModule);
+  EXPECT_THROW(nothing.set_operands({}), InvalidModule);
+  EXPECT_THROW(nothing.decorate(Decoration::Flat), InvalidModule);
 }
 
 }  // namespace

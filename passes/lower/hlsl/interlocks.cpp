@@ -43,7 +43,7 @@ Cursor once_after(Instruction instruction) {
 }  // namespace
 
 void merge_interlocks(Module& module) {
-  IdMap<std::uint8_t> has_interlocks;
+  IdMap<bool> has_interlocks;
   const auto sites_in = [&](Function function) {
     std::vector<Instruction> sites;
     for (const Block block : block_order(function).blocks())

@@ -48,7 +48,7 @@ class HandleCodes {
   std::vector<ir::Value> recipes_{1};  // instructions in no block; 0 is no handle
   std::map<std::vector<ir::Word>, ir::Word> fixed_recipes_;
   ir::IdMap<ir::Word> component_of_;  // for a recipe's blank index
-  ir::IdMap<std::uint8_t> is_non_uniform_;
+  ir::IdMap<bool> is_non_uniform_;
 };
 
 // pointers.cpp

@@ -73,7 +73,7 @@ bool Targets::removes_from(StorageClass storage, Type scalar) const {
 }
 
 std::string_view Targets::feature(Type type) const {
-  ir::IdMap<std::uint8_t> seen;
+  ir::IdMap<bool> seen;
   std::vector<Type> stack{type};
   while (!stack.empty()) {
     const Type top = stack.back();

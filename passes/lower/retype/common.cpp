@@ -43,7 +43,7 @@ std::uint8_t TypeContents::contents(Type type) {
 
 std::optional<TypeUse> find_type_use(ir::Module& module, const std::function<bool(Type)>& matches) {
   std::optional<TypeUse> found;
-  ir::IdMap<std::uint8_t> seen(module);
+  ir::IdMap<bool> seen(module);
   std::vector<Type> stack;
   const auto push = [&](Instruction value) {
     const Type type = spirv::opcode_info(value.op()).declares_type ? Type(value) : value.type();

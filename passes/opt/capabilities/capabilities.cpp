@@ -21,6 +21,9 @@ class Contents {
  public:
   Contents(Module& module, std::span<const Removable* const> in_question)
       : is_seen_(module), in_question_(in_question) {
+    is_seen_[Instruction()] = true;  // the type of what has none
+    for (const Removable* const removable : in_question)
+      if (removable->is_needed_by) sought_.push_back(removable);
     for (const Id id : module.globals)
       if (const Instruction global(&module, id); stands_alone(global)) add(global);
     for (const Id id : module.execution_modes) module[id].for_each_operand([&](Instruction operand) { add(operand); });
@@ -58,7 +61,8 @@ class Contents {
       const Instruction declaration = pending_.back();
       pending_.pop_back();
       scan(declaration);
-      for (const Instruction annotation : declaration.annotations()) scan(annotation);
+      for (const Annotation annotation : declaration.annotations())
+        if (!annotation.is_name()) scan(annotation);
       const bool is_float = declaration.is(Op::TypeFloat);
       if (!is_float && !declaration.is(Op::TypeInt)) continue;
       const Word width = Type(declaration).width();
@@ -79,10 +83,10 @@ class Contents {
     is_seen_[instruction] = true;
     add(instruction.type());
     instruction.for_each_operand([&](Instruction operand) { add(operand); });
-    for (const Removable* const removable : in_question_) {
-      if (!removable->is_needed_by || std::ranges::count(found_, removable) || !removable->is_needed_by(instruction))
-        continue;
-      found_.push_back(removable);
+    for (std::size_t i = sought_.size(); i-- > 0;) {
+      if (!sought_[i]->is_needed_by(instruction)) continue;
+      found_.push_back(std::exchange(sought_[i], sought_.back()));
+      sought_.pop_back();
       has_news_ = true;
     }
     const auto op = static_cast<std::size_t>(instruction.op());
@@ -93,11 +97,13 @@ class Contents {
     has_news_ = true;
   }
 
-  IdMap<std::uint8_t> is_seen_;
+  IdMap<bool> is_seen_;
   std::span<const Removable* const> in_question_;
-  SmallVector<const Removable*> found_;  // by their is_needed_by
+  // Those that have an is_needed_by.
+  SmallVector<const Removable*> sought_;
+  SmallVector<const Removable*> found_;
   bool has_news_ = false;
-  std::vector<Instruction> pending_;
+  SmallVector<Instruction, 64> pending_;
   std::bitset<opcode_count> has_opcode_;
   std::vector<Op> opcodes_;  // those that need a capability
   std::uint8_t types_ = 0;

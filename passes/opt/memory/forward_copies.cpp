@@ -47,8 +47,9 @@ class CopyForwarder {
     numbers_.assign(std::move(locals));
     uses_.resize(numbers_.size());
     for_each_variable_use(
-        function_, [&](Value variable) { return numbers_.contains(variable); },
-        [&](const VariableUse& use) { note(use); });
+        function_,
+        [&](Value variable) { return numbers_.contains(variable) && !uses_[numbers_[variable]].is_excluded; },
+        [&](const VariableUse& use) { note(use); }, numbers_.size());
     bool progress = false;
     for (const Variable variable : numbers_.variables()) progress |= forward(variable, uses_[numbers_[variable]]);
     return progress;
@@ -58,7 +59,6 @@ class CopyForwarder {
   // One block fills the copy, before anything reads it.
   void note(const VariableUse& use) {
     Uses& uses = uses_[numbers_[use.variable]];
-    if (uses.is_excluded) return;
     const Block filled = uses.stores.empty() ? Block() : uses.stores[0].block();
     const Block block = use.user.block();
     if (use.kind == Kind::store) {

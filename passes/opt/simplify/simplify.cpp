@@ -65,9 +65,10 @@ class Simplifier {
     scans_left_ -= body.size();
     for (const Block inside : body)
       for (const Instruction instruction : inside.instructions()) {
+        if (is_pure(instruction.op())) continue;
         if (changes_memory(instruction))
           memory_.note_write(instruction);
-        else if (may_be_awaited(instruction))
+        else if (instruction.is(Op::Load) && may_be_awaited(instruction))
           memory_.note_change(Load(instruction).pointer());
       }
   }

@@ -32,6 +32,7 @@ class ValueTable {
 
   // The same, without making an entry.
   [[nodiscard]] ir::Id find(ir::Instruction instruction) const {
+    if (used_ == 0) return 0;
     const ir::Word hash = hash_of(instruction);
     for (std::size_t at = hash;; ++at) {
       const Slot slot = slots_[at & (slots_.size() - 1)];
@@ -46,31 +47,29 @@ class ValueTable {
     ir::Id id = 0;
   };
 
-  static ir::Word word(ir::Instruction instruction, std::uint32_t index) {
-    return instruction.is_literal(index) ? instruction.literal(index) : instruction.operand(index).id();
-  }
-
   // Operands are never reordered: ids shift when debug information is added, and the code must not.
   static ir::Word hash_of(ir::Instruction instruction) {
     constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15;
     std::uint64_t hash = (static_cast<std::uint64_t>(instruction.op()) << 32 | instruction.type().id()) * multiplier;
     if (ir::has_trait(instruction.op(), ir::trait::commutative)) {
-      const std::uint64_t a = word(instruction, 0);
-      const std::uint64_t b = word(instruction, 1);
+      const std::uint64_t a = instruction.operand_or_literal(0).word();
+      const std::uint64_t b = instruction.operand_or_literal(1).word();
       return static_cast<ir::Word>((hash + (std::min(a, b) << 32 | std::max(a, b))) * multiplier >> 32);
     }
-    for (std::uint32_t i = 0; i < instruction.operand_count(); ++i)
-      hash = (hash ^ hash >> 29 ^ word(instruction, i)) * multiplier;
+    instruction.for_each_operand_or_literal(
+        [&](ir::Operand item) { hash = (hash ^ hash >> 29 ^ item.word()) * multiplier; });
     return static_cast<ir::Word>(hash >> 32);
   }
 
   static bool are_equal(ir::Instruction a, ir::Instruction b) {
     if (a.op() != b.op() || a.type() != b.type() || a.flags() != b.flags() || a.operand_count() != b.operand_count())
       return false;
-    if (ir::has_trait(a.op(), ir::trait::commutative) && word(a, 0) == word(b, 1) && word(a, 1) == word(b, 0))
-      return true;
+    const auto match = [&](std::uint32_t i, std::uint32_t j) {
+      return a.operand_or_literal(i) == b.operand_or_literal(j);
+    };
+    if (ir::has_trait(a.op(), ir::trait::commutative) && match(0, 1) && match(1, 0)) return true;
     for (std::uint32_t i = 0; i < a.operand_count(); ++i)
-      if (word(a, i) != word(b, i)) return false;
+      if (!match(i, i)) return false;
     return true;
   }
 
