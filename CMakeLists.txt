@@ -9,6 +9,7 @@ cmake_dependent_option(HONE_BUILD_TESTS "Build the tests and benchmarks" ${PROJE
 option(HONE_WERROR "Treat compiler warnings in Hone's source as errors" OFF)
 set(HONE_CORPUS "" CACHE PATH "Folder of public test shaders (modules.tsv, conformance/); optional")
 
+include(cmake/platform.cmake)
 include(cmake/targets.cmake)
 include(cmake/core.cmake)
 
@@ -30,7 +31,9 @@ endif()
 
 if(HONE_BUILD_TESTS)
   enable_testing()
-  add_subdirectory(bench)
+  if(NOT WIN32)
+    add_subdirectory(bench)
+  endif()
   add_subdirectory(tests)
 endif()
 

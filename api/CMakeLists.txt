@@ -1,7 +1,7 @@
 # The full library: the core, and everything that needs glslang or SPIRV-Tools.
 
 find_package(SPIRV-Tools CONFIG REQUIRED)
-find_package(SPIRV-Tools-opt CONFIG REQUIRED) # glslang's targets refer to it
+find_package(SPIRV-Tools-opt CONFIG QUIET) # glslang's targets may refer to it
 find_package(glslang CONFIG REQUIRED)
 
 file(GLOB source_frontend CONFIGURE_DEPENDS ../frontend/glsl/*.cpp ../validate/*.cpp)
@@ -27,9 +27,13 @@ add_library(hone::c ALIAS hone_c)
 target_include_directories(hone_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_sources(hone_c PRIVATE $<FILTER:$<TARGET_OBJECTS:hone>,INCLUDE,c_api>)
 target_link_libraries(hone_c PRIVATE hone)
-target_link_options(hone_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map,--no-undefined)
+hone_elf_link_options(hone_c LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api.map,--no-undefined)
+hone_export_marked(hone_c ${PROJECT_SOURCE_DIR}/include/hone/hone.h ${PROJECT_SOURCE_DIR}/include/hone/reflection.h)
 # The soname follows the ABI, not the version: programs linked against any release keep running.
 set_target_properties(hone_c PROPERTIES OUTPUT_NAME hone-c VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
+if(WIN32)
+  set_target_properties(hone_c PROPERTIES PREFIX "")
+endif()
 
 # What cmake/packaging/install.cmake must pass on to those who link the installed static library, in link order.
 foreach(target glslang::SPIRV glslang::glslang glslang::MachineIndependent glslang::GenericCodeGen glslang::OGLCompiler

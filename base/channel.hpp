@@ -1,4 +1,4 @@
-// Messages between two processes on this machine.
+// Messages between two processes on this machine, over a socket or a pipe.
 #pragma once
 
 #include <chrono>
@@ -28,14 +28,9 @@ class Channel {
   void send(std::string_view message);
   std::string receive();
 
-  // Gives the other end its own copy of a channel.
-  void send_channel(const Channel& channel);
-  Channel receive_channel();
-
   // For each wait from now on. At first there is none.
   void set_timeout(std::chrono::seconds timeout);
 
-  [[nodiscard]] bool leads_to_this_user() const;
   [[nodiscard]] const Handle& handle() const { return socket_; }
 
   // The bytes that send() writes, for a signal handler to write later.
@@ -43,8 +38,12 @@ class Channel {
 
  private:
   void receive_exactly(std::span<char> bytes);
+  // At least one byte.
+  std::size_t send_some(std::string_view bytes);
+  std::size_t receive_some(std::span<char> bytes);
 
   Handle socket_;
+  std::chrono::seconds timeout_{};
 };
 
 // For each handle, whether reading it would not wait. Returns once that is so of any, or after `timeout`.

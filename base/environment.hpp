@@ -3,11 +3,14 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
+
+#include "base/paths.hpp"
 
 namespace hone::base {
 
 // Between the items of a variable such as PATH.
-inline constexpr char path_list_separator = ':';
+inline constexpr char path_list_separator = is_windows ? ';' : ':';
 
 // Whether the program runs with another user's rights, so that nothing its caller chose can be trusted.
 bool is_privileged();
@@ -21,6 +24,8 @@ void set_variable(const std::string& name, const std::string& value);
 
 // Empty where the user has none.
 std::filesystem::path user_cache_folder();
-std::filesystem::path user_data_folder();
+
+// Where the Vulkan Configurator keeps the file of that name, from the weakest place to the strongest.
+std::vector<std::filesystem::path> vulkan_settings_files(const std::filesystem::path& name);
 
 }  // namespace hone::base

@@ -40,7 +40,10 @@ class ExhaustionGuard {
   ExhaustionGuard& operator=(const ExhaustionGuard&) = delete;
   ~ExhaustionGuard();
 
-  void allow(Usage more);
+  void allow(Usage more) {
+    max_bytes_ = max_bytes_ + more.peak_bytes;
+    max_seconds_ = max_seconds_ + more.cpu_seconds;
+  }
 
  private:
   [[noreturn]] void fail(const std::string& words) const;

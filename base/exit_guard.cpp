@@ -1,13 +1,13 @@
 #include "base/exit_guard.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <bit>
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <thread>
+
+#include "base/platform.hpp"
 
 namespace hone::base {
 namespace {
@@ -28,6 +28,7 @@ bool another_thread_exits() { return is_exiting && !is_the_exiting_thread; }
 void wait_for_guards() {
   is_the_exiting_thread = true;
   is_exiting = true;
+  if (platform::other_threads_are_gone()) return;
   while (guards > own_guards) std::this_thread::sleep_for(std::chrono::milliseconds(1));
 }
 
@@ -37,7 +38,7 @@ void register_wait() {
   constexpr std::uint64_t always_until = 64;
   static std::atomic<std::uint64_t> calls = 0;
   const std::uint64_t call = ++calls;
-  if (call == 1) pthread_atfork(nullptr, nullptr, [] { guards = own_guards; });
+  if (call == 1) platform::call_in_copies([] { guards = own_guards; });
   if (call < always_until || std::has_single_bit(call)) std::atexit(wait_for_guards);
 }
 

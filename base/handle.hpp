@@ -4,7 +4,7 @@
 
 namespace hone::base {
 
-// Owns an open file or socket.
+// Owns a file descriptor, or on Windows a HANDLE, of which only 32 bits count.
 class Handle {
  public:
   Handle() = default;
@@ -19,6 +19,7 @@ class Handle {
   ~Handle();
 
   [[nodiscard]] int number() const { return number_; }
+  [[nodiscard]] int release() { return std::exchange(number_, -1); }
   explicit operator bool() const { return number_ >= 0; }
 
  private:

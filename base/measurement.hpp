@@ -1,4 +1,4 @@
-// Measuring CPU time and memory, in this process and in others.
+// Measuring CPU time and memory, in this process and in others. It is for the benchmarks, and only posix/ has it.
 #pragma once
 
 #include <cstddef>

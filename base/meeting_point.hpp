@@ -1,44 +1,35 @@
-// Where processes of one user find each other: named sockets in a folder that no one else can enter.
+// Where processes of one user find each other by a name that no other user can reach: a socket in a private folder,
+// or on Windows a named pipe.
 #pragma once
 
+#include <chrono>
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "base/channel.hpp"
 
 namespace hone::base {
 
-// "hone-UID" in $XDG_RUNTIME_DIR, $TMPDIR or /tmp. It is made if need be.
-class MeetingFolder {
- public:
-  // Throws ChannelError, also if the folder is a link, another user's, or open to others.
-  MeetingFolder();
+// Gets what is listened on, and its path. It must pass both to a Listener in another process.
+using StartListener = std::function<void(const Handle&, const std::string&)>;
 
-  // Nothing unless a process of this user listens.
-  [[nodiscard]] std::optional<Channel> connect(const std::string& name) const;
+// Calls `start` where no listener can take this caller. Throws ChannelError.
+Channel connect_or_start(const std::string& name, const StartListener& start);
 
-  // Where none listens, makes the socket and gives it, with its path, to `start`, which must pass it to a Listener in
-  // another process. Of callers that race, one does so. Throws ChannelError.
-  Channel connect_or_start(const std::string& name,
-                           const std::function<void(const Handle&, const std::string&)>& start) const;
-
- private:
-  std::string path_;
-  Handle folder_;
-};
-
-// Removes its socket when it ends, and the folder if that is then empty.
+// Leaves nothing behind when it ends.
 class Listener {
  public:
+  // Serves one caller, and returns whether its process should serve another. It may throw ChannelError.
+  using Answer = std::function<bool(Channel&)>;
+
   Listener(Handle socket, std::string path);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener();
 
-  // Nothing if no one waits, or if it is another user.
-  std::optional<Channel> accept();
-  [[nodiscard]] const Handle& handle() const { return socket_; }
+  // Until none has called for `idle_time`. Callers at the same time each have a process: a copy of this one, which
+  // must have one thread, or on Windows a listener of their own.
+  void serve(std::chrono::seconds idle_time, const Answer& answer);
 
  private:
   Handle socket_;

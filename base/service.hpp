@@ -1,7 +1,6 @@
 // Processes that work for others over a channel, and share nothing else with them.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +9,7 @@
 
 namespace hone::base {
 
+// On Windows, the number of a handle to the process.
 using ProcessId = int;
 
 enum class Lifetime { within_caller, beyond_caller };
@@ -24,9 +24,6 @@ std::string service_conditions();
 // The first thing that a service does. Lets go of the caller's files and folder, and returns the handle. One that
 // lives beyond its caller also leaves the terminal and its interrupts.
 Handle become_service(Lifetime lifetime);
-
-// Runs `work` in a copy of this process, which must have one thread. Of the handles, the copy has only `kept`.
-std::optional<ProcessId> fork_service(const Handle& kept, const std::function<void()>& work);
 
 // Waits for a service to end. Returns whether a fault of its own ended it.
 bool ended_in_crash(ProcessId service);

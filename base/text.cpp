@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "base/paths.hpp"
+
 namespace hone::base {
 namespace {
 
@@ -106,7 +108,7 @@ std::string upper_case(std::string_view text) {
 }
 
 std::string file_extension(std::string_view path) {
-  const std::size_t dot = path.find_last_of("./");
+  const std::size_t dot = path.find_last_of(std::string(path_separators) + '.');
   if (dot == std::string_view::npos || path[dot] != '.') return {};
   return lower_case(path.substr(dot + 1));
 }

@@ -1,4 +1,8 @@
 // A child process that answers requests, so that a crash or a hang costs one request.
+//
+// The child is a copy of this process. Windows makes none: there the child runs the same command line from the start,
+// and serves where it would first send. So there all of a process's workers need the same handler, and what comes
+// before must be safe to repeat.
 #pragma once
 
 #include <chrono>
@@ -7,6 +11,9 @@
 #include <span>
 #include <string>
 #include <vector>
+
+#include "base/channel.hpp"
+#include "base/service.hpp"
 
 namespace hone::base {
 
@@ -34,8 +41,8 @@ class Worker {
 
   // Starts the process if there is none.
   void send(const Message& request, std::chrono::duration<double> timeout);
-  // The next request then gets a new process. Returns the old one's wait status.
-  int stop();
+  // The next request then gets a new process. Returns how the old one ended.
+  std::string stop();
   [[nodiscard]] bool is_busy() const { return is_busy_; }
 
   // Blocks until a busy worker has something to read or is out of time.
@@ -47,14 +54,13 @@ class Worker {
 
  private:
   void start();
-  [[noreturn]] void serve(int parent);
   [[nodiscard]] std::chrono::duration<double> elapsed() const { return std::chrono::steady_clock::now() - sent_; }
   Reply finish(std::string accident);
 
   Handler handler_;
   bool times_each_step_;
-  int process_ = -1;
-  int socket_ = -1;
+  ProcessId process_ = 0;
+  std::optional<Channel> channel_;
   bool is_busy_ = false;
   std::chrono::steady_clock::time_point sent_;
   std::chrono::duration<double> timeout_{};

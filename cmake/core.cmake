@@ -20,7 +20,7 @@ add_custom_command(
   DEPENDS passes/opt/simplify/generate_rules.py passes/opt/simplify/algebraic.rules)
 
 file(GLOB core_sources CONFIGURE_DEPENDS base/*.cpp spirv/*.cpp ir/*.cpp ir/*/*.cpp frontend/reader/*.cpp backend/*.cpp
-     passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp api/reflection/*.cpp)
+     passes/*.cpp passes/*/*.cpp passes/*/*/*.cpp api/reflection/*.cpp base/${HONE_PLATFORM}/*.cpp)
 add_library(hone_core STATIC api/optimize.cpp ${core_sources} ${grammar_files} ${rule_tables})
 add_library(hone::core ALIAS hone_core)
 hone_target(hone_core WITH_IR)

@@ -2,18 +2,21 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(SPIRV-Headers CONFIG REQUIRED)
 
 # A library that a program does not call is not loaded.
-add_link_options(LINKER:--as-needed)
+if(NOT WIN32)
+  add_link_options(LINKER:--as-needed)
+endif()
 
-# What the programs start or load on demand. base/private_files.cpp finds it.
+# What the programs start or load on demand. base/private_files.hpp finds it.
 set(private_root ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hone)
 function(hone_private_target target)
   hone_target(${target})
   set(folder $<1:${private_root}/${PROJECT_VERSION}>) # an expression, so that no generator adds a folder of its own
   set_target_properties(${target} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${folder} RUNTIME_OUTPUT_DIRECTORY ${folder})
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  hone_elf_link_options(${target} LINKER:--exclude-libs,ALL)
 endfunction()
 
 function(hone_compiles_glsl program)
+  hone_program(${program})
   add_dependencies(${program} hone-resident hone-glsl)
   set_property(TARGET ${program} APPEND PROPERTY BUILD_RPATH ${private_root})
 endfunction()
@@ -52,6 +55,7 @@ add_library(hone-vulkan MODULE ${device_commands})
 hone_private_target(hone-vulkan)
 target_link_libraries(hone-vulkan PRIVATE hone_command_line nlohmann_json::nlohmann_json)
 target_link_libraries(hone-vulkan PRIVATE hone_checker hone_machine_code hone_script hone_device hone_layer_location hone_layer_settings)
+target_link_libraries(hone-vulkan PRIVATE $<$<PLATFORM_ID:Windows>:shlwapi>) # for base/wildcards.hpp
 
 add_executable(hone-glslc glslc/main.cpp)
 hone_target(hone-glslc)
@@ -60,14 +64,15 @@ target_link_libraries(hone-glslc PRIVATE hone_driver hone_glslang_flags)
 
 add_executable(hone-opt opt/main.cpp opt/edits.cpp)
 hone_target(hone-opt)
+hone_program(hone-opt)
 target_link_libraries(hone-opt PRIVATE hone_driver SPIRV-Headers::SPIRV-Headers)
 
 # Less to map and relocate at each start.
-target_link_options(hone-opt PRIVATE LINKER:--gc-sections)
+hone_elf_link_options(hone-opt LINKER:--gc-sections)
 # Loading the C++ runtime takes a quarter of a small shader's time. A shared SPIRV-Tools would load it anyway.
 find_package(SPIRV-Tools CONFIG REQUIRED)
 if(TARGET SPIRV-Tools-static)
-  target_link_options(hone-opt PRIVATE -static-libstdc++ -static-libgcc)
+  hone_elf_link_options(hone-opt -static-libstdc++ -static-libgcc)
 endif()
 
 add_executable(hone::cli ALIAS hone_cli)

@@ -1,6 +1,10 @@
-# `cpack` in the build folder makes a .tar.gz and a .deb of what install.cmake ships.
+# `cpack` in the build folder makes a .tar.gz and a .deb of what install.cmake ships, or for Windows a .zip.
 
-set(CPACK_GENERATOR TGZ DEB)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR TGZ DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The Hone project" CACHE STRING "The maintainer named in packages")
 set(CPACK_PACKAGE_VENDOR Hone)
 set(CPACK_PACKAGE_DESCRIPTION "Compiles GLSL and SPIR-V to optimized SPIR-V, as a program, a library or a Vulkan layer.")

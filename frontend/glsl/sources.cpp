@@ -7,6 +7,7 @@
 
 #include "base/exit_guard.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/stray_characters.hpp"
 #include "base/text.hpp"
 
@@ -22,8 +23,8 @@ std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path&
   for (fs::path part : name) {
     if (!fs::exists(folder / found / part, error)) {
       fs::directory_iterator entry(folder / found / ".", error);
-      const std::string wanted = base::lower_case(part.string());
-      while (entry != end(entry) && base::lower_case(entry->path().filename().string()) != wanted)
+      const std::string wanted = base::lower_case(base::from_path(part));
+      while (entry != end(entry) && base::lower_case(base::from_path(entry->path().filename())) != wanted)
         entry.increment(error);
       if (entry == end(entry)) return std::nullopt;
       part = entry->path().filename();
@@ -37,15 +38,17 @@ std::optional<fs::path> find_in_any_case(const fs::path& folder, const fs::path&
 
 const SourceFile* FileCache::add(const std::string& name, std::string_view bytes) {
   std::error_code error;
-  const fs::path real = finds_identities_ ? fs::canonical(name, error) : fs::path();
-  return &files_.try_emplace(name, SourceFile{name, real.empty() ? name : real.string(), base::decode_text(bytes)})
+  const fs::path real = finds_identities_ ? fs::canonical(base::to_path(name), error) : fs::path();
+  return &files_
+              .try_emplace(
+                  name, SourceFile{name, real.empty() ? name : base::comparable_path(real), base::decode_text(bytes)})
               .first->second;
 }
 
 const SourceFile* FileCache::read(const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
   std::error_code error;
-  const fs::file_status status = fs::status(path, error);
+  const fs::file_status status = fs::status(base::to_path(path), error);
   if (!fs::exists(status) || fs::is_directory(status)) return nullptr;
   return add(path, base::read_file(path));
 }
@@ -54,13 +57,13 @@ std::string explain_missing_include(std::string_view name, std::span<const std::
   std::string with_slashes(name);
   std::ranges::replace(with_slashes, '\\', '/');
   std::vector<std::string> causes;
-  if (with_slashes != name) causes.emplace_back("a backslash does not separate folders here");
+  if (with_slashes != name && !base::is_windows) causes.emplace_back("a backslash does not separate folders here");
   std::string advice;
   for (const std::string& folder : folders) {
-    const std::optional<fs::path> found = find_in_any_case(folder, with_slashes);
+    const std::optional<fs::path> found = find_in_any_case(base::to_path(folder), base::to_path(with_slashes));
     if (!found) continue;
-    if (*found != with_slashes) causes.emplace_back("the letter case differs");
-    advice = "; write \"" + found->generic_string() + "\"";
+    if (*found != base::to_path(with_slashes)) causes.emplace_back("the letter case differs");
+    advice = "; write \"" + base::from_path(*found) + "\"";
     break;
   }
   if (const std::string stray = base::mention_stray_character(name); advice.empty() && !stray.empty()) {
@@ -75,11 +78,11 @@ IncludeSearch::IncludeSearch(std::string_view text, std::string_view name, const
 const SourceFile* IncludeSearch::find(const IncludeRequest& request) {
   if (options_.include_callback) return ask_callback(request);
   std::vector<std::string> folders = options_.include_directories;
-  if (request.quoted || request.name.starts_with('/')) {
-    folders.insert(folders.begin(), fs::path(request.includer).parent_path().string());
+  if (request.quoted || base::to_path(request.name).has_root_path()) {
+    folders.insert(folders.begin(), base::from_path(base::to_path(request.includer).parent_path()));
   }
   for (const std::string& folder : folders) {
-    if (const SourceFile* file = files_.read((fs::path(folder) / request.name).string())) return file;
+    if (const SourceFile* file = files_.read(base::join_paths(folder, request.name))) return file;
   }
   const std::string cause = explain_missing_include(request.name, folders);
   if (cause.empty()) return nullptr;

@@ -6,7 +6,7 @@ target_link_libraries(hone_device PUBLIC hone_spirv_needs Vulkan::Vulkan Threads
 
 # The loader searches the system's folders by itself, but not an environment that nobody activated. The programs and the
 # tests find this link among their private files. It is not installed.
-if(NOT vulkan_prefix MATCHES "^/usr(/local)?$")
+if(NOT WIN32 AND NOT vulkan_prefix MATCHES "^/usr(/local)?$")
   foreach(folder lib tests/lib)
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}/hone/${PROJECT_VERSION})
     file(CREATE_LINK ${vulkan_prefix}/share/vulkan ${PROJECT_BINARY_DIR}/${folder}/hone/${PROJECT_VERSION}/vulkan SYMBOLIC)

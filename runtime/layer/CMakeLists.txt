@@ -29,14 +29,28 @@ set_target_properties(hone_layer PROPERTIES OUTPUT_NAME ${file_stem} LINK_DEPEND
 target_link_libraries(hone_layer PRIVATE hone_layer_cache Vulkan::Headers SPIRV-Headers::SPIRV-Headers ${CMAKE_DL_LIBS})
 # The application may bring any C++ runtime, or none. The layer's own cannot free its exception pool, so the library
 # stays loaded (nodelete) rather than leak a pool for each instance. The build id salts whatever is stored.
-target_link_options(hone_layer PRIVATE -static-libstdc++ -static-libgcc
-                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--as-needed,--gc-sections,-z,nodelete
-                    LINKER:--build-id=sha1)
+hone_elf_link_options(hone_layer -static-libstdc++ -static-libgcc
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--as-needed,--gc-sections,-z,nodelete)
+if(NOT MSVC)
+  target_link_options(hone_layer PRIVATE LINKER:--build-id=sha1)
+endif()
+hone_export_marked(hone_layer ${CMAKE_CURRENT_SOURCE_DIR}/entry.cpp)
+
+set(library_name lib${file_stem}.so)
+set(manifest_platform LINUX)
+if(WIN32)
+  set_target_properties(hone_layer PROPERTIES PREFIX "")
+  set(library_name ${file_stem}.dll)
+  set(manifest_platform WINDOWS)
+endif()
 
 # A manifest names the library by a relative path: the tree can move, and never loads another installation's copy.
 function(write_manifest folder library_folder output)
   cmake_path(RELATIVE_PATH library_folder BASE_DIRECTORY ${folder} OUTPUT_VARIABLE relative)
-  set(library_path ${relative}/lib${file_stem}.so)
+  set(library_path ${relative}/${library_name})
+  if(WIN32) # the loader knows a relative path by its backslashes
+    string(REPLACE "/" "\\\\" library_path ${library_path})
+  endif()
   if(folder MATCHES "implicit_layer.d$")
     set(switches [[
 
@@ -63,4 +77,5 @@ file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FUL
 add_library(hone_layer_location INTERFACE)
 target_compile_definitions(hone_layer_location INTERFACE HONE_INSTALLED_MANIFESTS="${to_manifests}"
                                                          HONE_INSTALLED_LIBRARIES="${to_libraries}"
-                                                         HONE_LAYER_STEM="${file_stem}")
+                                                         HONE_LAYER_STEM="${file_stem}"
+                                                         HONE_LAYER_LIBRARY="${library_name}")

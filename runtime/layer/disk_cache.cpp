@@ -6,6 +6,7 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/shared_files.hpp"
 
 namespace hone::layer {
@@ -24,7 +25,7 @@ std::uintmax_t blocks_of(std::uintmax_t bytes) { return (bytes + block_size - 1)
 Hash checksum(const Hash& key, std::string_view bytes) { return key.then(Hash::of(bytes)); }
 
 fs::path choose_folder(const Settings& settings) {
-  fs::path folder = settings.cache_dir;
+  fs::path folder = base::to_path(settings.cache_dir);
   if (const fs::path shared = base::user_cache_folder(); folder.empty() && !shared.empty()) folder = shared / "hone";
   if (folder.empty() || settings.cache_mebibytes == 0) return {};
   // The application may change its working directory.
@@ -50,7 +51,7 @@ std::uintmax_t trim(const fs::path& shard, std::uintmax_t most_blocks) {
   for (const fs::directory_entry& file : fs::directory_iterator(shard)) {
     std::error_code is_gone;  // another process may be trimming too
     const std::uintmax_t size = file.file_size(is_gone);
-    if (is_gone || !is_own_file(file.path().filename().string())) continue;
+    if (is_gone || !is_own_file(base::from_path(file.path().filename()))) continue;
     total += entries.emplace_back(Entry{file.last_write_time(is_gone), blocks_of(size), file.path()}).blocks;
   }
   std::ranges::sort(entries, {}, &Entry::last_use);
@@ -87,7 +88,7 @@ std::optional<std::string> DiskCache::find(const Hash& key) try {
   const fs::path path = path_of(key);
   std::error_code error;
   if (!fs::is_regular_file(fs::symlink_status(path, error))) return {};
-  std::string bytes = base::read_file(path.string());
+  std::string bytes = base::read_file(base::from_path(path));
   if (bytes.size() < sizeof(Hash) ||
       !bytes.starts_with(checksum(key, std::string_view(bytes).substr(sizeof(Hash))).view())) {
     return {};
@@ -110,7 +111,7 @@ void DiskCache::store(const Hash& key, std::string_view bytes) try {
   base::make_private_folder(folder_);
   base::make_private_folder(path.parent_path());
   make_room(path.parent_path(), blocks_of(size));
-  base::replace_file(path.string(), std::string(checksum(key, bytes).view()).append(bytes));
+  base::replace_file(base::from_path(path), std::string(checksum(key, bytes).view()).append(bytes));
 } catch (const std::exception& error) {
   report(error);
 }
@@ -119,7 +120,7 @@ void DiskCache::store(const Hash& key, std::string_view bytes) try {
 void DiskCache::make_room(const fs::path& shard, std::uintmax_t blocks) const {
   const fs::path ledger = shard / ledger_name;
   if (!base::AppendedFile(ledger).append(std::string(blocks, '\0'))) {
-    throw std::runtime_error("cannot write '" + ledger.string() + "'");
+    throw std::runtime_error("cannot write '" + base::from_path(ledger) + "'");
   }
   const std::uintmax_t counted = fs::file_size(ledger);
   const bool ledger_is_new = counted == blocks;

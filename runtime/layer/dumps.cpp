@@ -1,6 +1,7 @@
 #include "runtime/layer/dumps.hpp"
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/shared_files.hpp"
 #include "base/text.hpp"
 #include "runtime/layer/dump_format.hpp"
@@ -10,7 +11,7 @@ namespace hone::layer {
 
 namespace fs = std::filesystem;
 
-Dumps::Dumps(const Settings& settings, const Log& log) : folder_(settings.dump_dir), log_(log) {
+Dumps::Dumps(const Settings& settings, const Log& log) : folder_(base::to_path(settings.dump_dir)), log_(log) {
   if (folder_.empty()) return;
   for (const std::string& line : base::split(base::read_if_regular(folder_ / dump_index_name).value_or(""), '\n')) {
     indexed_.insert(line.substr(0, line.find('\t')));
@@ -31,10 +32,10 @@ void Dumps::add_output(const Label& label, std::span<const std::uint32_t> code) 
 
 bool Dumps::write(const fs::path& path, std::span<const std::uint32_t> code) const try {
   fs::create_directories(folder_);
-  base::replace_file(path.string(), spirv::as_bytes(code));
+  base::replace_file(base::from_path(path), spirv::as_bytes(code));
   return true;
 } catch (const std::system_error& error) {
-  log_.write(LogLevel::error, "cannot write " + path.string() + ": " + error.code().message());
+  log_.write(LogLevel::error, "cannot write " + base::from_path(path) + ": " + error.code().message());
   return false;
 }
 
@@ -44,7 +45,7 @@ void Dumps::add_to_index(const Label& label) {
   const fs::path path = folder_ / dump_index_name;
   const std::string line = label.hash + '\t' + label.stage + '\t' + label.entry_point + '\t' + label.constants + '\n';
   try {
-    if (!base::AppendedFile(path).append(line)) log_.write(LogLevel::error, "cannot write " + path.string());
+    if (!base::AppendedFile(path).append(line)) log_.write(LogLevel::error, "cannot write " + base::from_path(path));
   } catch (const std::system_error& error) {
     log_.write(LogLevel::error, error.what());
   }

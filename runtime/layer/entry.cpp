@@ -2,6 +2,7 @@
 
 #include "base/environment.hpp"
 #include "base/program.hpp"
+#include "hone/hone.h"
 #include "runtime/layer/emulated_features.hpp"
 #include "runtime/layer/hooks.hpp"
 #include "runtime/layer/objects.hpp"
@@ -24,6 +25,11 @@ VkResult adopt(HandleMap<const void*, State>& registry, const std::shared_ptr<St
   }
 }
 
+// Many programs exit without destroying their instance.
+void write_remaining_summaries() {
+  instances().for_each([](Instance& instance) { instance.log.write_summary(); });
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info, const VkAllocationCallbacks* allocator,
                                                VkInstance* handle) {
   const PFN_vkGetInstanceProcAddr get_address = take_link(*info)->pfnNextGetInstanceProcAddr;
@@ -39,6 +45,7 @@ VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo* info,
 
   const auto create = reinterpret_cast<PFN_vkCreateInstance>(get_address(VK_NULL_HANDLE, "vkCreateInstance"));
   if (const VkResult result = create(info, allocator, handle); result != VK_SUCCESS) return result;
+  base::call_at_end(write_remaining_summaries);
   instance->connect(*handle, get_address, *info);
   return adopt(instances(), instance, *handle, instance->next.DestroyInstance, allocator);
 }
@@ -48,11 +55,6 @@ VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle, const VkAllocatio
   const std::shared_ptr<Instance> instance = instances().take(dispatch_key(handle));
   instance->log.write_summary();
   instance->next.DestroyInstance(handle, allocator);
-}
-
-// Many programs exit without destroying their instance.
-[[gnu::destructor]] void write_remaining_summaries() {
-  instances().for_each([](Instance& instance) { instance.log.write_summary(); });
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, const VkDeviceCreateInfo* requested,
@@ -134,15 +136,15 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handl
 
 // Of two installed copies, loader 1.3.239 takes the one that it finds last, wherever `hone exec` puts its own. So any
 // copy hands over to the library that `hone exec` names, which may be itself.
-VkResult negotiate_for_chosen_copy(VkNegotiateLayerInterface* interface) {
+VkResult negotiate_for_chosen_copy(VkNegotiateLayerInterface* versions) {
   thread_local bool is_handing_over = false;
   const std::string chosen = is_handing_over ? "" : base::variable(chosen_library_variable);
   void* entry_point =
       chosen.empty() ? nullptr : base::find_in_library(chosen, "vkNegotiateLoaderLayerInterfaceVersion");
-  if (!entry_point) return negotiate(*interface, get_instance_proc_addr, get_device_proc_addr);
+  if (!entry_point) return negotiate(*versions, get_instance_proc_addr, get_device_proc_addr);
 
   is_handing_over = true;
-  const VkResult result = reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersion>(entry_point)(interface);
+  const VkResult result = reinterpret_cast<PFN_vkNegotiateLoaderLayerInterfaceVersion>(entry_point)(versions);
   is_handing_over = false;
   return result;
 }
@@ -150,7 +152,7 @@ VkResult negotiate_for_chosen_copy(VkNegotiateLayerInterface* interface) {
 }  // namespace
 }  // namespace hone::layer
 
-extern "C" [[gnu::visibility("default")]] VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* interface) {
-  return hone::layer::negotiate_for_chosen_copy(interface);
+extern "C" HONE_API VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* versions) {
+  return hone::layer::negotiate_for_chosen_copy(versions);
 }

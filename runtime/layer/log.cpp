@@ -3,11 +3,14 @@
 #include <cstdio>
 #include <system_error>
 
+#include "base/machine.hpp"
+#include "base/paths.hpp"
+
 namespace hone::layer {
 
 Log::Log(const Settings& settings) : level_(settings.log_level), summary_is_due_(settings.summary) {
   try {
-    if (!settings.log_file.empty()) file_.emplace(settings.log_file);
+    if (!settings.log_file.empty()) file_.emplace(base::to_path(settings.log_file));
   } catch (const std::system_error& error) {
     write(LogLevel::error, "cannot open the log file " + settings.log_file + ": " + error.code().message());
   }
@@ -15,8 +18,7 @@ Log::Log(const Settings& settings) : level_(settings.log_level), summary_is_due_
 
 void Log::print(const std::string& line) const {
   if (file_ && file_->append(line)) return;
-  std::fputs(line.c_str(), stderr);
-  std::fflush(stderr);
+  base::write_standard_error(line);
 }
 
 void Log::write(LogLevel level, std::string_view message) const noexcept try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/paths.hpp"
 #include "runtime/layer/emulated_features.hpp"
 #include "runtime/layer/replacements.hpp"
 
@@ -40,7 +41,7 @@ void DeviceCommands::load(VkDevice handle, PFN_vkGetDeviceProcAddr get_address) 
 Instance::Instance(Settings chosen, const HostMemory& instance_memory)
     : memory(instance_memory),
       settings(std::move(chosen)),
-      fingerprint(settings_fingerprint(settings).then(hash_of_replacements(settings.replace_dir))),
+      fingerprint(settings_fingerprint(settings).then(hash_of_replacements(base::to_path(settings.replace_dir)))),
       log(settings),
       disk_cache(settings, log),
       dumps(settings, log) {}

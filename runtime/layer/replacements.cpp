@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "runtime/layer/dump_format.hpp"
 #include "runtime/layer/module_outline.hpp"
 
@@ -31,12 +32,12 @@ Hash hash_of_replacements(const fs::path& folder) {
   std::set<std::string> names;
   std::error_code error;
   for (fs::directory_iterator file(folder, error), end; file != end; file.increment(error)) {
-    const std::string name = file->path().filename().string();
+    const std::string name = base::from_path(file->path().filename());
     if (name.ends_with(".spv") && !name.ends_with(output_suffix)) names.insert(name);
   }
   Hash hash;
   for (const std::string& name : names) {
-    const Hash content = Hash::of(base::read_if_regular(folder / name).value_or(""));
+    const Hash content = Hash::of(base::read_if_regular(folder / base::to_path(name)).value_or(""));
     if (!is_unedited_input(name, content)) hash = hash.then(Hash::of(name)).then(content);
   }
   return hash;
@@ -52,9 +53,9 @@ spirv::Words read_replacement(const fs::path& folder, const std::string& hash, c
     const std::string bytes = base::read_if_regular(path).value_or("");
     if (is_unedited_input(name, Hash::of(bytes))) continue;
     if (!code.empty()) {
-      log.write(LogLevel::error, "ignoring " + path.string() + ": " + hash + ".spv comes first");
+      log.write(LogLevel::error, "ignoring " + base::from_path(path) + ": " + hash + ".spv comes first");
     } else if (code = shader_in(bytes); code.empty()) {
-      log.write(LogLevel::error, "ignoring " + path.string() + ": it is not a readable SPIR-V shader");
+      log.write(LogLevel::error, "ignoring " + base::from_path(path) + ": it is not a readable SPIR-V shader");
     }
   }
   return code;

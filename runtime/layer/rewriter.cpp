@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "base/paths.hpp"
 #include "base/program.hpp"
 #include "base/text.hpp"
 #include "runtime/layer/replacements.hpp"
@@ -77,7 +78,7 @@ std::shared_ptr<const Shader> Rewriter::load(const void* code, std::size_t size,
 std::shared_ptr<const Shader> Rewriter::load(std::span<const std::uint32_t> code, const HostMemory& memory) {
   const Hash hash = Hash::of(std::as_bytes(code));
   if (auto known = shaders_.find(hash)) return known;
-  const spirv::Words replacement = read_replacement(settings_.replace_dir, hash.short_name(), log_);
+  const spirv::Words replacement = read_replacement(base::to_path(settings_.replace_dir), hash.short_name(), log_);
   ModuleOutline outline = ModuleOutline::read(replacement.empty() ? code : replacement).value_or(ModuleOutline{});
   const bool is_shared = outline.has_variants();
   const HostMemory& owner = is_shared ? memory_ : memory;
@@ -121,7 +122,8 @@ std::shared_ptr<const Code> Rewriter::rewrite(const Shader& shader, const Varian
   dumps_.add_input(label, shader.original());
   std::optional<Shader> stand_in;
   if (variant) {
-    if (const spirv::Words code = read_replacement(settings_.replace_dir, label.hash, log_); !code.empty()) {
+    if (const spirv::Words code = read_replacement(base::to_path(settings_.replace_dir), label.hash, log_);
+        !code.empty()) {
       stand_in.emplace(shader.original(), shader.hash(), code, *ModuleOutline::read(code), memory_);
     }
   }

@@ -5,6 +5,7 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "runtime/layer/structures.hpp"
 
@@ -59,9 +60,9 @@ std::vector<fs::path> settings_files() {
     std::erase_if(files, [&](const fs::path& earlier) { return fs::equivalent(earlier, file, error); });
     files.push_back(file);
   };
-  if (const fs::path data = base::user_data_folder(); !data.empty()) add(data / "vulkan/settings.d" / name);
+  std::ranges::for_each(base::vulkan_settings_files(name), add);
   add(name);
-  if (const fs::path chosen = base::variable("VK_LAYER_SETTINGS_PATH"); !chosen.empty()) {
+  if (const fs::path chosen = base::to_path(base::variable("VK_LAYER_SETTINGS_PATH")); !chosen.empty()) {
     add(fs::is_directory(chosen, error) ? chosen / name : chosen);
   }
   return files;
@@ -84,7 +85,7 @@ void read_settings_file(GatheredSettings& gathered, const fs::path& file) {
     if (!base::lower_case(line).starts_with(prefix)) continue;
     const std::size_t equals = line.find('=');
     const std::string_view name = base::trim(line.substr(0, equals));
-    const std::string source = std::string(name) + " in " + file.string();
+    const std::string source = std::string(name) + " in " + base::from_path(file);
     if (equals == std::string_view::npos) {
       gathered.problems.push_back("ignoring " + source + ": the line has no '='");
     } else {

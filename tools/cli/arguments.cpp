@@ -3,6 +3,7 @@
 #include <charconv>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/stray_characters.hpp"
 #include "tools/cli/terminal.hpp"
 
@@ -74,7 +75,7 @@ std::vector<std::string> split_shell_words(std::string_view line) {
       quote = 0;
     } else if (quote == 0 && (c == '"' || c == '\'')) {
       quote = c;
-    } else if (c == '\\' && quote != '\'') {
+    } else if (c == '\\' && quote != '\'' && (!base::is_windows || line.substr(i + 1).starts_with('"'))) {
       if (++i == line.size()) throw UsageError("the line ends in a backslash");
       if (quote != 0 && std::string_view("\"\\$`").find(line[i]) == std::string_view::npos) words.back() += c;
       words.back() += line[i];

@@ -49,7 +49,8 @@ class Arguments {
 // `what` names the option in the UsageError.
 std::uint32_t parse_number(std::string_view text, std::string_view what);
 
-// Splits a line into words as a POSIX shell does (quotes, backslashes, # comments), but expands nothing.
+// Splits a line into words as a POSIX shell does (quotes, backslashes, # comments), but expands nothing. On
+// Windows, where backslashes separate folders, one escapes only a double quote.
 std::vector<std::string> split_shell_words(std::string_view line);
 
 // Runs a program's body, turning a UsageError into `usage_status` and any other exception into exit_failure.

@@ -1,7 +1,5 @@
 #include "tools/cli/terminal.hpp"
 
-#include <cstdio>
-
 #include "base/environment.hpp"
 #include "base/machine.hpp"
 #include "tools/cli/messages.hpp"
@@ -13,7 +11,7 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 
 }  // namespace
 
-void print_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_error(std::string_view text) { base::write_standard_error(text); }
 
 bool errors_use_colour() { return base::variable("NO_COLOR").empty() && base::errors_go_to_terminal(); }
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "spirv/binary.hpp"
 #include "tools/cli/arguments.hpp"
 
@@ -25,15 +26,13 @@ class PathResolver {
  public:
   // Empty for the standard streams, and for devices such as /dev/null and terminals, which hold nothing to lose.
   std::string resolve(const std::string& spelling) {
-    if (spelling.empty() || spelling == "-") return {};
+    if (spelling.empty() || spelling == "-" || base::is_device(spelling)) return {};
     std::error_code error;
-    const fs::file_status status = fs::symlink_status(spelling, error);
-    if (fs::is_character_file(fs::is_symlink(status) ? fs::status(spelling, error) : status)) return {};
-    if (fs::is_symlink(status)) return real_path(base::follow_links(spelling)).string();
+    if (fs::is_symlink(spelling, error)) return base::comparable_path(real_path(base::follow_links(spelling)));
     const fs::path path = spelling;
     const auto [folder, is_new] = folders_.try_emplace(path.parent_path().string());
     if (is_new) folder->second = real_path(path.parent_path());
-    return (folder->second / path.filename()).string();
+    return base::comparable_path(folder->second / path.filename());
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <stdexcept>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace hone::tools {
@@ -60,9 +61,10 @@ std::string escape_for_make(std::string_view path) {
     throw std::invalid_argument("a dependency file cannot name '" + std::string(path) +
                                 "': it holds a line break, ';' or '|', or ends in a backslash");
   }
-  std::string text;
+  const std::size_t drive_size = base::is_windows && path.find(':') == 1 ? 2 : 0;
+  std::string text(path.substr(0, drive_size));
   std::size_t backslashes = 0;
-  for (const char c : path) {
+  for (const char c : path.substr(drive_size)) {
     // Backslashes are literal, except before a character that they would escape.
     if (c == ' ' || c == '\t' || c == '#' || c == ':') text.append(backslashes + 1, '\\');
     if (c == '$') text += '$';

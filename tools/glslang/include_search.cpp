@@ -4,6 +4,8 @@
 #include <ranges>
 #include <stdexcept>
 
+#include "base/paths.hpp"
+
 namespace hone::tools::glslang {
 namespace {
 
@@ -35,7 +37,7 @@ const frontend::SourceFile* IncludeStack::find(const IncludeRequest& request) {
   std::vector<std::string> folders;
   if (request.quoted) std::ranges::transform(open_files_ | std::views::reverse, std::back_inserter(folders), folder_of);
   folders.insert(folders.end(), folders_.begin(), folders_.end());
-  if (name.starts_with('/')) folders.emplace_back();
+  if (base::to_path(name).has_root_path()) folders.emplace_back();
   for (const std::string& folder : folders) {
     const frontend::SourceFile* file =
         files_.read(with_slashes(folder.empty() ? name : std::string(folder).append("/").append(name)));

@@ -8,6 +8,7 @@
 #include "api/compilation.hpp"
 #include "api/pass_through.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "spirv/stage.hpp"
 #include "tools/cli/hone_flags.hpp"
 #include "tools/cli/messages.hpp"
@@ -99,7 +100,8 @@ std::vector<File> make_files(const Command& command, const frontend::GlslOutput&
 void warn_of_shared_paths(const std::vector<File>& files) {
   std::map<std::string, int> writers;
   for (const File& file : files) {
-    if (++writers[file.path] != 2 || file.path == "-" || file.path.starts_with("/dev/")) continue;
+    if (++writers[file.path] != 2 || file.path == "-" || file.path.starts_with("/dev/") || base::is_device(file.path))
+      continue;
     print_error(format_message({Severity::warning, "several modules go here, and only the last stays", {file.path}}));
   }
 }

@@ -59,7 +59,7 @@ void export_setting(std::string_view key, const std::string& value) {
 // The command may change its working directory before it starts Vulkan.
 std::string absolute_path(const std::string& path, std::string_view option) {
   if (path.empty()) throw UsageError(std::string(option) + " needs a path");
-  return fs::absolute(path);
+  return fs::absolute(path).string();
 }
 
 const char* level_name(OptimizationLevel level) {
@@ -123,22 +123,23 @@ void add_to_layer_path(const fs::path& folder) {
   base::set_variable(variable, rest.empty() ? folder.string() : folder.string() + base::path_list_separator + rest);
 }
 
-bool loader_finds_validation() {
+bool loader_finds(std::string_view name) {
   std::uint32_t count = 0;
   vkEnumerateInstanceLayerProperties(&count, nullptr);
   std::vector<VkLayerProperties> layers(count);
   vkEnumerateInstanceLayerProperties(&count, layers.data());
-  return std::ranges::any_of(layers, [](const auto& found) { return found.layerName == validation_layer; });
+  return std::ranges::any_of(layers, [&](const auto& found) { return found.layerName == name; });
 }
 
 // The loader would skip a missing layer in silence, and the run would look clean.
 void require_validation() {
-  if (loader_finds_validation()) return;
+  if (loader_finds(validation_layer)) return;
   // Only the layer is wanted from the environment that Hone was built in: the command keeps its drivers.
   const std::string drivers = base::variable("VK_ADD_DRIVER_FILES");
   runtime::expose_bundled_vulkan();
   base::set_variable("VK_ADD_DRIVER_FILES", drivers);
-  if (!loader_finds_validation()) throw std::runtime_error("--validate: the Vulkan validation layer is not installed");
+  if (!loader_finds(validation_layer))
+    throw std::runtime_error("--validate: the Vulkan validation layer is not installed");
 }
 
 // The list runs from the application down to the driver.
@@ -178,10 +179,15 @@ int run_exec(std::span<const std::string> words) {
 
   const fs::path manifest =
       find_own_file(HONE_LAYER_STEM ".json", HONE_INSTALLED_MANIFESTS, "../share/vulkan/explicit_layer.d");
-  const fs::path library = find_own_file("lib" HONE_LAYER_STEM ".so", HONE_INSTALLED_LIBRARIES, "../lib");
+  const fs::path library = find_own_file(HONE_LAYER_LIBRARY, HONE_INSTALLED_LIBRARIES, "../lib");
   warn_of_missing_32_bit_layer(arguments.rest(), manifest.parent_path());
   add_to_layer_path(manifest.parent_path());
   base::set_variable(layer::chosen_library_variable, library.string());
+  if (base::is_windows && !loader_finds(layer::layer_name)) {
+    print_error(
+        "hone: warning: the Vulkan loader does not find the layer. An elevated program ignores the environment, "
+        "and Wine's own vulkan-1.dll loads no layers\n");
+  }
   if (validate) require_validation();
   enable_layers(validate);
   return become(arguments.rest());

@@ -12,7 +12,7 @@ namespace hone::tools {
 
 // Vulkan, libpng and glslang take longer to load than a small shader takes to compile.
 const DeviceCommands& device_commands() {
-  return *static_cast<const DeviceCommands*>(base::load_private_symbol("hone-vulkan.so", "hone_device_commands"));
+  return *static_cast<const DeviceCommands*>(base::load_private_symbol("hone-vulkan", "hone_device_commands"));
 }
 
 namespace {

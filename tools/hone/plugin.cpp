@@ -1,5 +1,6 @@
+#include "base/export.hpp"
 #include "tools/hone/commands.hpp"
 
-extern "C" [[gnu::visibility("default")]] const hone::tools::DeviceCommands hone_device_commands{
-    hone::tools::run_test, hone::tools::run_check, hone::tools::run_devices, hone::tools::run_exec,
-    hone::machine_code::measure};
+HONE_EXPORT const hone::tools::DeviceCommands hone_device_commands{hone::tools::run_test, hone::tools::run_check,
+                                                                   hone::tools::run_devices, hone::tools::run_exec,
+                                                                   hone::machine_code::measure};

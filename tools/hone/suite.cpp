@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <set>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/wildcards.hpp"
 #include "tools/cli/messages.hpp"
@@ -20,9 +21,10 @@ bool is_one_file(const std::string& first, const std::string& second) {
   if (first == second) return true;
   // A device or a pipe can take both reports, and may have no canonical path.
   std::error_code error;
-  if (fs::is_other(first, error)) return false;
+  if (fs::is_other(first, error) || base::is_device(first)) return false;
   const fs::path place = fs::weakly_canonical(fs::absolute(first), error);
-  return !error && place == fs::weakly_canonical(fs::absolute(second), error);
+  return !error &&
+         base::comparable_path(place) == base::comparable_path(fs::weakly_canonical(fs::absolute(second), error));
 }
 
 }  // namespace

@@ -69,11 +69,10 @@ base::LastWords Budget::errors() const {
            " for a shader, and more for a large source; look for a macro that expands without end, or multiply the "
            "limit with HONE_GLSL_BUDGET";
   };
-  return {
-      "out of stack: an expression, macro or #elif chain is too long or nests too deeply; split it, or raise `ulimit "
-      "-s`",
-      "out of memory: " + limit(base_allowance().peak_bytes / mebibyte, " MiB"),
-      "out of time: " + limit(base_allowance().cpu_seconds, " s")};
+  const std::string stack_advice = base::is_windows ? "split it" : "split it, or raise `ulimit -s`";
+  return {"out of stack: an expression, macro or #elif chain is too long or nests too deeply; " + stack_advice,
+          "out of memory: " + limit(base_allowance().peak_bytes / mebibyte, " MiB"),
+          "out of time: " + limit(base_allowance().cpu_seconds, " s")};
 }
 
 frontend::GlslOutput run_within(const Budget& budget, base::LastWords last_words, RunGlslang run,

@@ -5,6 +5,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/meeting_point.hpp"
+#include "base/paths.hpp"
 #include "base/private_files.hpp"
 #include "base/service.hpp"
 #include "base/text.hpp"
@@ -33,7 +34,8 @@ unsigned idle_seconds() {
 }
 
 const std::optional<std::string>& helper_program() {
-  static const std::optional<std::string> path = base::find_private_file("hone-resident");
+  static const std::optional<std::string> path =
+      base::find_private_file(base::is_windows ? "hone-resident.exe" : "hone-resident");
   return path;
 }
 
@@ -120,7 +122,7 @@ std::optional<GlslOutput> Client::ask_resident(const Task& task) {
       if (!base::start_service(command, socket)) throw base::ChannelError("cannot start");
       max_wait = max_wait_for_work;
     };
-    base::Channel helper = base::MeetingFolder().connect_or_start(socket_name(tables, idle), start);
+    base::Channel helper = base::connect_or_start(socket_name(tables, idle), start);
     helper.set_timeout(max_wait);
     return ask(helper, task.budget, task.request, task.sources, [&] {
       has_started = true;
@@ -163,7 +165,7 @@ GlslOutput Client::run_here(const Task& task) const {
 }
 
 const Plugin& plugin() {
-  static const auto* loaded = static_cast<const Plugin*>(base::load_private_symbol("hone-glsl.so", "hone_glsl"));
+  static const auto* loaded = static_cast<const Plugin*>(base::load_private_symbol("hone-glsl", "hone_glsl"));
   return *loaded;
 }
 

@@ -6,14 +6,26 @@
 #include <cstdio>
 
 #include "base/machine.hpp"
+#include "base/meeting_point.hpp"
 #include "base/service.hpp"
 #include "frontend/glsl/glsl.hpp"
 #include "tools/resident/conversation.hpp"
-#include "tools/resident/server.hpp"
 #include "tools/resident/tables.hpp"
 
 namespace hone::resident {
 namespace {
+
+// A process that has grown by more ends after its caller, so that neither a leak nor one large shader stays.
+constexpr double max_growth = 64 << 20;
+// A caller that is silent for longer may be suspended. If it wakes, it compiles by itself.
+constexpr std::chrono::seconds max_wait_for_caller{10};
+
+bool answer_caller(base::Channel& caller) {
+  static const double max_bytes = base::current_usage().peak_bytes + max_growth;
+  caller.set_timeout(max_wait_for_caller);
+  answer(caller, frontend::run_glslang);
+  return base::current_usage().peak_bytes <= max_bytes;
+}
 
 void run(std::span<char*> arguments) {
   const bool listens = arguments.size() == 3;
@@ -25,7 +37,7 @@ void run(std::span<char*> arguments) {
   }
   base::Listener listener(std::move(socket), arguments[0]);
   build_tables(arguments[1], frontend::run_glslang);
-  serve(listener, std::chrono::seconds(std::stoul(arguments[2])), frontend::run_glslang);
+  listener.serve(std::chrono::seconds(std::stoul(arguments[2])), answer_caller);
 }
 
 }  // namespace

@@ -9,8 +9,12 @@ foreach(name shaderc shaderc_shared)
   add_library(hone_${name} SHARED)
   target_link_libraries(hone_${name} PRIVATE hone_shaderc_objects)
   # It stays loaded, so that a program that opens it for each shader still builds glslang's tables once.
-  target_link_options(hone_${name} PRIVATE
-                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--no-undefined,-z,nodelete,--gc-sections)
+  hone_elf_link_options(hone_${name}
+                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--no-undefined,-z,nodelete,--gc-sections)
   set_target_properties(hone_${name} PROPERTIES OUTPUT_NAME ${name} SOVERSION 1 LINKER_LANGUAGE CXX
                         LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hone-shaderc>)
+  if(WIN32)
+    set(folder $<1:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/hone-shaderc>)
+    set_target_properties(hone_${name} PROPERTIES PREFIX "" RUNTIME_OUTPUT_DIRECTORY ${folder} ARCHIVE_OUTPUT_DIRECTORY ${folder})
+  endif()
 endforeach()

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/export.hpp"
 #include "hone/hone.hpp"
 #include "tools/cli/like_shaderc.hpp"
 
@@ -73,4 +74,4 @@ Kind decode_kind(int kind);
 }  // namespace hone::shaderc
 
 // Declares one of the library's functions.
-#define HONE_SHADERC_API extern "C" [[gnu::visibility("default")]]
+#define HONE_SHADERC_API HONE_EXPORT

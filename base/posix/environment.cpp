@@ -30,6 +30,11 @@ void set_variable(const std::string& name, const std::string& value) {
 }
 
 std::filesystem::path user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
-std::filesystem::path user_data_folder() { return user_folder("XDG_DATA_HOME", ".local/share"); }
+
+std::vector<std::filesystem::path> vulkan_settings_files(const std::filesystem::path& name) {
+  const std::filesystem::path data = user_folder("XDG_DATA_HOME", ".local/share");
+  if (data.empty()) return {};
+  return {data / "vulkan/settings.d" / name};
+}
 
 }  // namespace hone::base

@@ -120,11 +120,6 @@ ExhaustionGuard::~ExhaustionGuard() {
   sigaltstack(&none, nullptr);
 }
 
-void ExhaustionGuard::allow(Usage more) {
-  max_bytes_ += more.peak_bytes;
-  max_seconds_ += more.cpu_seconds;
-}
-
 void ExhaustionGuard::fail(const std::string& words) const {
   const int destination = last_words_.destination != nullptr ? last_words_.destination->number() : STDERR_FILENO;
   [[maybe_unused]] const ssize_t written = write(destination, words.data(), words.size());

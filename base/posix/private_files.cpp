@@ -44,7 +44,8 @@ std::optional<std::string> find_private_file(const std::string& name) {
   return std::nullopt;
 }
 
-void* load_private_symbol(const std::string& name, const char* symbol) {
+void* load_private_symbol(const std::string& stem, const char* symbol) {
+  const std::string name = stem + ".so";
   const std::optional<std::string> path = find_private_file(name);
   if (!path)
     throw std::runtime_error("Hone's installation is incomplete: lib/hone/" HONE_VERSION "/" + name + " is missing");

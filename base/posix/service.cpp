@@ -1,4 +1,4 @@
-#include "base/service.hpp"
+#include "base/posix/service.hpp"
 
 #include <fcntl.h>
 #include <sched.h>

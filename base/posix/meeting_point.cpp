@@ -8,10 +8,11 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <optional>
 #include <thread>
 
 #include "base/environment.hpp"
-#include "base/files.hpp"
+#include "base/posix/channel.hpp"
 
 namespace hone::base {
 namespace {
@@ -63,7 +64,22 @@ class FolderLock {
   const Handle& folder_;
 };
 
-}  // namespace
+// "hone-UID" in $XDG_RUNTIME_DIR, $TMPDIR or /tmp. It is made if need be.
+class MeetingFolder {
+ public:
+  // Throws ChannelError, also if the folder is a link, another user's, or open to others.
+  MeetingFolder();
+
+  // Of callers that race, one starts the listener.
+  [[nodiscard]] Channel connect_or_start(const std::string& name, const StartListener& start) const;
+
+ private:
+  // Nothing unless a process of this user listens.
+  [[nodiscard]] std::optional<Channel> connect(const std::string& name) const;
+
+  std::string path_;
+  Handle folder_;
+};
 
 MeetingFolder::MeetingFolder() : path_(parent_folder() + "/hone-" + std::to_string(geteuid())) {
   const auto open_folder = [&] { return Handle(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)); };
@@ -83,11 +99,10 @@ std::optional<Channel> MeetingFolder::connect(const std::string& name) const {
   Handle socket = make_socket();
   if (!Address(folder_, name).connect(socket) || fcntl(socket.number(), F_SETFL, 0) != 0) return std::nullopt;
   Channel channel(std::move(socket));
-  return channel.leads_to_this_user() ? std::optional(std::move(channel)) : std::nullopt;
+  return leads_to_this_user(channel) ? std::optional(std::move(channel)) : std::nullopt;
 }
 
-Channel MeetingFolder::connect_or_start(const std::string& name,
-                                        const std::function<void(const Handle&, const std::string&)>& start) const {
+Channel MeetingFolder::connect_or_start(const std::string& name, const StartListener& start) const {
   if (auto channel = connect(name)) return std::move(*channel);
   const Handle listening = make_socket();
   {
@@ -110,18 +125,10 @@ Channel MeetingFolder::connect_or_start(const std::string& name,
   }
 }
 
-Listener::Listener(Handle socket, std::string path)
-    : socket_(std::move(socket)), path_(std::move(path)), identity_(file_identity(path_)) {}
+}  // namespace
 
-Listener::~Listener() {
-  if (file_identity(path_) != identity_) return;  // a successor's by now
-  unlink(path_.c_str());
-  rmdir(path_.substr(0, path_.rfind('/')).c_str());
-}
-
-std::optional<Channel> Listener::accept() {
-  Channel channel(Handle(accept4(socket_.number(), nullptr, nullptr, SOCK_CLOEXEC)));
-  return channel.leads_to_this_user() ? std::optional(std::move(channel)) : std::nullopt;
+Channel connect_or_start(const std::string& name, const StartListener& start) {
+  return MeetingFolder().connect_or_start(name, start);
 }
 
 }  // namespace hone::base

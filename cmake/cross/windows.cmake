@@ -1,0 +1,16 @@
+# 64-bit Windows, with MinGW-w64.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+
+# The system's own headers and libraries are Linux's.
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES HONE_CROSS_PREFIX)
+set(CMAKE_FIND_ROOT_PATH ${HONE_CROSS_PREFIX} /usr/x86_64-w64-mingw32)
+set(CMAKE_PREFIX_PATH ${HONE_CROSS_PREFIX})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(kind INCLUDE LIBRARY PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(ZLIB_USE_STATIC_LIBS ON)
