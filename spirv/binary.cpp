@@ -12,6 +12,10 @@ namespace {
 constexpr std::uint32_t magic_number = 0x07230203;
 constexpr std::uint32_t function_end = 1 << 16 | 56;  // the whole instruction
 
+std::uint32_t swap_bytes(std::uint32_t word) {
+  return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+}
+
 }  // namespace
 
 bool is_binary(std::string_view bytes) {
@@ -33,7 +37,7 @@ Words words_from_bytes(std::string_view bytes) {
   }
   std::memcpy(words.data(), bytes.data(), bytes.size());
   if (words[0] != magic_number) {
-    for (std::uint32_t& word : words) word = __builtin_bswap32(word);
+    for (std::uint32_t& word : words) word = swap_bytes(word);
   }
   return words;
 }

@@ -460,8 +460,8 @@ void read_spirv(std::span<const Word> words, Module& module) { read_spirv(words,
 std::vector<Instruction> read_spirv(std::span<const Word> words, Module& module, std::span<const Word> wanted_ids) {
   if (words.size() < header_words) throw InvalidModule("the module is shorter than a SPIR-V header");
   std::vector<Word> swapped;
-  if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
-    for (const Word word : words) swapped.push_back(__builtin_bswap32(word));
+  if (words[0] != spv::MagicNumber && spirv::is_binary(spirv::as_bytes(words))) {
+    swapped = spirv::words_from_bytes(spirv::as_bytes(words));
     words = swapped;
   }
   if (words[0] != spv::MagicNumber) throw InvalidModule("the module does not start with SPIR-V's magic number");

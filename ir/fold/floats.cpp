@@ -5,6 +5,7 @@
 #include <limits>
 #include <numbers>
 
+#include "ir/fold/elementary.hpp"
 #include "ir/fold/fold.hpp"
 
 namespace hone::ir {
@@ -75,7 +76,7 @@ class FloatFolder {
   void sum(std::uint32_t lane, double a, double b) { correct(lane, a + b, (a + b) - a == b && (a + b) - b == a); }
   void product(std::uint32_t lane, double a, double b) {
     const bool shows_error = a == 0 || b == 0 || std::fabs(a * b) >= 0x1p-969;  // below that, the error underflows
-    correct(lane, a * b, shows_error && std::fma(a, b, -(a * b)) == 0);
+    correct(lane, a * b, shows_error && elementary::fma(a, b, -(a * b), result_.width) == 0);
   }
 
   template <class Integer>
@@ -124,24 +125,24 @@ class FloatFolder {
       }
       case Op::GlslRadians: return a * (std::numbers::pi / 180);
       case Op::GlslDegrees: return a * (180 / std::numbers::pi);
-      case Op::GlslSin: return std::sin(a);
-      case Op::GlslCos: return std::cos(a);
-      case Op::GlslTan: return std::tan(a);
-      case Op::GlslAsin: return std::asin(a);
-      case Op::GlslAcos: return std::acos(a);
-      case Op::GlslAtan: return std::atan(a);
-      case Op::GlslSinh: return std::sinh(a);
-      case Op::GlslCosh: return std::cosh(a);
-      case Op::GlslTanh: return std::tanh(a);
-      case Op::GlslAsinh: return std::asinh(a);
-      case Op::GlslAcosh: return std::acosh(a);
-      case Op::GlslAtanh: return std::fabs(a) < 1 ? std::atanh(a) : undefined;
-      case Op::GlslAtan2: return a == 0 && b == 0 ? undefined : std::atan2(a, b);
-      case Op::GlslPow: return a < 0 || (a == 0 && b <= 0) ? undefined : std::pow(a, b);
-      case Op::GlslExp: return std::exp(a);
-      case Op::GlslExp2: return std::exp2(a);
-      case Op::GlslLog: return a > 0 ? std::log(a) : undefined;
-      case Op::GlslLog2: return a > 0 ? std::log2(a) : undefined;
+      case Op::GlslSin: return elementary::sin(a);
+      case Op::GlslCos: return elementary::cos(a);
+      case Op::GlslTan: return elementary::tan(a);
+      case Op::GlslAsin: return elementary::asin(a);
+      case Op::GlslAcos: return elementary::acos(a);
+      case Op::GlslAtan: return elementary::atan(a);
+      case Op::GlslSinh: return elementary::sinh(a);
+      case Op::GlslCosh: return elementary::cosh(a);
+      case Op::GlslTanh: return elementary::tanh(a);
+      case Op::GlslAsinh: return elementary::asinh(a);
+      case Op::GlslAcosh: return elementary::acosh(a);
+      case Op::GlslAtanh: return std::fabs(a) < 1 ? elementary::atanh(a) : undefined;
+      case Op::GlslAtan2: return a == 0 && b == 0 ? undefined : elementary::atan2(a, b);
+      case Op::GlslPow: return a < 0 || (a == 0 && b <= 0) ? undefined : elementary::pow(a, b);
+      case Op::GlslExp: return elementary::exp(a);
+      case Op::GlslExp2: return elementary::exp2(a);
+      case Op::GlslLog: return a > 0 ? elementary::log(a) : undefined;
+      case Op::GlslLog2: return a > 0 ? elementary::log2(a) : undefined;
       case Op::GlslSqrt: return std::sqrt(a);
       case Op::GlslInverseSqrt: return a > 0 ? 1 / std::sqrt(a) : undefined;
       case Op::GlslFMix: return a * (1 - c) + b * c;
@@ -150,9 +151,10 @@ class FloatFolder {
         return a < b ? t * t * (3 - 2 * t) : undefined;
       }
       case Op::FmaKHR:
-      case Op::GlslFma:
-        return result_.width == 32 ? std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c))
-                                   : std::fma(a, b, c);
+      case Op::GlslFma: {
+        const double fused = elementary::fma(a, b, c, result_.width);
+        return result_.width == 32 ? static_cast<float>(fused) : fused;
+      }
       default: return undefined;
     }
   }
@@ -162,7 +164,9 @@ class FloatFolder {
     const bool ignores_nan = op_ == Op::GlslNMin || op_ == Op::GlslNMax || op_ == Op::GlslNClamp;
     if (!ignores_nan && std::isunordered(a, b)) return undefined;
     ok_ &= a != b || std::signbit(a) == std::signbit(b) || !rules_.exact;
-    return maximum ? std::fmax(a, b) : std::fmin(a, b);
+    // Not std::fmin, in which hosts differ on zeros and signalling NaNs.
+    if (std::isunordered(a, b)) return std::isnan(a) ? b : a;
+    return (a == b ? std::signbit(a) : a < b) == maximum ? b : a;
   }
 
   void component(std::uint32_t lane) {

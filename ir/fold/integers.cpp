@@ -2,12 +2,11 @@
 #include <bit>
 
 #include "ir/fold/fold.hpp"
+#include "ir/fold/wide.hpp"
 
 namespace hone::ir {
 namespace {
 
-__extension__ using Int128 = __int128;
-__extension__ using UInt128 = unsigned __int128;
 using Bits = std::optional<std::uint64_t>;
 
 Bits signed_division(Op op, std::int64_t a, std::int64_t b, std::uint32_t width) {
@@ -100,14 +99,12 @@ Bits evaluate_lane(Op op, std::span<const Lanes> operands, std::uint32_t lane) {
 void evaluate_extended(Op op, const Lanes& left, const Lanes& right, Lanes& result) {
   const std::uint32_t width = result.width;
   for (std::uint32_t lane = 0; lane < result.count / 2; ++lane) {
-    const UInt128 a = left[lane];
-    const UInt128 b = right[lane];
-    UInt128 wide = a * b;
-    if (op == Op::IAddCarry) wide = a + b;
-    if (op == Op::ISubBorrow) wide = (a - b) & ((UInt128{2} << width) - 1);
-    if (op == Op::SMulExtended) wide = Int128{sign_extend(left[lane], width)} * sign_extend(right[lane], width);
-    result.bits[lane] = static_cast<std::uint64_t>(wide) & low_bits(width);
-    result.bits[result.count / 2 + lane] = static_cast<std::uint64_t>(wide >> width) & low_bits(width);
+    const Int128 a = Int128::extend(left[lane], width, op == Op::SMulExtended);
+    const Int128 b = Int128::extend(right[lane], width, op == Op::SMulExtended);
+    const Int128 wide = op == Op::IAddCarry ? a + b : op == Op::ISubBorrow ? a - b : a * b;
+    const std::uint64_t above = width == 64 ? wide.high : wide.high << (64 - width) | wide.low >> width;
+    result.bits[lane] = wide.low & low_bits(width);
+    result.bits[result.count / 2 + lane] = above & low_bits(op == Op::ISubBorrow ? 1 : width);
   }
 }
 
@@ -117,25 +114,20 @@ bool evaluate_dot(Op op, std::span<const Lanes> operands, Lanes& result) {
   const bool right_signed = op == Op::SDot || op == Op::SDotAccSat;
   const bool packed = operands[0].count == 1;
   const auto component = [&](const Lanes& vector, std::uint32_t i, bool is_signed) {
-    const std::uint64_t bits = packed ? vector[0] >> 8 * i & 0xff : vector[i];
-    return is_signed ? Int128{sign_extend(bits, packed ? 8 : vector.width)} : Int128{bits};
+    return Int128::extend(packed ? vector[0] >> 8 * i : vector[i], packed ? 8 : vector.width, is_signed);
   };
-  const Int128 highest = low_bits(result.width - left_signed);
-  const Int128 lowest = left_signed ? -highest - 1 : 0;
-  Int128 sum = 0;
+  Int128 sum;
   for (std::uint32_t i = 0; i < (packed ? 4 : operands[0].count); ++i) {
-    Int128 product = 0;
-    bool overflows = __builtin_mul_overflow(component(operands[0], i, left_signed),
-                                            component(operands[1], i, right_signed), &product);
-    overflows |= __builtin_add_overflow(sum, product, &sum);
+    sum = sum + component(operands[0], i, left_signed) * component(operands[1], i, right_signed);
     // Only the last addition saturates; an earlier overflow is undefined.
-    if (saturates && (overflows || sum < lowest || sum > highest)) return false;
+    if (saturates && !sum.fits(result.width, left_signed)) return false;
   }
   if (saturates) {
-    sum += left_signed ? Int128{sign_extend(operands[2][0], result.width)} : Int128{operands[2][0]};
-    sum = sum < lowest ? lowest : sum > highest ? highest : sum;
+    sum = sum + Int128::extend(operands[2][0], result.width, left_signed);
+    const std::uint64_t highest = low_bits(result.width - left_signed);
+    if (!sum.fits(result.width, left_signed)) sum.low = sum.high >> 63 ? ~highest : highest;
   }
-  result.bits[0] = static_cast<std::uint64_t>(sum) & low_bits(result.width);
+  result.bits[0] = sum.low & low_bits(result.width);
   return true;
 }
 

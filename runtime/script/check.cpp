@@ -20,10 +20,11 @@ const Tolerance* tolerance_for(const std::vector<Tolerance>& tolerances, std::si
 }
 
 bool is_close(Number actual, Number expected, const Tolerance& tolerance) {
-  if (!std::isfinite(actual) || !std::isfinite(expected)) {
-    return actual == expected || (std::isnan(actual) && std::isnan(expected));
+  if (!std::isfinite(actual.nearest) || !std::isfinite(expected.nearest)) {
+    return actual == expected || (std::isnan(actual.nearest) && std::isnan(expected.nearest));
   }
-  return std::abs(actual - expected) <= tolerance.amount * (tolerance.is_percent ? std::abs(expected) / 100 : 1);
+  const double unit = tolerance.is_percent ? std::abs(expected.nearest) / 100 : 1;
+  return std::abs(actual - expected) <= tolerance.amount * unit;
 }
 
 bool compare(Comparison comparison, Number actual, Number expected, const Tolerance& tolerance) {
@@ -103,15 +104,15 @@ double root_mean_square_error(const Contents& actual, const Contents& expected) 
   const Layout& layout = *actual.buffer.layout;
   const std::vector<Field>& fields = layout.channels.empty() ? layout.fields : layout.channels;
   const std::size_t elements = actual.buffer.element_count();
-  Number sum = 0;
+  double sum = 0;
   for (std::size_t offset = 0; offset < elements * layout.stride; offset += layout.stride) {
     for (const Field& field : fields) {
-      const Number error = decode(field, load(field, actual.bytes.subspan(offset))) -
+      const double error = decode(field, load(field, actual.bytes.subspan(offset))) -
                            decode(field, load(field, expected.bytes.subspan(offset)));
       sum += error * error;
     }
   }
-  return static_cast<double>(std::sqrt(sum / static_cast<Number>(elements * fields.size())));
+  return std::sqrt(sum / static_cast<double>(elements * fields.size()));
 }
 
 // The largest earth mover's distance between two channels' histograms, from 0 to 1.

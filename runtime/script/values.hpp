@@ -1,6 +1,7 @@
 // Numbers as scripts write them and as memory holds them.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -28,8 +29,18 @@ struct Field {
   bool operator==(const Field&) const = default;
 };
 
-// Wide enough for every 64-bit integer and every double.
-using Number = long double;
+// Any double or any 64-bit integer, exactly.
+struct Number {
+  Number(double real = 0) : nearest(real) {}
+  static Number integer(std::uint64_t magnitude, bool is_negative);
+
+  explicit operator double() const { return nearest; }
+  friend double operator-(Number a, Number b) { return (a.nearest - b.nearest) + (a.rest - b.rest); }
+  std::partial_ordering operator<=>(const Number&) const = default;
+
+  double nearest;
+  int rest = 0;  // what an integer has beyond the nearest double
+};
 
 // Decimal, hexadecimal, floating-point, "inf" or "nan".
 [[nodiscard]] std::optional<Number> parse_number(std::string_view text);

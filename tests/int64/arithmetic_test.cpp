@@ -2,13 +2,11 @@
 #include <bit>
 #include <cmath>
 
+#include "ir/fold/wide.hpp"
 #include "tests/int64/kernel.hpp"
 
 namespace hone::test {
 namespace {
-
-using U128 = __uint128_t;
-using I128 = __int128_t;
 
 struct Operation {
   std::string name;
@@ -99,7 +97,7 @@ const Operation operations[] = {
     {"IAdd", "add", binary("IAdd"), GIVES(a + b)},
     {"ISub", "add", binary("ISub"), GIVES(a - b)},
     {"IAddCarry_sum", "add", member("IAddCarry", 0), GIVES(a + b)},
-    {"IAddCarry", "add", member("IAddCarry", 1), GIVES((U128{a} + b) >> 64)},
+    {"IAddCarry", "add", member("IAddCarry", 1), GIVES(a + b < a)},
     {"ISubBorrow_difference", "add", member("ISubBorrow", 0), GIVES(a - b)},
     {"ISubBorrow", "add", member("ISubBorrow", 1), GIVES(a < b)},
     {"SNegate", "neg", "%r = OpSNegate %U %a", GIVES(0 - a)},
@@ -109,8 +107,8 @@ const Operation operations[] = {
     {"IMul_of_words", "mul", "%x = OpSConvert %S32 %a %y = OpSConvert %S32 %b %p = OpSConvert %S %x "
                              "%q = OpSConvert %S %y %r = OpIMul %U %p %q", GIVES(extend(a, 32) * extend(b, 32))},
     {"UMulExtended_low", "mul-high", member("UMulExtended", 0), GIVES(a* b)},
-    {"UMulExtended", "mul-high", member("UMulExtended", 1), GIVES(U128{a} * b >> 64)},
-    {"SMulExtended", "mul-high", member("SMulExtended", 1), GIVES(I128{s(a)} * s(b) >> 64)},
+    {"UMulExtended", "mul-high", member("UMulExtended", 1), GIVES(ir::product_high(a, b))},
+    {"SMulExtended", "mul-high", member("SMulExtended", 1), GIVES(ir::product_high(a, b) - (a >> 63) * b - (b >> 63) * a)},
     {"UDiv", "divmod", binary("UDiv"), GIVES(a / b), divisible},
     {"UMod", "divmod", binary("UMod"), GIVES(a % b), divisible},
     {"SDiv", "divmod", binary("SDiv"), GIVES(s(a) / s(b)), divisible},
@@ -297,9 +295,9 @@ void check_dot(const std::string& op, int width) {
              (is_signed[1] ? extend(c.b, width) : c.b & ones(width));
     }
     const U64 addend = cases[first].c;
-    if (saturates && is_signed[0])
-      sum = static_cast<U64>(std::clamp<I128>(I128{s(sum)} + s(addend), INT64_MIN, INT64_MAX));
-    if (saturates && !is_signed[0]) sum = static_cast<U64>(std::min<U128>(U128{sum} + addend, UINT64_MAX));
+    if (saturates && is_signed[0] && s(addend) < 0) sum = std::max(s(sum), INT64_MIN - s(addend)) + addend;
+    if (saturates && is_signed[0] && s(addend) > 0) sum = std::min(s(sum), INT64_MAX - s(addend)) + addend;
+    if (saturates && !is_signed[0]) sum = std::min(sum, UINT64_MAX - addend) + addend;
     expected.insert(expected.end(), 4, sum);
   }
   const Spirv spirv = lowered(kernel(body, 4), lowering(both_levels[width == 64])).spirv;

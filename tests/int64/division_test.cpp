@@ -33,10 +33,12 @@ std::vector<U64> constant_divisors() {
 
 U64 divide(const std::string& op, U64 a, U64 b) {
   if (op[0] == 'U') return op == "UDiv" ? a / b : a % b;
-  const __int128_t dividend = static_cast<I64>(a);
-  const __int128_t divisor = static_cast<I64>(b);
-  if (op == "SMod") return static_cast<U64>((dividend % divisor + divisor) % divisor);
-  return static_cast<U64>(op == "SDiv" ? dividend / divisor : dividend % divisor);
+  if (b == ~U64{0}) return op == "SDiv" ? 0 - a : 0;  // C++ may overflow
+  const auto dividend = static_cast<I64>(a);
+  const auto divisor = static_cast<I64>(b);
+  const I64 remainder = dividend % divisor;
+  if (op == "SMod" && remainder != 0 && (remainder < 0) != (divisor < 0)) return remainder + divisor;
+  return op == "SDiv" ? dividend / divisor : remainder;
 }
 
 INT64_TEST(Int64Division, ByConstants) {

@@ -37,7 +37,7 @@ TEST(Reader, TakesEitherByteOrderAndWritesAFixedPoint) {
   EXPECT_EQ(once.spirv[1], words[1]);
   EXPECT_EQ(convert(once.spirv).spirv, once.spirv);
   EXPECT_EQ(ParsedShader(words).optimize({.level = OptimizationLevel::none}).spirv, once.spirv);
-  for (Word& word : words) word = __builtin_bswap32(word);
+  for (Word& word : words) std::ranges::reverse(std::as_writable_bytes(std::span(&word, 1)));
   EXPECT_EQ(convert(words).spirv, once.spirv);
 }
 

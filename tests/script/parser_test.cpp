@@ -59,7 +59,7 @@ TEST(Values, EveryHalfFloatSurvivesTheRoundTrip) {
   EXPECT_EQ(decode(half, 0x7bff), 65504);
   EXPECT_EQ(encode(half, 1.9999), 0x3fffU);
   for (std::uint64_t bits = 0; bits <= 0xffff; ++bits) {
-    if (std::isnan(decode(half, bits))) continue;
+    if (std::isnan(decode(half, bits).nearest)) continue;
     ASSERT_EQ(encode(half, decode(half, bits)), bits);
   }
 }
@@ -69,6 +69,12 @@ TEST(Values, IntegersKeepAllTheirBits) {
                 .buffers[0]
                 .values,
             (std::vector<std::uint64_t>{~0ULL, 0x8000000000000001, 0x8000000000000003}));
+  const Field wide{.bits = 64, .numeric = Numeric::sint};
+  EXPECT_LT(decode(wide, 0x8000000000000000), decode(wide, 0x8000000000000001));
+  EXPECT_EQ(decode(wide, 0x7fffffffffffffff) - decode(wide, 0x7ffffffffffffffc), 3);
+  EXPECT_EQ(describe(wide, 0x8000000000000001), "-9223372036854775807");
+  for (const char* beyond : {"18446744073709551616", "-9223372036854775809"})
+    EXPECT_THROW(std::ignore = encode(wide, parse_number(beyond).value_or(0)), std::invalid_argument) << beyond;
 }
 
 TEST(Values, NormalizedDataKeepsItsLowBits) {

@@ -2,10 +2,10 @@
 
 #include <bit>
 
+#include "ir/fold/wide.hpp"
+
 namespace hone::passes::int64 {
 namespace {
-
-using Uint128 = __uint128_t;
 
 // Long division whose digits are float estimates that are never too large, so the remainder never goes negative.
 //
@@ -61,14 +61,13 @@ Pair quotient_by_constant(Pair dividend, std::uint64_t divisor, bool is_magnitud
   WordBuilder& builder = dividend.builder();
   const auto shift = static_cast<Word>(std::bit_width(divisor) - 1);
   if (std::has_single_bit(divisor)) return shift_right(dividend, shift);
-  const Uint128 power = Uint128{1} << (64 + shift);
-  const auto factor = static_cast<std::uint64_t>(power / divisor + 1);
-  const Uint128 excess = Uint128{factor} * divisor - power;
-  if (is_magnitude || excess <= Uint128{1} << shift)
+  const std::uint64_t power = std::uint64_t{1} << shift;
+  const std::uint64_t factor = ir::shifted_quotient(power, divisor) + 1;
+  const std::uint64_t excess = factor * divisor;  // over power * 2^64
+  if (is_magnitude || excess <= power)
     return shift_right(multiply_high(dividend, pair_constant(builder, factor)), shift);
   // The factor needs 65 bits. Its top bit adds the dividend, halved first so that the sum does not overflow.
-  const Uint128 gap = (Uint128{2} << shift) - divisor;
-  const auto low_bits = static_cast<std::uint64_t>((gap << 64) / divisor + 1);
+  const std::uint64_t low_bits = ir::shifted_quotient(2 * power - divisor, divisor) + 1;
   const Pair product = multiply_high(dividend, pair_constant(builder, low_bits));
   return shift_right(shift_right(dividend - product, 1) + product, shift);
 }

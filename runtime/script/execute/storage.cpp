@@ -15,7 +15,7 @@ void initialize(const Buffer& buffer, std::span<std::byte> bytes) {
   store_values(layout, buffer.values, bytes);
   if (!buffer.series) return;
   const auto [start, step] = *buffer.series;
-  if (start == 0 && !std::signbit(start) && step == 0) return;
+  if (start == 0 && !std::signbit(start.nearest) && step == 0) return;
   const std::size_t per_element = layout.fields.size();
   for (std::size_t first = 0; first < per_element; ++first) {
     const Field& field = layout.fields[first];
@@ -25,7 +25,8 @@ void initialize(const Buffer& buffer, std::span<std::byte> bytes) {
       // Integers wrap.
       const bool is_real = field.is_float() && step != 0;
       store(field,
-            is_real ? encode(field, start + static_cast<Number>(i) * step) : start_bits + (step != 0) * i * step_bits,
+            is_real ? encode(field, start.nearest + static_cast<double>(i) * step.nearest)
+                    : start_bits + (step != 0) * i * step_bits,
             bytes.subspan(layout.offset_at(i)));
     }
   }

@@ -52,7 +52,7 @@ void fit_values(Buffer& buffer) {
   const std::size_t elements = round_up(buffer.values.size(), per_element) / per_element;
   if (elements <= buffer.element_count()) return;
   if (buffer.image.extent.width > 0) fail("image " + quote(buffer.name) + " has more values than pixels");
-  resize(buffer, static_cast<Number>(elements) * (buffer.layout->stride + buffer.layout->has_stencil_plane));
+  resize(buffer, static_cast<double>(elements) * (buffer.layout->stride + buffer.layout->has_stencil_plane));
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ void AmberParser::buffer(bool is_image) {
   if (extent.width > 0) {
     set_extent(buffer, extent);
   } else if (in_.accept("SIZE")) {
-    resize(buffer, static_cast<Number>(in_.integer()) * buffer.layout->stride);
+    resize(buffer, static_cast<double>(in_.integer()) * buffer.layout->stride);
   }
   if (!in_.at_line_end()) initializer(buffer);
   buffers_.declare(name, append(script_.buffers, std::move(buffer), "buffers"));
@@ -194,7 +194,7 @@ void AmberParser::file_initializer(Buffer& buffer) {
     set_extent(buffer, {picture.width, picture.height, 1});
     bytes = std::move(picture.rgba);
   }
-  if (buffer.image.extent.width == 0) resize(buffer, static_cast<Number>(std::max(buffer.size, bytes.size())));
+  if (buffer.image.extent.width == 0) resize(buffer, static_cast<double>(std::max(buffer.size, bytes.size())));
   if (bytes.size() > buffer.size) fail(path + " is larger than image " + quote(buffer.name));
   buffer.file_bytes = std::move(bytes);
 }

@@ -14,7 +14,7 @@ void add_command(Script& script, std::uint32_t line, Action action) {
   script.commands.push_back({line, std::move(action)});
 }
 
-void resize(Buffer& buffer, Number bytes) {
+void resize(Buffer& buffer, double bytes) {
   if (bytes > max_buffer_bytes) {
     fail("buffer " + quote(buffer.name) + " is past the limit of " + std::to_string(max_buffer_bytes >> 20) + " MiB");
   }
@@ -22,9 +22,9 @@ void resize(Buffer& buffer, Number bytes) {
 }
 
 void set_extent(Buffer& buffer, VkExtent3D extent) {
-  const Number texels = static_cast<Number>(extent.width) * extent.height * extent.depth;
+  const double texels = static_cast<double>(extent.width) * extent.height * extent.depth;
   if (texels == 0) fail("image " + quote(buffer.name) + " has a size of zero");
-  const Number bytes = texels * (buffer.layout->stride + buffer.layout->has_stencil_plane);
+  const double bytes = texels * (buffer.layout->stride + buffer.layout->has_stencil_plane);
   resize(buffer, bytes * static_cast<int>(buffer.image.samples));  // for the limit, every sample counts
   resize(buffer, bytes);
   if (std::max(buffer.layout->extent_of(buffer.values.size()), buffer.file_bytes.size()) > buffer.size) {

@@ -36,7 +36,7 @@ Index append(std::vector<T>& list, std::type_identity_t<T> item, std::string_vie
 void add_command(Script& script, std::uint32_t line, Action action);
 
 // Fails past the limit. A real number cannot overflow on the way.
-void resize(Buffer& buffer, Number bytes);
+void resize(Buffer& buffer, double bytes);
 void set_extent(Buffer& buffer, VkExtent3D extent);
 
 SharedLayout take_format(Scanner& in);

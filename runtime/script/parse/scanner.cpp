@@ -158,11 +158,11 @@ Number Scanner::number() {
 
 std::uint32_t Scanner::integer(std::uint32_t largest) {
   const std::optional<Number> value = parse_number(peek());
-  if (!value || !(*value >= 0 && *value <= largest) || *value != std::trunc(*value)) {
+  if (!value || !(*value >= 0 && *value <= largest) || *value != std::trunc(value->nearest)) {
     unexpected("an integer from 0 to " + std::to_string(largest));
   }
   take({});
-  return static_cast<std::uint32_t>(*value);
+  return static_cast<std::uint32_t>(value->nearest);
 }
 
 std::vector<Tolerance> Scanner::tolerances() {

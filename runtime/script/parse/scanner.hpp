@@ -52,7 +52,7 @@ class Scanner {
 
   bool at_number();
   Number number();
-  float real() { return static_cast<float>(number()); }
+  float real() { return static_cast<float>(number().nearest); }
   std::uint32_t integer(std::uint32_t largest = ~0U);
   // Up to four, each a number or a percentage.
   std::vector<Tolerance> tolerances();

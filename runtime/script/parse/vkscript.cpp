@@ -132,7 +132,7 @@ class VkScriptParser {
 
   void append_element(Buffer& buffer) {
     for (const Field& field : buffer.layout->fields) buffer.values.push_back(encode(field, in_.number()));
-    resize(buffer, static_cast<Number>(buffer.size) + buffer.layout->stride);
+    resize(buffer, static_cast<double>(buffer.size) + buffer.layout->stride);
   }
 
   void test_line() {
@@ -244,9 +244,9 @@ class VkScriptParser {
     return append(script_.buffers, {std::move(name), format_layout("R8_UINT")}, "buffers");
   }
 
-  void reserve(Index index, Number bytes) {
+  void reserve(Index index, double bytes) {
     Buffer& buffer = script_.buffers[index];
-    resize(buffer, std::max(static_cast<Number>(buffer.size), bytes));
+    resize(buffer, std::max(static_cast<double>(buffer.size), bytes));
   }
 
   Write write(Index buffer, Packing packing) {
@@ -254,7 +254,7 @@ class VkScriptParser {
     range.values = in_.values(*range.layout);
     if (range.values.size() % range.layout->fields.size() != 0)
       fail("the values do not fill a whole " + range.layout->name);
-    reserve(buffer, static_cast<Number>(range.offset + range.layout->offset_at(range.values.size())));
+    reserve(buffer, static_cast<double>(range.offset + range.layout->offset_at(range.values.size())));
     return {std::move(range)};
   }
 
