@@ -54,7 +54,8 @@ Pair pack_rounded(Expr exponent_less_one, Pair significand, Word extra, Rounding
   Expr increment = builder.word(0);
   if (is_nearest) {
     const Expr dropped = significand.low & (2 * half - 1);
-    increment = (dropped + (half - 1) + (kept.low & 1)) >> extra;
+    const Expr is_odd = kept.low & 1;
+    increment = (dropped + (half - 1) + is_odd) >> extra;
   }
   const Pair size = kept + Pair{increment, exponent_less_one << exponent_position};
   const std::uint64_t limit = (std::uint64_t{infinity_word} << 32) - !is_nearest;

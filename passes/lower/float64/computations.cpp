@@ -223,7 +223,10 @@ class Computations {
     const Type type = singles(value.type());
     return from_lanes(builder_, type, [&](Word lane) {
       Expr bits = builder_.wrap(routines_.call(routine, {as_argument(reals[lane].bits)}));
-      if (mode.flushes_denormals) bits = select(equal(bits & 0x7f800000, 0), bits & sign_bit, bits);
+      if (mode.flushes_denormals) {
+        const Expr is_small = equal(bits & 0x7f800000, 0);
+        bits = select(is_small, bits & sign_bit, bits);
+      }
       return builder_.bitcast(type.scalar(), bits.value);
     });
   }

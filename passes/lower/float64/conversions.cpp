@@ -27,7 +27,8 @@ Pair from_single(Expr bits) {
   const Expr exponent = larger(size >> single_exponent_position, 1) + (bias - single_bias + field_bits) - shift;
   const Pair number = from_leading_bits(size << shift | sign_bit, exponent);
   const Expr special = select(above(size, single_infinity), infinity_word | quiet_bit, infinity_word);
-  const Expr high = select(below(size, single_infinity), number.high, number.high | special);
+  const Expr is_number = below(size, single_infinity);
+  const Expr high = select(is_number, number.high, number.high | special);
   const Expr sign = bits & sign_bit;
   return {number.low, select(equal(size, 0), 0, high) | sign};
 }
@@ -38,7 +39,8 @@ Expr to_single(Pair a, Rounding rounding) {
   const Pair size = magnitude(a);
   const Expr field = exponent_field(size);
   // The leading bit is bit 30. A denormal double is far too small for it to matter that it has none.
-  const Pair aligned = Pair{size.low, (size.high & 0xfffff) | any_bit(field) << exponent_position} << (spare_bits - 1);
+  const Expr fraction = size.high & 0xfffff;
+  const Pair aligned = Pair{size.low, fraction | any_bit(field) << exponent_position} << (spare_bits - 1);
   const Expr shortfall = a.builder().word(bias - single_bias + 1) - field;
   const Expr shift = apply(Op::GlslSMax, shortfall, 0);
   const Expr within = smaller(shift, 31);
@@ -46,7 +48,10 @@ Expr to_single(Pair a, Rounding rounding) {
   const Expr significand = shifted | any_bit((shifted << within ^ aligned.high) | aligned.low);
 
   Expr kept = significand >> extra;
-  if (rounding == Rounding::nearest_even) kept = (significand + (half - 1) + (kept & 1)) >> extra;
+  if (rounding == Rounding::nearest_even) {
+    const Expr is_odd = kept & 1;
+    kept = (significand + (half - 1) + is_odd) >> extra;
+  }
   if (rounding == Rounding::to_odd) kept = kept | any_bit(significand & (2 * half - 1));
   const Expr exponent_less_one = smaller(shift - shortfall, 254);
   const Expr number = smaller(kept + (exponent_less_one << single_exponent_position),
@@ -71,7 +76,8 @@ Pair from_integer(Pair integer, bool is_signed, Rounding rounding) {
   const Expr sign = is_signed ? sign_mask(integer.high) : builder.word(0);
   const Pair size = negate_if(integer, sign);
   const Expr shift = leading_zeros(size);
-  const Expr exponent_less_one = select(is_zero(size), 0, builder.word(bias + 62) - shift);
+  const Expr vanishes = is_zero(size);
+  const Expr exponent_less_one = select(vanishes, 0, builder.word(bias + 62) - shift);
   const Pair result = pack_rounded(exponent_less_one, size << shift, spare_bits, rounding);
   return with_sign(result, sign & sign_bit);
 }

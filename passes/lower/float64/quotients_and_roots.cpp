@@ -64,7 +64,8 @@ Pair divide(Pair a, Pair b, Rounding rounding) {
 
   const Expr is_unbounded = either(b_is_zero, !a_is_finite);
   const Pair operand = select(less(a_size, b_size), b_size, a_size);
-  const Expr is_invalid = either(both(is_unbounded, vanishes), is_nan(operand));
+  const Expr has_nan = is_nan(operand);
+  const Expr is_invalid = either(both(is_unbounded, vanishes), has_nan);
   const Pair bounded = select(is_unbounded, Pair{builder.word(0), builder.word(infinity_word)}, size);
   const Pair result = select(is_invalid, Pair{operand.low, operand.high | nan_word}, bounded);
   return with_sign(result, (a.high ^ b.high) & sign_bit);

@@ -125,7 +125,8 @@ Pair add(Pair a, Pair b, Rounding rounding) {
 
   const Pair special = passed_on(sizes.large, both(has_two_signs, !is_finite(sizes.small)));
   const Expr larger_sign = select(sizes.is_swapped, b.high, a.high);
-  const Expr sign = select(both(cancels, has_two_signs), 0, larger_sign & sign_bit);
+  const Expr is_plus_zero = both(cancels, has_two_signs);
+  const Expr sign = select(is_plus_zero, 0, larger_sign & sign_bit);
   return with_sign(select(is_finite(sizes.large), size, special), sign);
 }
 
@@ -176,14 +177,17 @@ Pair multiply_add(Pair a, Pair b, Pair c, Rounding rounding) {
   const Expr cancels = equal(number.significand.high, 0);
   number.exponent = select(cancels, vanishing_exponent, number.exponent);
   const Expr leader_sign = select(addend_leads, c.high, product_sign);
-  const Expr sign = select(cancels, product_sign & c.high, leader_sign ^ is_reversed);
+  const Expr sign_of_zero = product_sign & c.high;
+  const Expr sign = select(cancels, sign_of_zero, leader_sign ^ is_reversed);
   const Pair size = rounded(number, rounding);
 
   const Expr product_is_finite = is_finite(factors.large);
   const Expr addend_is_finite = is_finite(c_size);
   const Expr addend_decides = less(factors.large, c_size);
-  const Expr clashes = both(unequal(subtracts, 0), !addend_is_finite);
-  const Expr is_invalid = both(either(has_zero, clashes), !product_is_finite);
+  const Expr has_two_signs = unequal(subtracts, 0);
+  const Expr clashes = both(has_two_signs, !addend_is_finite);
+  const Expr spoils_infinity = either(has_zero, clashes);
+  const Expr is_invalid = both(spoils_infinity, !product_is_finite);
   const Pair special = passed_on(select(addend_decides, c_size, factors.large), is_invalid);
   const Expr is_number = both(product_is_finite, addend_is_finite);
   const Expr special_sign = select(addend_decides, c.high, product_sign);

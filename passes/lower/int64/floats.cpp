@@ -15,7 +15,8 @@ Expr word_to_single(Expr word) {
   WordBuilder& builder = *word.builder;
   const Type single = builder.module.float_type(32);
   const Expr top = word >> 31;
-  const Expr leading = word >> top | (word & top);
+  const Expr halved = word >> top;
+  const Expr leading = halved | (word & top);
   const Expr scale = builder.wrap(builder.bitcast(single, ((top + exponent_bias) << 23).value));
   return builder.exact(Op::FMul, single, {builder.exact(Op::ConvertSToF, single, {leading}), scale});
 }
@@ -35,7 +36,8 @@ Expr to_single(Pair a, bool is_signed, bool to_odd) {
   const Expr from_low = a.low >> 1 >> top_bit;
   const Expr aligned = a.high << shift | from_low;
   const Word dropped = to_odd ? 0xff : 1;
-  const Expr rest = a.low << shift | (aligned & dropped);
+  const Expr left_in_low = a.low << shift;
+  const Expr rest = left_in_low | (aligned & dropped);
   const Expr kept = (to_odd ? aligned & ~dropped : aligned) >> 1;
   const Expr leading = kept | select(unequal(rest, 0), (dropped + 1) / 2, 0);
 

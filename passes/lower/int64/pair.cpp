@@ -35,7 +35,8 @@ Expr crossing_bits(Op back, Expr word, Expr amount) {
   if (amount.is(0)) return amount;
   if (const auto known = amount.value.bits()) return apply(back, word, static_cast<Word>(32 - *known));
   // In two steps, because a shift by 32 is undefined.
-  return apply(back, apply(back, word, 1), amount ^ 31);
+  const Expr first_step = apply(back, word, 1);
+  return apply(back, first_step, amount ^ 31);
 }
 
 Expr order(Pair a, Pair b, Op unsigned_op, Op high_op) {

@@ -170,7 +170,8 @@ class Group {
     const Value wanted = cluster_or_partition_;
     const auto other_half = [&](Expr word) {
       const Expr most = largest(Extent::all, word);
-      return word ^ most ^ ~largest(Extent::all, ~word);
+      const Expr least = ~largest(Extent::all, ~word);
+      return word ^ most ^ least;
     };
     Expr count = builder_.word(1);
     for (Word size = 2; size <= std::min<std::uint64_t>(wanted.bits().value_or(~0U), largest_subgroup); size *= 2) {

@@ -118,8 +118,10 @@ Expr NarrowBuilder::unpack(Expr word) {
     }));
   const Expr size = word & 0x7fff;
   const Expr denormal = exact(Op::FMul, type, {exact(Op::ConvertUToF, type, {size}), real(type, 0x1p-24)});
-  const Expr rebiased = (size << 13) + int64::select(int64::compare(Op::ULessThan, size, 0x7c00), 112 << 23, 224 << 23);
-  const Expr magnitude = int64::select(int64::compare(Op::ULessThan, size, 0x400), float_bits(denormal), rebiased);
+  const Expr shifted = size << 13;
+  const Expr rebiased = shifted + int64::select(int64::compare(Op::ULessThan, size, 0x7c00), 112 << 23, 224 << 23);
+  const Expr is_denormal = int64::compare(Op::ULessThan, size, 0x400);
+  const Expr magnitude = int64::select(is_denormal, float_bits(denormal), rebiased);
   return as_floats(magnitude | (word & 0x8000) << 16);
 }
 

@@ -66,9 +66,10 @@ void PlaceBuilder::write(const Place& place, Value value) {
   const auto part = [&](Word i) { return step(place, builder_.word(i).value); };
   if (is_narrow(type)) {
     const Value lanes = builder_.bits(value, extension::zero).value;
-    for (Word lane = 0; lane < type.components(); ++lane)
-      writer_.write((type.is_vector() ? part(lane) : place).site.constant, type.width() / 8,
-                    builder_.wrap(lane_of(builder_, lanes, lane)));
+    for (Word lane = 0; lane < type.components(); ++lane) {
+      const Expr word = builder_.wrap(lane_of(builder_, lanes, lane));
+      writer_.write((type.is_vector() ? part(lane) : place).site.constant, type.width() / 8, word);
+    }
   } else if (type.width() == 32 && !type.is_vector()) {
     writer_.write(place.site.constant, 4, builder_.bits(value));
   } else if (is_leaf(type) && !type.is_vector()) {
@@ -76,7 +77,10 @@ void PlaceBuilder::write(const Place& place, Value value) {
     writer_.write(place.site.constant, 4, words.low);
     writer_.write(place.site.constant + 4, 4, words.high);
   } else {
-    for (Word i = 0; i < length_of(type); ++i) write(part(i), builder_.extract(value, i));
+    for (Word i = 0; i < length_of(type); ++i) {
+      const Value element = builder_.extract(value, i);
+      write(part(i), element);
+    }
   }
 }
 
