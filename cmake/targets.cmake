@@ -22,6 +22,12 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   endif()
 endif()
 
+# The Vulkan SDK is laid out as a prefix. Those that the user names come before it.
+if(DEFINED ENV{VULKAN_SDK})
+  file(TO_CMAKE_PATH "$ENV{VULKAN_SDK}" vulkan_sdk)
+  list(APPEND CMAKE_PREFIX_PATH ${vulkan_sdk})
+endif()
+
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
