@@ -1,5 +1,5 @@
-// Any bytes through the reader and the whole pipeline, unvalidated as in the layer. The header's generator word, which
-// means nothing to Hone, selects the options.
+// Any bytes through reflection, the reader and the whole pipeline, unvalidated as in the layer. The header's generator
+// word, which means nothing to Hone, selects the options.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "hone/core.hpp"
+#include "hone/reflection.hpp"
+#include "spirv/emulation.hpp"
 #include "spirv/grammar.hpp"
 #include "spirv/instructions.hpp"
 
@@ -25,18 +27,57 @@ Words words_of(const std::uint8_t* data, std::size_t size) {
   return words;
 }
 
-hone::Options options_for(std::uint32_t bits) {
-  hone::Options options;
-  if (bits & 1) options.level = hone::OptimizationLevel::size;
-  if (!(bits & 2)) options.lower = {"int64"};
-  if ((bits & 0x32) == 0x12)
-    options.lower.emplace_back(hone::lowering_names()[(bits >> 6) % hone::lowering_names().size()]);
-  options.specialize_all = bits & 4;
-  options.strip_debug = options.strip_unused_interface = options.strict_float = bits & 8;
-  if ((bits & 0x30) == 0x30) {
-    const std::vector<std::string_view> names = hone::pass_names();
+// One word stands for any set of options.
+class Choices {
+ public:
+  explicit Choices(std::uint32_t seed) : engine_(seed) { engine_.discard(2); }
+
+  bool one_in(std::uint32_t count) { return engine_() % count == 0; }
+  std::uint32_t below(std::uint32_t count) { return engine_() % count; }
+  std::string one_of(const std::vector<std::string_view>& names) { return std::string(names[below(names.size())]); }
+
+ private:
+  std::minstd_rand engine_;
+};
+
+void choose_lowerings(hone::Options& options, Choices& choices) {
+  if (choices.one_in(2)) {
+    options.lower = hone::spirv::lowerings_for(hone::spirv::feature::all);
+  } else if (choices.one_in(4)) {
+    options.device_features.emplace();
+    for (const hone::spirv::TypeFeature& feature : hone::spirv::type_features())
+      if (choices.one_in(2)) options.device_features->emplace_back(feature.name);
+  } else {
+    while (!choices.one_in(3)) options.lower.push_back(choices.one_of(hone::lowering_names()));
+  }
+}
+
+hone::Options options_for(const hone::Reflection& reflection, Choices& choices) {
+  using hone::Options;
+  Options options;
+  if (choices.one_in(3)) options.level = hone::OptimizationLevel::size;
+  if (choices.one_in(8)) options.level = hone::OptimizationLevel::none;
+  choose_lowerings(options, choices);
+  for (bool Options::* flag :
+       {&Options::specialize_all, &Options::strip_debug, &Options::strip_unused_interface, &Options::strict_float,
+        &Options::legalize_hlsl, &Options::clamp_indices, &Options::relaxed_to_half, &Options::split_descriptor_arrays,
+        &Options::canonical_ids, &Options::keep_unused_outputs, &Options::keep_unused_bindings})
+    options.*flag = choices.one_in(4);
+  if (choices.one_in(2)) options.tune = choices.one_of(hone::tuning_names());
+  if (choices.one_in(4)) {
     options.passes.emplace();
-    for (bits >>= 6; bits != 0; bits /= names.size()) options.passes->emplace_back(names[bits % names.size()]);
+    while (!choices.one_in(6)) options.passes->push_back(choices.one_of(hone::pass_names()));
+  }
+  while (choices.one_in(4)) options.disabled_passes.push_back(choices.one_of(hone::pass_names()));
+  if (choices.one_in(16)) options.pass_limit = choices.below(40);
+  options.verify_each_pass = choices.one_in(16);
+  if (choices.one_in(32)) options.print_after = {choices.one_of(hone::step_names())};
+  for (const auto& constant : reflection.specialization_constants) {
+    if (choices.one_in(4)) options.specializations.push_back({constant.id, std::uint64_t{choices.below(3)}});
+  }
+  if (!reflection.entry_points.empty() && choices.one_in(4)) {
+    const auto& entry = reflection.entry_points[choices.below(reflection.entry_points.size())];
+    options.entry_point = {entry.name, entry.execution_model};
   }
   return options;
 }
@@ -133,9 +174,12 @@ class Mutator {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Words words = words_of(data, size);
-  const hone::Result result = hone::optimize(words, options_for(words.size() > 2 ? words[2] : 0));
+  Choices choices(words.size() > 2 ? words[2] : 0);
+  const hone::Options options = options_for(choices.one_in(3) ? hone::reflect(words) : hone::Reflection(), choices);
+  const hone::Result result = hone::optimize(words, options);
   if (result.ok() == result.spirv.empty() || (result.status != hone::Status::success && result.diagnostics.empty()))
     std::abort();
+  if (choices.one_in(8) && hone::ParsedShader(words).optimize(options).spirv != result.spirv) std::abort();
   return 0;
 }
 
