@@ -13,6 +13,12 @@
 namespace hone::passes {
 namespace {
 
+// Not the algorithm for ranges, whose result Clang 14 cannot compile with GCC's library.
+template <class Factors>
+void constants_first(Factors& factors) {
+  std::stable_partition(factors.begin(), factors.end(), [](ir::Value factor) { return factor.is_constant(); });
+}
+
 using namespace ir;
 
 constexpr std::size_t max_factors = 12;
@@ -70,13 +76,13 @@ class Product {
     Builder builder = Builder::replacing(root_);
     const auto times = [&](Value a, Value b) { return a ? builder.binary(Op::FMul, a, b) : b; };
     Value scalar;
-    std::ranges::stable_partition(scalars_, &Value::is_constant);
+    constants_first(scalars_);
     for (const Value factor : scalars_) scalar = times(scalar, factor);
     for (const Value vector : normalized_)
       scalar = times(scalar, builder.unary(Op::GlslInverseSqrt,
                                            builder.compute(Op::Dot, vector.type().scalar(), {vector, vector})));
     Value vector;
-    std::ranges::stable_partition(vectors_, &Value::is_constant);
+    constants_first(vectors_);
     for (std::size_t i = 0; i + root_.is(Op::Dot) < vectors_.size(); ++i) vector = times(vector, vectors_[i]);
     if (root_.is(Op::Dot)) scalar = times(scalar, builder.compute(Op::Dot, root_.type(), {vector, vectors_.back()}));
     for (const Value divisor : divisors_)
