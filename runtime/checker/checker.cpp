@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "base/files.hpp"
+#include "runtime/checker/device_constants.hpp"
 #include "runtime/checker/evidence.hpp"
 #include "runtime/checker/unjudged.hpp"
 #include "runtime/device/context.hpp"
@@ -47,10 +48,11 @@ Words load(const std::string& path, CompileOptions options) try {
   throw Failed(Fault::input, error.what());
 }
 
-bool can_count_quads(const Scene& scene, const runtime::Device& device) {
-  const auto subgroups = runtime::query_properties<VkPhysicalDeviceSubgroupProperties>(
-      device.context().physical(), VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
-  return (subgroups.supportedStages & scene.stage->vulkan_bit) && device.has("VK_SUBGROUP_FEATURE_CLUSTERED_BIT");
+WatchSettings watch_settings(const Scene& scene, const runtime::Device& device) {
+  const bool has_subgroups = subgroups_of(device).supportedStages & scene.stage->vulkan_bit;
+  return {scene.free_binding, open_array_length, scene.workgroup_size,
+          has_subgroups && device.has("VK_SUBGROUP_FEATURE_CLUSTERED_BIT"),
+          has_subgroups && device.has("VK_SUBGROUP_FEATURE_BALLOT_BIT")};
 }
 
 // One attempt at one shader.
@@ -186,15 +188,17 @@ class ShaderCheck {
                   .passthrough_is_error = true};
     if (variant != 0)
       plain.specializations = DataMaker({.integers = progress.integers}, seed).constants(interface, variant == 1);
+    std::ranges::copy(constants_for_device(original_, interface, frozen_, device),
+                      std::back_inserter(plain.specializations));
     plain.specializations.insert(plain.specializations.end(), frozen_.begin(), frozen_.end());
     const std::vector<runtime::SpecializationValue> constants = runtime::values_for(interface, plain.specializations);
     const Result specialized = optimize(original_, plain);
     if (!specialized.ok()) throw Unjudged(cause_of(specialized));
 
     const Scene scene = describe_scene(specialized.spirv);
+    require_matrix_shapes(specialized.spirv, scene.workgroup_size[0], device);
     progress.integers = scene.integers;
-    const Watched watched = watch(specialized.spirv, {scene.free_binding, open_array_length, scene.workgroup_size,
-                                                      can_count_quads(scene, device)});
+    const Watched watched = watch(specialized.spirv, watch_settings(scene, device));
     progress.counts = watched.coverage;
     std::array<script::Module, 3> versions{{{original_}, candidate_, {watched.spirv}}};
     for (script::Module& version : versions) {

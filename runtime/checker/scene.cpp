@@ -80,6 +80,9 @@ Scene describe_scene(std::span<const std::uint32_t> spirv) {
     if (type.is(Op::SpecConstantOp) && !type.type().scalar().is_float()) {
       throw Unjudged("its specialization constants give an undefined value; set them with --specialize");
     }
+    if (type.is(Op::TypeArray) && type.length_constant().bits() == 0) {
+      throw Unjudged("its specialization constants leave an array without elements; set them with --specialize");
+    }
     if (type.is(Op::TypeArray) && type.length() > longest) throw Unjudged("it has an array that is too long");
   }
   collect_constants(scene, module);

@@ -21,6 +21,8 @@ class Instance {
   [[nodiscard]] DeviceInfo describe(std::uint32_t index) const;
   // See DeviceOptions::selector.
   [[nodiscard]] DeviceInfo select(std::string selector) const;
+  // One that the loader does not export; null where no driver has it.
+  [[nodiscard]] PFN_vkVoidFunction function(const char* name) const { return vkGetInstanceProcAddr(instance_, name); }
   [[nodiscard]] std::vector<std::string> take_validation_errors();
 
  private:

@@ -25,6 +25,30 @@ layout(binding = 3) uniform sampler2DMS samples;
 layout(location = 1) in vec4 v;
 layout(location = 0) out vec4 colour;
 """
+SHUFFLES = "#extension GL_KHR_shader_subgroup_shuffle : require\n"
+MATRICES = """#version 450
+#extension GL_KHR_cooperative_matrix : require
+#extension GL_KHR_memory_scope_semantics : require
+#extension GL_KHR_shader_subgroup_basic : require
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(local_size_x_id = 0) in;
+layout(constant_id = 1) const uint M = 3;
+layout(constant_id = 2) const uint N = 3;
+layout(constant_id = 3) const uint K = 3;
+layout(constant_id = 4) const uint SUBGROUP_SIZE = 1;
+layout(binding = 0) readonly buffer In { float16_t x[]; };
+layout(binding = 1) buffer Out { float y[]; };
+layout(push_constant) uniform Push { uint stride; };
+void main() {
+  coopmat<float16_t, gl_ScopeSubgroup, M, K, gl_MatrixUseA> a;
+  coopmat<float16_t, gl_ScopeSubgroup, K, N, gl_MatrixUseB> b;
+  coopMatLoad(a, x, 0, stride, gl_CooperativeMatrixLayoutRowMajor);
+  coopMatLoad(b, x, 64, stride, gl_CooperativeMatrixLayoutColumnMajor);
+  uint at = (gl_WorkGroupID.x + 16 * gl_WorkGroupID.y + 32 * gl_WorkGroupID.z) * M * N;
+  coopMatStore(coopMatMulAdd(a, b, coopmat<float, gl_ScopeSubgroup, M, N, gl_MatrixUseAccumulator>(@)),
+               y, at, N, gl_CooperativeMatrixLayoutRowMajor);
+}
+"""
 VERTEX = "layout(location = 0) in mat2 m;\nlayout(location = 2) out ivec2 pair;\n"
 
 
@@ -94,10 +118,15 @@ class Check(ProgramTest):
                 "chaos.comp": (compute("y[i] = fract(sin(@) * 43758.5);"), "x[i] * 0.3 * 77.0", "x[i] * 23.100002"),
                 "domain.comp": (compute("y[i] = @;"), "pow(x[i], 1.0 + 0.0 * count)", "x[i] < 0 ? 5.0 : x[i]"),
                 "shift.comp": (compute("n[i] = i < 32 ? 1 << i : @;"), "1 << i", "0"),
+                "idle.comp": (
+                    compute("n[i] = i < 2 ? @ : 1;").replace("layout(local", SHUFFLES + "layout(local"),
+                    "subgroupShuffleXor(count, 4)",
+                    "count + 7",
+                ),
                 "zero.comp": (compute("y[i] = x[i]; n[i] = i < 2 ? floatBitsToUint(@) : 1;"), "0.0 * float(i)", "-0.0"),
             }
         )
-        _, tests = self.check("old --against new", 0)
+        _, tests = self.check("old --against new --target-env=vulkan1.1", 0)
         self.assertEqual({name for name, test in tests.items() if test["result"] != "passed"} - {"chaos.comp"}, set())
 
     def test_no_verdict_without_grounds(self) -> None:
@@ -146,6 +175,33 @@ void main() { Half(start + 2 * gl_WorkGroupID.x).value = float16_t(@ * gl_WorkGr
         self.write_pairs({"a.comp": (HEAD + text, "1.5", "2.5")})
         _, tests = self.check("old --against new", 1)
         self.assertRegex(tests["a.comp"]["message"], "behind addresses: .* expected 1.5 within .*, actual 2.5 ")
+
+    def test_constants_that_programs_take_from_the_device(self) -> None:
+        body = "if (WARP == gl_SubgroupSize && gl_NumSubgroups == 2) n[i] = subgroupShuffleXor(i, 1) + @;"
+        sizes = "layout(constant_id = 1) const uint WARP = 3;\nlayout(constant_id = 0) const uint THREADS = 6;"
+        text = compute(body, sizes).replace("layout(local_size_x = 16", SHUFFLES + "layout(local_size_x_id = 0")
+        self.write_pairs({"a.comp": (text, "1", "2")})
+        _, tests = self.check("old --against new --target-env=vulkan1.1", 1)
+        self.assertIn("at byte 0: expected 2, actual 3", tests["a.comp"]["message"])
+
+    def test_cooperative_matrices(self) -> None:
+        self.write("probe.comp", MATRICES.replace("@", "1"))
+        self.execute("hone check -j1 --json report.json --target-env=vulkan1.1 probe.comp", None)
+        (probe,) = json.loads(self.read("report.json"))["tests"]
+        if any(lack in probe.get("message", "") for lack in ("GL_KHR_cooperative_matrix", "SPIR-V ")):
+            self.skipTest(probe["message"])
+        self.assertEqual(probe["result"], "passed", probe)
+        self.write_pairs(
+            {
+                "wrong.comp": (MATRICES, "1", "2"),
+                "outside.comp": (MATRICES.replace("at, N,", "at, 16384,"), "1", "2"),
+                "shape.comp": (MATRICES.replace("layout(constant_id = 1) ", ""), "1", "2"),
+            }
+        )
+        _, tests = self.check("old --against new --target-env=vulkan1.1", 1)
+        self.assertIn("set 0, binding 1: at byte 0: expected", tests["wrong.comp"]["message"])
+        self.assertIn("out of bounds", tests["outside.comp"]["message"])
+        self.assertIn("cooperative matrices of 3 by ", tests["shape.comp"]["message"])
 
     def test_bad_input(self) -> None:
         self.write("a.comp", compute("n[i] = missing;"))

@@ -13,9 +13,20 @@ bool is_address(Value value) {
   return is_pointer(value) && value.type().storage_class() == StorageClass::PhysicalStorageBuffer;
 }
 
+// A cooperative matrix's load or store, from an element of an array on.
+bool is_matrix_access(Instruction access) {
+  if (!access.is(Op::CooperativeMatrixLoadKHR) && !access.is(Op::CooperativeMatrixStoreKHR)) return false;
+  const auto chain = access.operand(0).as<AccessChain>();
+  if (!chain || chain.index_count() == 0 || is_address(chain)) return false;
+  const Type array = AnyChain(chain).type_after(chain.index_count() - 1);
+  const Word layout = access.is(Op::CooperativeMatrixLoadKHR) ? 1 : 2;
+  return (array.is(Op::TypeArray) || array.is(Op::TypeRuntimeArray)) && access.operand_count() > layout + 1 &&
+         access.operand(layout).bits().value_or(2) < 2;
+}
+
 void refuse_unguarded(Instruction instruction) {
   const Op op = instruction.op();
-  if (op == Op::FunctionCall) return;
+  if (op == Op::FunctionCall || is_matrix_access(instruction)) return;
   bool takes_pointer = false;
   instruction.for_each_operand([&](Value operand) { takes_pointer |= is_pointer(operand); });
   const bool walks_on = has_trait(op, trait::starts_with_element) && !is_address(instruction);
@@ -53,6 +64,47 @@ Value length_at(Watcher& watcher, Builder& builder, AnyChain chain, Word step) {
   if (depth == 0) throw Unjudged("the check cannot tell the length of an array behind a variable pointer");
   const auto member = static_cast<Word>(path.steps()[depth - 1].index.bits().value_or(0));
   return builder.emit(Op::ArrayLength, module.uint_type(), {path.prefix(depth - 1).pointer(builder), Literal(member)});
+}
+
+// The matrix lies in lines, its rows or its columns, which start `stride` elements apart and must be aligned.
+void guard_matrix(Watcher& watcher, Builder& builder, Instruction access) {
+  Module& module = watcher.module;
+  const bool is_load = access.is(Op::CooperativeMatrixLoadKHR);
+  const MatrixType type(is_load ? access.type() : access.operand(1).type());
+  const Use stride_use{access, is_load ? 2U : 3U};
+  const bool has_rows = access.operand(is_load ? 1 : 2).bits() == 0;
+  const auto lines = static_cast<Word>((has_rows ? type.rows() : type.columns()).bits().value_or(0));
+  const auto line_bytes =
+      static_cast<Word>((has_rows ? type.columns() : type.rows()).bits().value_or(0) * type.element().width() / 8);
+  const AnyChain chain(access.operand(0));
+  const Type element = chain.type().pointee();
+  const Word element_bytes = element.components() * element.width() / 8;
+  const Word line_length = (line_bytes + element_bytes - 1) / element_bytes;
+  const Word alignment = std::max(std::min(line_bytes, 16U) / element_bytes, 1U);
+  const Word last_step = chain.index_count() - 1;
+  const Value length = length_at(watcher, builder, chain, last_step);
+  const Deref path(chain);
+  if (length.bits().value_or(~0U) < lines * line_length || path.steps().back().index.type().width() != 32 ||
+      stride_use.value().type().width() != 32) {
+    throw Unjudged("the check cannot keep its cooperative matrices within bounds");
+  }
+
+  const auto number = [&](Word value) { return module.uint_constant(value); };
+  const Value first = builder.bitcast(module.uint_type(), path.steps().back().index);
+  const Value stride = builder.bitcast(module.uint_type(), stride_use.value());
+  const Value last_line = builder.binary(Op::IAdd, first, builder.binary(Op::IMul, stride, number(lines - 1)));
+  const Value misfit = builder.binary(Op::UMod, builder.binary(Op::BitwiseOr, first, stride), number(alignment));
+  Value is_inside = builder.compare(Op::IEqual, misfit, number(0));
+  // Lines that are stored may not overlap.
+  for (const auto& [low, high] : {std::pair{number(is_load ? 0 : line_length), stride},
+                                  {stride, length},
+                                  {builder.binary(Op::IAdd, last_line, number(line_length)), length}}) {
+    is_inside = builder.binary(Op::LogicalAnd, is_inside, builder.compare(Op::ULessThanEqual, low, high));
+  }
+  watcher.expect_in_bounds(builder, is_inside);
+  const Deref array = path.prefix(path.steps().size() - 1);
+  access.set_operand(0, array.element(builder.select(is_inside, first, number(0))).pointer(builder));
+  stride_use.set(builder.select(is_inside, stride, number(line_length)));
 }
 
 // Between a pointer and two words. The validator allows no direct cast of a pointer to a type that may only be stored.
@@ -118,6 +170,7 @@ void guard_accesses(Watcher& watcher) {
     }
   });
   watcher.for_each_instruction([&](Builder& builder, Instruction instruction) {
+    if (is_matrix_access(instruction)) guard_matrix(watcher, builder, instruction);
     const bool is_copy = instruction.is(Op::CopyMemory);
     if (!is_copy && !instruction.as<Access>() && class_of(instruction.op()) != spirv::OpcodeClass::atomic) return;
     for (Word position = 0; position <= Word{is_copy}; ++position) {

@@ -211,6 +211,11 @@ class Varier {
       case Op::GlslLog2: return is(Op::FOrdLessThan, operand(0), 0);
       case Op::GlslAsin:
       case Op::GlslAcos: return is(Op::FOrdGreaterThan, magnitude(operand(0)), 1);
+      case Op::GroupNonUniformBroadcast:
+      case Op::GroupNonUniformShuffle:
+      case Op::GroupNonUniformShuffleXor:
+      case Op::GroupNonUniformShuffleUp:
+      case Op::GroupNonUniformShuffleDown: return watcher_.settings.can_ballot ? reads_idle_invocation() : Value();
       default: return is_derivative(op_) && watcher_.settings.can_count_quads ? quad_has_diverged() : Value();
     }
   }
@@ -239,6 +244,34 @@ class Varier {
     const Value is_either_large = either(is(Op::UGreaterThan, offset, width), is(Op::UGreaterThan, count, width));
     if (offset.type().width() != count.type().width()) return is_either_large;
     return either(is_either_large, is(Op::UGreaterThan, builder_.binary(Op::IAdd, offset, count), width));
+  }
+
+  // One that is inactive, or past the end of the subgroup.
+  Value reads_idle_invocation() {
+    module_.add_capability(Capability::GroupNonUniformBallot);
+    const Type word = module_.uint_type();
+    const Type mask = module_.vector_type(word, 4);
+    const Value scope = operand(0);
+    Value source = operand(2);
+    source =
+        source.type().width() == 32 ? builder_.bitcast(word, source) : builder_.compute(Op::UConvert, word, {source});
+    if (op_ != Op::GroupNonUniformBroadcast && op_ != Op::GroupNonUniformShuffle) {
+      const Value own =
+          builder_.emit(Op::GroupNonUniformBallotBitCount, word,
+                        {scope, Literal(spv::GroupOperation::ExclusiveScan), module_.constant(mask, ~0U)});
+      const Op step = op_ == Op::GroupNonUniformShuffleXor  ? Op::BitwiseXor
+                      : op_ == Op::GroupNonUniformShuffleUp ? Op::ISub
+                                                            : Op::IAdd;
+      source = builder_.binary(step, own, source);
+    }
+    const auto masked = [&](Value value, Word bits) {
+      return builder_.binary(Op::BitwiseAnd, value, module_.uint_constant(bits));
+    };
+    const Value active = builder_.emit(Op::GroupNonUniformBallot, mask, {scope, module_.bool_constant(true)});
+    const Value part = masked(builder_.binary(Op::ShiftRightLogical, source, module_.uint_constant(5)), 3);
+    const Value bits = builder_.compute(Op::VectorExtractDynamic, word, {active, part});
+    const Value bit = masked(builder_.binary(Op::ShiftRightLogical, bits, masked(source, 31)), 1);
+    return either(is(Op::UGreaterThanEqual, source, 128), is(Op::IEqual, bit, 0));
   }
 
   Value quad_has_diverged() {

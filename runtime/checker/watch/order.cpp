@@ -8,18 +8,6 @@ namespace {
 
 using namespace ir;
 
-// Subgroups and quads tie an invocation to its neighbours.
-bool depends_on_neighbours(Module& module) {
-  return std::ranges::any_of(module.extensions,
-                             [](const std::string& name) {
-                               return name.ends_with("_derivatives") || name.ends_with("_ballot") ||
-                                      name.ends_with("_vote");
-                             }) ||
-         std::ranges::any_of(module.capabilities, [](Capability capability) {
-           return capability >= Capability::GroupNonUniform && capability <= Capability::GroupNonUniformQuad;
-         });
-}
-
 class Permuter {
  public:
   explicit Permuter(Watcher& watcher) : watcher_(watcher) {}
@@ -64,6 +52,17 @@ class Permuter {
 };
 
 }  // namespace
+
+bool depends_on_neighbours(const Module& module) {
+  return std::ranges::any_of(module.extensions,
+                             [](const std::string& name) {
+                               return name.ends_with("_derivatives") || name.ends_with("_ballot") ||
+                                      name.ends_with("_vote") || name.ends_with("_cooperative_matrix");
+                             }) ||
+         std::ranges::any_of(module.capabilities, [](Capability capability) {
+           return capability >= Capability::GroupNonUniform && capability <= Capability::GroupNonUniformQuad;
+         });
+}
 
 void vary_order(Watcher& watcher) {
   Module& module = watcher.module;

@@ -26,6 +26,9 @@ void fill(Watcher& watcher, Builder& builder, Value pointer, Undefined kind, Sha
   const bool is_short = type.scalar_count() <= most_unrolled && !share.first;
   if (scalar.is_bool() || scalar.is_int() || scalar.is_float()) {
     if (type.is_plain_data()) builder.store(pointer, watcher.junk(builder, type, kind));
+  } else if (type.is(Op::TypeCooperativeMatrixKHR)) {
+    if (!type.is_plain_data()) return;
+    builder.store(pointer, builder.emit(Op::CompositeConstruct, type, {watcher.junk(builder, type.element(), kind)}));
   } else if (!type.is(Op::TypeArray) || is_short) {
     for (Word i = 0; i < type.length(); ++i) {
       const auto built_in = type.is(Op::TypeStruct) ? type.member_decoration(i, Decoration::BuiltIn) : std::nullopt;

@@ -50,6 +50,7 @@ struct WatchSettings {
   std::uint32_t open_array_length = 0;  // of arrays of descriptors
   std::array<std::uint32_t, 3> workgroup_size{1, 1, 1};
   bool can_count_quads = false;  // the device has clustered subgroup operations in this stage
+  bool can_ballot = false;
 };
 
 // The first bits stand for blocks, and the others for the outcomes of selects.

@@ -47,6 +47,19 @@ class Watcher {
   std::size_t noise_uses_ = 0;
 };
 
+// An OpTypeCooperativeMatrixKHR.
+class MatrixType : public ir::Type {
+ public:
+  using Type::Type;
+  [[nodiscard]] ir::Value scope() const { return operand(1); }
+  [[nodiscard]] ir::Value rows() const { return operand(2); }
+  [[nodiscard]] ir::Value columns() const { return operand(3); }
+  [[nodiscard]] ir::Value use() const { return operand(4); }
+};
+
+// Subgroups and quads tie an invocation to its neighbours.
+[[nodiscard]] bool depends_on_neighbours(const ir::Module& module);
+
 // The steps, in their order.
 void vary_arithmetic(Watcher& watcher);
 void vary_order(Watcher& watcher);
