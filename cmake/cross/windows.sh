@@ -2,11 +2,10 @@
 # 64-bit Windows: built with MinGW-w64, and run under Wine. Debian has no Windows builds of the dependencies, so they
 # are built from its source packages.
 
-packages=(dpkg-dev g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 xauth xvfb)
+packages=(dpkg-dev g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 xvfb)
 emulator=("$root/cmake/cross/wine" "$build")
 options=("-DHONE_TEST_SUITES=api|ir|passes|windows")
 targets=(all)
-tests=(--timeout 900)
 
 # unpack_sources RELEASE PACKAGE...: into the current folder. With lists of its own, apt needs no rights.
 unpack_sources() {
@@ -62,3 +61,23 @@ get_dependencies() (
   cp -r spirv-tools-*/include/spirv-tools "$prefix/include"
   rm -r "$prefix/work"
 )
+
+# Wine's driver needs a display. Its server stays, so that no test waits for it to start or to let go of a pipe.
+start_wine() {
+  local number
+  exec {number}< <(exec Xvfb -displayfd 1 -nolisten tcp 2>/dev/null)
+  display_process=$!
+  trap 'WINEPREFIX=$build/wine wineserver --kill; kill "$display_process"' EXIT
+  read -ru "$number" DISPLAY
+  export DISPLAY=:$DISPLAY
+  mkdir -p "$build/wine"
+  WINEPREFIX=$build/wine wineserver --persistent </dev/null &>/dev/null
+  "${emulator[@]}" wineboot </dev/null &>/dev/null
+  cp --remove-destination "$prefix/bin/vulkan-1.dll" "$build/wine/drive_c/windows/system32"
+}
+
+check_more() {
+  start_wine
+  run_tests --timeout 900
+  expect_rewrite "${emulator[@]}" "$build/bin/hone.exe" exec "$build/tests/bin/hone_layer_sample.exe"
+}
