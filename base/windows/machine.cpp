@@ -17,7 +17,9 @@ std::size_t usable_cores() {
 // The system's heap has no such setting.
 void keep_freed_memory() {}
 
-void write_standard_error(std::string_view text) { write_all(GetStdHandle(STD_ERROR_HANDLE), text); }
+void write_standard_error(std::string_view text) {
+  [[maybe_unused]] const std::error_code error = write_all(GetStdHandle(STD_ERROR_HANDLE), text);
+}
 
 // A console takes escape sequences once it is asked to.
 bool errors_go_to_terminal() {

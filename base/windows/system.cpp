@@ -11,20 +11,22 @@ Handle::~Handle() {
 }
 
 std::wstring wide(std::string_view text) {
+  const char* const start = text.data();
   const auto size = static_cast<int>(text.size());
   std::wstring result(text.size(), L'\0');
-  int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), size, result.data(), size);
-  if (length == 0) length = MultiByteToWideChar(CP_ACP, 0, text.data(), size, result.data(), size);
+  int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, start, size, result.data(), size);
+  if (length == 0) length = MultiByteToWideChar(CP_ACP, 0, start, size, result.data(), size);
   result.resize(length);
   return result;
 }
 
 std::string narrow(std::wstring_view text) {
+  const wchar_t* const start = text.data();
   constexpr int most_bytes_per_unit = 3;
   const auto size = static_cast<int>(text.size());
   std::string result(text.size() * most_bytes_per_unit, '\0');
   result.resize(
-      WideCharToMultiByte(CP_UTF8, 0, text.data(), size, result.data(), size * most_bytes_per_unit, nullptr, nullptr));
+      WideCharToMultiByte(CP_UTF8, 0, start, size, result.data(), size * most_bytes_per_unit, nullptr, nullptr));
   return result;
 }
 

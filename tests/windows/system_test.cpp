@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/meeting_point.hpp"
+#include "base/paths.hpp"
 #include "base/program.hpp"
 #include "base/readable_memory.hpp"
 #include "base/shared_files.hpp"

@@ -16,7 +16,7 @@ LOWERED = "summary: 1 rewritten (0 specialized, 1 lowered"
 
 class Scripts(WindowsTest):
     def test_workers_go_on_after_a_failure_and_a_hang(self) -> None:
-        self.write("試験/fail.amber", PASSING + "EXPECT data IDX 0 EQ 12345\n")
+        self.write("試験/fail.amber", PASSING + "EXPECT i IDX 0 EQ 12345\n")
         self.write("試験/hang.amber", ENDLESS)
         for name in ("one", "two", "left out"):
             self.write(f"試験/pass/{name}.amber", PASSING)

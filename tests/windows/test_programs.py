@@ -10,8 +10,8 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from cli_support import EMPTY_SHADER, HEAD, fragment
-from wine_support import BIN, WindowsTest, windows_path
+from cli_support import BIN, EMPTY_SHADER, HEAD, fragment
+from wine_support import WindowsTest, windows_path
 
 MAGIC = b"\x03\x02\x23\x07"
 NAME = "光 Ж😀"
