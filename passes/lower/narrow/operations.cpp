@@ -197,8 +197,8 @@ class OperationLowering {
     // clang-format off
     switch (instruction.op()) {
       case Load: case Store: case Variable: case UntypedVariableKHR: case FunctionCall: case ReturnValue:
-      case DebugDeclare: case DebugValue: case AbortKHR: case FreezeKHR: case GlslInterpolateAtCentroid:
-        return instruction;
+      case DebugDeclare: case DebugValue: case DebugFunctionDefinition: case AbortKHR: case FreezeKHR:
+      case GlslInterpolateAtCentroid: return instruction;
       case CopyObject: case Select: case CompositeConstruct: case CompositeConstructReplicateEXT: case CompositeExtract:
       case CompositeInsert: case VectorShuffle: return pass_on_facts(instruction);
       case VectorExtractDynamic: case VectorInsertDynamic:
