@@ -3,17 +3,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <set>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "hone/core.hpp"
-#include "tests/random/interpreter.hpp"
+#include "tests/random/interpreter/interpreter.hpp"
 #include "tests/random/run_shader.hpp"
-#include "tools/cli/optimizer_flags.hpp"
+#include "tests/random/translate.hpp"
+#include "tests/random/variants.hpp"
 
 namespace hone::random {
 namespace {
@@ -23,77 +25,122 @@ using Words = std::vector<std::uint32_t>;
 using Note = std::function<void(const Message&)>;
 
 constexpr std::chrono::seconds timeout{60};
-constexpr int random_orders = 2;
 constexpr std::uint32_t max_passes = 300;
+constexpr const char* feature_question = "?";
 
 // Replies are {kind, flags, detail, last pass}, with an empty kind where all is well.
 enum Field { kind, flags, detail, last_pass };
 
-Options options_from(const std::string& line) {
-  Options options;
-  options.verify_each_pass = options.passthrough_is_error = options.record_passes = true;
-  const std::vector<std::string> words = base::split(line, ' ');
-  for (tools::Arguments arguments(words); !arguments.empty();) {
-    if (const auto limit = arguments.value("--pass-limit"))
-      options.pass_limit = tools::parse_number(*limit, "--pass-limit");
-    else if (const auto setting = arguments.value("--specialize"))
-      options.specializations.push_back(tools::parse_specialization(*setting));
-    else if (!tools::parse_optimizer_flag(arguments, options) &&
-             !tools::parse_pass_debugging_flag(arguments, options) &&
-             !arguments.flag("--specialize-all", options.specialize_all))
-      throw tools::UsageError("unknown flag " + arguments.peek());
+// Of a float's estimates, and of a half's.
+constexpr float tolerances[] = {0x1p-9F, 0x1p-5F};
+
+std::optional<std::string> find_difference(const Outcome& actual, const Outcome& expected, bool has_estimates) {
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (actual.at(i) == expected[i]) continue;
+    const auto differs = [&](auto wrong, auto right) {
+      return "word " + std::to_string(i) + " is " + std::to_string(wrong) + " instead of " + std::to_string(right);
+    };
+    if (!has_estimates || i % slot_words < first_estimate) return differs(actual[i], expected[i]);
+    const auto wrong = std::bit_cast<float>(actual[i]);
+    const auto right = std::bit_cast<float>(expected[i]);
+    if (!(std::abs(wrong - right) <= right * tolerances[(i % slot_words - first_estimate) / 4]))
+      return differs(wrong, right);
   }
-  return options;
+  return {};
 }
 
-std::string describe_difference(const Words& actual, const Words& expected) {
-  const auto [wrong, right] = std::ranges::mismatch(actual, expected);
-  if (wrong == actual.end() || right == expected.end()) return "an output is missing";
-  return "word " + std::to_string(wrong - actual.begin()) + " is " + std::to_string(*wrong) + " instead of " +
-         std::to_string(*right);
+std::vector<Launch> launches_for(const std::string& program, Judge judge) {
+  Launch launch{.is_interpreted = judge == Judge::interpreter};
+  for (const std::string& setting : noted(program, "Constants"))
+    launch.constants[std::stoul(setting)] = std::stoul(setting.substr(setting.find('=') + 1));
+  std::vector<Launch> launches{launch};
+  for (const std::string& name : noted(program, "Entry points"))
+    if (name != launch.entry_point) launches.emplace_back(launch).entry_point = name;
+  return launches;
 }
 
+// The flag that lets the device run a module with types that it lacks.
+std::string lowering_for_device() {
+  constexpr std::pair<const char*, const char*> features[] = {{"int64", "shaderInt64"},
+                                                              {"int16", "shaderInt16"},
+                                                              {"int8", "shaderInt8"},
+                                                              {"float16", "shaderFloat16"},
+                                                              {"float64", "shaderFloat64"},
+                                                              {"storage16", "storageBuffer16BitAccess"},
+                                                              {"storage8", "storageBuffer8BitAccess"}};
+  std::vector<std::string_view> names;
+  for (const auto& [name, feature] : features)
+    if (!device().has(feature)) names.emplace_back(name);
+  return names.empty() ? "" : " --lower=" + base::join(names, ",");
+}
+
+// A request is a program's path and its variants. Without any, it asks whether the input itself runs.
 Message examine(const Message& request, const Note& note, Judge judge) {
   const std::string program = base::read_input(request[0]);
-  const bool is_fragment = program.find("shader_stage(fragment)") != std::string::npos;
+  const bool has_estimates = program.find("Estimates") != std::string::npos;
   note({"bad program"});
   const Words original = translate(program);
   if (const auto fault = find_invalid(original)) {
     if (program.find("#version") == std::string::npos) return {"bad program", "", *fault};
     return {"unsupported", "", "glslang wrote invalid SPIR-V: " + *fault};
   }
-  std::optional<Words> expected = interpret(original);
-  if (judge == Judge::device) {
-    note({"bad driver"});
-    if (const auto missing = missing_for(original)) return {"unsupported", "", *missing};
-    const Words native = run_shader(original, is_fragment);
-    if (expected && native != *expected) return {"bad driver", "", describe_difference(native, *expected)};
-    expected = native;
+  const std::vector<Launch> launches = launches_for(program, judge);
+  std::vector<std::optional<Outcome>> expected(launches.size());
+  for (std::size_t i = 0; i < launches.size(); ++i) expected[i] = interpret(original, launches[i]);
+
+  // Where the interpreter cannot run the input, the first run on the device sets the result.
+  const auto compare = [&](std::size_t i, const Outcome& actual) {
+    if (!expected[i]) expected[i] = actual;
+    return find_difference(actual, *expected[i], has_estimates);
+  };
+
+  // A rounding mode is offered for each width apart, and so the capability says too little.
+  const bool device_takes_it = judge == Judge::device && !device().missing_for(original) &&
+                               program.find("spirv_execution_mode") == std::string::npos;
+  const std::string lowering = judge == Judge::device && !device_takes_it ? lowering_for_device() : "";
+  // Where the interpreter has the result, the device is spared the largest module.
+  note({"bad driver"});
+  for (std::size_t i = 0; device_takes_it && i < launches.size(); ++i) {
+    if (expected[i] && request.size() > 1) continue;
+    if (const auto difference = compare(i, run_shader(original, launches[i]))) return {"bad driver", "", *difference};
   }
 
   std::set<Words> seen{original};
   std::string pass;
-  for (const std::string& variant : std::span(request).subspan(1)) {
+  Message driver_fault;  // after one, the interpreter goes on alone
+  for (std::string variant : std::span(request).subspan(1)) {
+    if (variant.find(lowering) == std::string::npos) variant += lowering;
     note({"crash", variant});
-    const Result result = optimize(original, options_from(variant));
+    const Options options = options_from(variant, stage_of(original));
+    const Result result = optimize(original, options);
     for (const PassRecord& record : result.passes)
       if (record.name != "legalize") pass = record.name;
     if (!result.ok()) return {"refusal", variant, result.diagnostics.back().message, pass};
     if (!seen.insert(result.spirv).second) continue;
     if (const auto fault = find_invalid(result.spirv)) return {"refusal", variant, "invalid output: " + *fault, pass};
-    note({"accident", variant, "", pass});
-    if (!expected) continue;
-    const Words actual = judge == Judge::device ? run_shader(result.spirv, is_fragment) : *interpret(result.spirv);
-    if (actual == *expected) continue;
-    const char* const verdict = interpret(result.spirv) == expected ? "bad driver" : "mismatch";
-    return {verdict, variant, describe_difference(actual, *expected), pass};
+    if (const auto missing = judge == Judge::device ? device().missing_for(result.spirv) : std::nullopt)
+      return device().missing_for(original) ? Message{"unsupported", "", *missing}
+                                            : Message{"refusal", variant, "the output needs " + *missing, pass};
+    for (std::size_t i = 0; i < launches.size(); ++i) {
+      if (options.entry_point && options.entry_point->name != launches[i].entry_point) continue;
+      note({"accident", variant, "", pass});
+      const auto interpreted = expected[i] ? interpret(result.spirv, launches[i]) : std::nullopt;
+      if (const auto difference = interpreted ? compare(i, *interpreted) : std::nullopt)
+        return {"mismatch", variant, *difference, pass};
+      if (judge == Judge::interpreter || !driver_fault.empty()) continue;
+      if (interpreted) note({"bad driver", variant, "", pass});
+      const auto difference = compare(i, run_shader(result.spirv, launches[i]));
+      if (difference && !interpreted) return {"mismatch", variant, *difference, pass};
+      if (difference) driver_fault = {"bad driver", variant, *difference, pass};
+    }
   }
-  return {"", "", "", pass};
+  return driver_fault.empty() ? Message{"", "", "", pass} : driver_fault;
 }
 
 Message answer(const Message& request, const Note& note, Judge judge) {
   Message stage;
   try {
+    if (request[0] == feature_question) return {judge == Judge::interpreter || device().has(request[1]) ? "" : "no"};
     return examine(request, [&](const Message& now) { note(stage = now); }, judge);
   } catch (const std::exception& error) {
     stage.resize(detail);
@@ -111,31 +158,6 @@ std::optional<Finding> finding_in(const base::Worker::Reply& reply) {
 
 }  // namespace
 
-std::vector<std::string> variants_for(const std::string& program, std::uint64_t seed) {
-  std::mt19937_64 engine(~seed);
-  const auto has = [&](std::string_view part) { return program.find(part) != std::string::npos; };
-  std::vector<std::string> variants{"-O", has("constant_id") || has("SpecId") ? "-Os --specialize-all" : "-Os"};
-  std::vector<std::string_view> lowerings;
-  if (has("int64_t") || has("64vec") || has("Int64")) lowerings.emplace_back("int64");
-  if (has("int16_t") || has("16vec")) lowerings.emplace_back("int16");
-  if (has("int8_t") || has("8vec")) lowerings.emplace_back("int8");
-  const std::string lower_all = lowerings.empty() ? "" : " --lower=" + base::join(lowerings, ",");
-  if (!lowerings.empty()) variants.push_back(variants[engine() % 2] + lower_all);
-  // One type alone, while the others stay.
-  if (lowerings.size() > 1) variants.push_back("-O0 --lower=" + std::string(lowerings[seed % lowerings.size()]));
-  if (has("int64_t") && has(" / ")) variants.emplace_back("-O --tune=radv");
-  const std::vector<std::string_view> names = pass_names();
-  for (int order = 0; order < random_orders; ++order) {
-    // Most passes find little to do before variables are promoted.
-    std::vector<std::string_view> passes;
-    if (order != 0) passes = {"opt_split_aggregates", "lower_vars_to_ssa"};
-    for (std::uint64_t left = 4 + engine() % 20; left > 0; --left) passes.push_back(names[engine() % names.size()]);
-    variants.push_back("--passes=" + base::join(passes, ","));
-    if (order == 0) variants.back() += lower_all;
-  }
-  return variants;
-}
-
 Checker::Checker(Judge judge)
     : scratch_path_(std::filesystem::temp_directory_path() / ("hone-soak-" + std::to_string(getpid()))),
       worker_([judge](const Message& request, const Note& note) { return answer(request, note, judge); }) {}
@@ -152,7 +174,16 @@ base::Worker::Reply Checker::ask(const std::string& program, const std::vector<s
 }
 
 std::optional<Finding> Checker::check(const std::string& program, const std::vector<std::string>& variants) {
-  return finding_in(ask(program, variants));
+  std::optional<Finding> finding = finding_in(ask(program, variants));
+  if (!finding || finding->kind != "bad driver") return finding;
+  // The device may fail on the input as well.
+  return finding_in(ask(program, {})).value_or(*finding);
+}
+
+bool Checker::has(const std::string& feature) {
+  if (!features_.contains(feature))
+    features_[feature] = worker_.ask({feature_question, feature}, timeout).message != Message{"no"};
+  return features_[feature];
 }
 
 std::string Checker::guilty_pass(const std::string& program, const Finding& finding) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,9 +22,6 @@ struct Finding {
   [[nodiscard]] bool blames_hone() const { return follows_optimization() && kind != "bad driver"; }
 };
 
-// -O, -Os, their lowered and specialized forms where those differ, and pass orders drawn from the seed.
-std::vector<std::string> variants_for(const std::string& program, std::uint64_t seed);
-
 enum class Judge { device, interpreter };
 
 // Does the work in a child process, which a crash or a hang may take down.
@@ -33,6 +31,8 @@ class Checker {
   ~Checker();
 
   std::optional<Finding> check(const std::string& program, const std::vector<std::string>& variants);
+  // Whether the judge has a feature of Vulkan's, such as geometryShader.
+  bool has(const std::string& feature);
   // The first pass after which the program shows this finding.
   std::string guilty_pass(const std::string& program, const Finding& finding);
 
@@ -41,6 +41,7 @@ class Checker {
 
   std::string scratch_path_;
   base::Worker worker_;
+  std::map<std::string, bool> features_;
 };
 
 }  // namespace hone::random

@@ -1,8 +1,9 @@
 #include "tests/random/choices.hpp"
 
 #include <set>
-#include <sstream>
 #include <utility>
+
+#include "base/text.hpp"
 
 namespace hone::random {
 
@@ -16,12 +17,7 @@ std::uint32_t Chooser::below(std::size_t bound) {
   return at_.number < numbers.size() ? numbers[at_.number++] % bound : 0;
 }
 
-std::string Chooser::word(std::string_view words) {
-  std::istringstream stream{std::string(words)};
-  std::vector<std::string> all;
-  for (std::string one; stream >> one;) all.push_back(one);
-  return among(all);
-}
+std::string Chooser::word(std::string_view words) { return among(base::split(words, ' ')); }
 
 std::string Chooser::part(char kind, const std::function<std::string()>& make) {
   std::vector<Choices>& parts = at_.choices->parts;

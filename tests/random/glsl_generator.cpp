@@ -16,12 +16,22 @@ using grammar::Pattern;
 using std::string;
 using std::to_string;
 
-constexpr int max_expression_depth = 3;
-constexpr int max_nesting = 4;
 constexpr int max_loop_nesting = 3;
 // Of one function, with its callees; drivers inline and unroll, and lavapipe cuts long loops short.
-constexpr std::uint32_t max_statements = 18;
 constexpr std::uint32_t max_steps = 400;
+
+struct Size {
+  int expression_depth;
+  int nesting;
+  std::uint32_t statements;
+  std::uint32_t helpers;
+  std::uint32_t odds_of_extras;  // against other integer types and against aggregates, on top of the usual ones
+};
+constexpr Size full_size{3, 4, 18, 3, 1};
+constexpr Size small_size{2, 2, 7, 1, 3};
+
+// Stands for the statements that give the globals their values, until it is known which there are.
+constexpr std::string_view start_mark = "@";
 
 struct Parameter {
   Type type;
@@ -46,24 +56,53 @@ struct Context {
 
 class Writer {
  public:
-  Writer(Chooser& choose, bool is_fragment) : choose_(choose), is_fragment_(is_fragment) {}
+  Writer(Chooser& choose, const Flavor& flavor)
+      : choose_(choose), flavor_(flavor), size_(flavor.is_small ? small_size : full_size) {}
 
   string program() {
     vector_size_ = 2 + choose_.below(3);
-    extra_ = choose_.among(
-        std::array{Base::i32, Base::u32, Base::i32, Base::i64, Base::u64, Base::i8, Base::u8, Base::i16, Base::u16});
-    uses_subgroups_ = choose_.one_in(5) && !is_fragment_;
-    uses_aggregates_ = choose_.one_in(2);
-    discard_ = choose_.word("discard; demote;");
-    const string version = choose_.one_in(3) ? "// Version: 1.3\n" : "";
-    string code = choose_.list('f', 0, 3, [&] { return helper(); });
-    code += choose_.part('m', [&] { return main(); });
-    string globals;
-    for (const auto& [name, type] : globals_) globals += type.name() + " " + name + " = " + type.splat("2") + ";";
-    return version + with_declarations(globals + code, is_fragment_);
+    if (choose_.one_in(size_.odds_of_extras))
+      extra_ = choose_.among(
+          std::array{Base::i32, Base::u32, Base::i32, Base::i64, Base::u64, Base::i8, Base::u8, Base::i16, Base::u16});
+    uses_subgroups_ = choose_.one_in(5) && flavor_.stage == "compute" && !flavor_.is_small;
+    uses_aggregates_ = choose_.one_in(2 * size_.odds_of_extras);
+    string code = choose_.list('f', 0, size_.helpers, [&] { return helper(); });
+    // The checker turns the call into an entry point.
+    if (flavor_.has_second_entry_point) code += choose_.part('m', [&] { return "void second() " + entry_point(""); });
+    code += choose_.part(
+        'm', [&] { return "void main() " + entry_point(flavor_.has_second_entry_point ? "second();" : ""); });
+    return with_declarations(with_globals(code), flavor_);
   }
 
  private:
+  [[nodiscard]] string with_globals(string code) const {
+    string start = "id = uint(" + flavor_.id + "); hash = 0u;";
+    const auto add = [&](const string& name, Type type, const string& value) {
+      code = type.name() + " " + name + ";" + code;
+      start += name + " = " + value + ";";
+    };
+    for (const auto& [name, type] : globals_) add(name, type, type.splat("2"));
+    if (code.find("tuning") != string::npos) add("tuning", {Base::i32}, "tuned * 2 + 1");
+    if (code.find("mine") != string::npos) start += "mine[id] = int[2](1, 2);";
+    for (std::size_t at = 0; (at = code.find(start_mark)) != string::npos;) code.replace(at, start_mark.size(), start);
+    return code;
+  }
+
+  [[nodiscard]] bool allows(Pattern pattern) const {
+    return std::ranges::none_of(flavor_.banned, [&](Pattern part) { return pattern.find(part) != Pattern::npos; });
+  }
+
+  [[nodiscard]] std::vector<Pattern> rules_for(char symbol) const {
+    std::vector<Pattern> patterns;
+    for (const Rule& rule : flavor_.rules)
+      if (rule.symbol == symbol && (has_room_ || rule.pattern.find("${") == Pattern::npos))
+        patterns.push_back(rule.pattern);
+    return patterns;
+  }
+
+  string by_rule(char symbol) { return expand(choose_.among(rules_for(symbol)), {Base::u32}); }
+  bool takes_rule(char symbol, std::uint32_t odds) { return !rules_for(symbol).empty() && choose_.one_in(odds); }
+
   Type some_type() {
     const std::uint32_t roll = choose_.below(uses_aggregates_ ? 16 : 12);
     if (roll >= 12) return {std::array{Base::inner, Base::outer, Base::array, Base::matrix}[roll - 12]};
@@ -101,6 +140,7 @@ class Writer {
         case 'p': return place(type_for(which, type));
         case 'k': return constant(choose_, type_for(which, type));
         case 'n': return type_for(which, type).name();
+        case '@': return by_rule(which);
         case '[': return index(which - '0');
         case '{': return which == 's' ? cases() : block(which == 'l');
         case '=':
@@ -112,7 +152,11 @@ class Writer {
     });
   }
 
-  string one_of(std::span<const Pattern> patterns, Type type) { return expand(choose_.among(patterns), type); }
+  string one_of(std::span<const Pattern> patterns, Type type) {
+    std::size_t at = choose_.below(patterns.size());
+    while (!allows(patterns[at])) at = (at + 1) % patterns.size();
+    return expand(patterns[at], type);
+  }
 
   string special(char which, Type type) {
     switch (which) {
@@ -123,6 +167,9 @@ class Writer {
       case 'c': return counter(context_.loops);
       case 'j': return jump();
       case 'f': return call_giving(type);
+      case 'o': return "hash = hash * 31u +";
+      case 'd':
+      case 'D': may_have_ended_ |= flavor_.discard == "discard;"; return which == 'd' ? flavor_.discard : "";
       default: break;
     }
     string left = "xyzw";
@@ -155,16 +202,17 @@ class Writer {
 
   string place(Type type) {
     return choose_.part('p', [&] {
+      if (type == Type{Base::u32} && takes_rule('p', 2)) return by_rule('p');
       if (!choose_.one_in(uses_aggregates_ || type == Type{Base::u32} ? 2 : 6)) return variable(type);
       if (type.size > 1) return type.size == 4 ? variable(type) + ".wzxy" : expand("$p4.$#z", type);
       switch (type.base) {
-        case Base::i32: return one_of(std::span(grammar::int_places).first(is_fragment_ ? 6 : 7), type);
+        case Base::i32: return one_of(grammar::int_places, type);
         case Base::u32: return one_of(grammar::uint_places, type);
         case Base::f32: return one_of(grammar::float_places, type);
         case Base::boolean: return expand("$pR.b", type);
         case Base::inner: return one_of(grammar::inner_struct_places, type);
         case Base::array: return expand("$pR.e", type);
-        case Base::u64: return expand("`slots[id].q $pv.y`", type);
+        case Base::u64: return one_of(grammar::wide_places, type);
         default: return type.is_aggregate() ? variable(type) : expand("$pv`.x [$[2]`", type);
       }
     });
@@ -183,7 +231,7 @@ class Writer {
   // Stops at leaves more often the deeper it is.
   string descend(Type type, const std::function<string()>& inner) {
     return choose_.part('e', [&] {
-      if (choose_.below(max_expression_depth + 1) <= static_cast<std::uint32_t>(depth_)) return leaf(type);
+      if (choose_.below(size_.expression_depth + 1) <= static_cast<std::uint32_t>(depth_)) return leaf(type);
       ++depth_;
       string text = inner();
       --depth_;
@@ -200,6 +248,7 @@ class Writer {
   }
 
   string operation(Type type) {
+    if (type.is_integer() && takes_rule('e', 2)) return type.splat(by_rule('e'));
     const std::uint32_t roll = choose_.below(16);
     if (roll >= 14) return one_of(grammar::any_type, type);
     if (!type.is_aggregate() && roll >= (type.size > 1 ? 9 : 13))
@@ -225,7 +274,7 @@ class Writer {
   // Nothing where the budget has no room for it.
   std::optional<string> call(const Function& callee) {
     if (function_.steps + context_.repeats * callee.steps > max_steps ||
-        function_.statements + callee.statements > 2 * max_statements)
+        function_.statements + callee.statements > 2 * size_.statements)
       return {};
     function_.steps += context_.repeats * callee.steps;
     function_.statements += callee.statements / 2;
@@ -248,10 +297,7 @@ class Writer {
 
   static string observe(const string& word) { return "hash = hash * 31u + " + word + ";"; }
 
-  string write_result() {
-    if (!is_fragment_) return "slots[id].hash = hash;";
-    return choose_.one_in(2) ? "color.zw = uvec2(hash); color.xy = color.zw; color.y += 1u;" : "color = uvec4(hash);";
-  }
+  string write_result() { return rules_for('r').empty() ? "slots[id].hash = hash;" : by_rule('r'); }
 
   string leave() {
     may_have_left_ = true;
@@ -264,7 +310,7 @@ class Writer {
       const std::uint32_t roll = choose_.below(8);
       if (roll < 3 && context_.can_break) return "break;";
       if (roll < 6 && context_.loops) return "continue;";
-      if (roll == 7 && is_fragment_) return "slots[id].hash = hash; " + discard_;
+      if (roll == 7 && !flavor_.discard.empty()) return "slots[id].hash = hash; " + special('d', {});
       // A return from main hides all that follows.
       return function_.name != "main" || roll == 6 ? leave() : observe("1u");
     });
@@ -314,12 +360,18 @@ class Writer {
 
   string statement() {
     function_.steps += context_.repeats;
-    const bool has_room = ++function_.statements < max_statements && context_.nesting < max_nesting;
+    const bool has_room = has_room_ = ++function_.statements < size_.statements && context_.nesting < size_.nesting &&
+                                      context_.loops < max_loop_nesting;
+    const bool is_reached_by_all =
+        function_.name == "main" && context_.nesting == 0 && !may_have_left_ && !may_have_ended_;
+    if (is_reached_by_all && takes_rule('u', 2)) return by_rule('u');
+    if (takes_rule('s', 2)) return by_rule('s');
+    if (takes_rule('p', 4)) return expand("$@p `= += ^=` $eU;", {Base::u32});
+    if (takes_rule('e', 4)) return observe(by_rule('e'));
     const std::uint32_t roll = choose_.below(16);
-    if (has_room && roll >= 9 && context_.loops < max_loop_nesting)
-      return roll >= 13 ? loop() : one_of(grammar::selections, {Base::i32});
+    if (has_room && roll >= 9) return roll >= 13 ? loop() : one_of(grammar::selections, {Base::i32});
     if (roll == 8 && !functions_.empty()) return observe("uint(" + call_giving({Base::u32}) + ")");
-    if (roll == 7 && function_.name == "main" && context_.nesting == 0 && !may_have_left_ && !is_fragment_)
+    if (roll == 7 && is_reached_by_all && allows("mine"))
       return expand("mine[id][0] = $eI; barrier(); a_next = mine[id ^ 1u][0]; barrier(); hash += uint(", {Base::i32}) +
              local("a_next", {Base::i32}) + ");";
     const Type type = some_type();
@@ -371,30 +423,29 @@ class Writer {
     return original + define("{" + observe(choose_.word("1u 2u")) + code + "}");
   }
 
-  // Derivatives come first, where all of a quad runs, and are used wherever the statements read the variable.
-  string main() {
+  string entry_point(const string& call) {
     function_ = {"main"};
     may_have_left_ = false;
     string first;
-    if (is_fragment_)
-      first = local("a_float", {Base::f32}) +
-              expand(" = `dFdxFine dFdyFine fwidthFine`(float(id * id * `1u 3u 7u` & 31u));", {Base::f32});
-    return "void main() " + body(first, 3, 6, [&] {
-             string ending;
-             // A global that main leaves alone may belong to one helper.
-             for (const auto& [name, type] : globals_)
-               if (!choose_.one_in(2)) ending += observe(type.digest(name));
-             return ending + write_result();
-           });
+    for (const Pattern pattern : rules_for('f')) first += expand(pattern, {Base::u32});
+    const string code = body(first, 3, flavor_.is_small ? 5 : 6, [&] {
+      string ending;
+      // A global that main leaves alone may belong to one helper.
+      for (const auto& [name, type] : globals_)
+        if (!choose_.one_in(2)) ending += observe(type.digest(name));
+      return ending + write_result();
+    });
+    return "{" + call + string(start_mark) + code.substr(1);
   }
 
   Chooser& choose_;
-  bool is_fragment_;
+  const Flavor& flavor_;
+  Size size_;
   std::uint32_t vector_size_ = 2;
   Base extra_ = Base::i32;
   bool uses_subgroups_ = false;
   bool uses_aggregates_ = false;
-  string discard_;
+  bool may_have_ended_ = false;  // by a discard in any function so far
   std::map<string, Type> globals_;
   std::vector<Function> functions_;
 
@@ -403,11 +454,11 @@ class Writer {
   Context context_;
   int depth_ = 0;
   bool may_have_left_ = false;
+  bool has_room_ = false;  // for a statement with others in it
 };
 
 }  // namespace
 
-string generate_compute_glsl(Chooser& choose) { return Writer(choose, false).program(); }
-string generate_fragment_glsl(Chooser& choose) { return Writer(choose, true).program(); }
+string generate_glsl(Chooser& choose, const Flavor& flavor) { return Writer(choose, flavor).program(); }
 
 }  // namespace hone::random

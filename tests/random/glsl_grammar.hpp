@@ -10,6 +10,8 @@
 //   $=a $=b $=c  a leaf, the same throughout the pattern; $=A  likewise an int[4] to write      $[N  an index below N
 //   $#w $#h $#p  the width less one, a shift within the width, a power of two      $#z  a swizzle     $#f  a call
 //   ${b ${l ${s  a block, a loop's body, a switch's body      $#c  the loop's counter                 $#j  a jump
+//   $@x  one of the flavor's rules      $#o  adds the uint after it to the result      $#d $#D  a discard; one in a
+//   call
 #pragma once
 
 #include <string_view>
@@ -165,6 +167,7 @@ inline constexpr Pattern int_places[] = {"$pS.a",    "$pS.d[$[3]",       "$pA[$[
 inline constexpr Pattern uint_places[] = {"slots[id].w[$[8]",   "words[id * 32u + $[8]",
                                           "slots[id].w[`1 2`]", "words[id * 32u + `1u 2u 8u`]",
                                           "$pS.b`.x .y [$[2]`", "$pv.y"};
+inline constexpr Pattern wide_places[] = {"slots[id].q", "$pv.y"};
 inline constexpr Pattern float_places[] = {"$pR.f", "$pM[$[2][$[2]", "$pv`.x [$[2]`"};
 inline constexpr Pattern inner_struct_places[] = {"$pR.s[$[2]", "slots[id].s"};
 

@@ -56,12 +56,6 @@ string constant(Chooser& choose, Type type) {
 
 namespace {
 
-struct Declaration {
-  std::string_view needed_by;
-  std::string_view text;
-};
-
-// Each may need those above it.
 constexpr Declaration declarations[] = {
     {"[[", "#extension GL_EXT_control_flow_attributes : require"},
     {"demote", "#extension GL_EXT_demote_to_helper_invocation : require"},
@@ -75,7 +69,6 @@ constexpr Declaration declarations[] = {
     {"words[", "layout(binding = 2) buffer Words { uint words[]; };"},
     {"mine", "shared int mine[8][2];"},
     {"tuned", "layout(constant_id = 0) const int tuned = 3;"},
-    {"tuning", "int tuning = tuned * 2 + 1;"},
     {"bool_false", "layout(constant_id = 1) const bool bool_false = false;"},
     {"table", "const int table[4] = int[4](3, 1, 4, 1);"},
     {"grid", "const int grid[2][3] = int[2][3](int[3](9, -8, 7), int[3](0, 5, -4));"},
@@ -111,24 +104,23 @@ string indent(const string& code) {
 
 }  // namespace
 
-string with_declarations(const string& code, bool is_fragment) {
+string with_declarations(const string& code, const Flavor& flavor) {
   string text = indent(code);
   const auto uses = [&](std::string_view part) { return text.find(part) != string::npos; };
-  // Shared memory starts undefined.
-  if (uses("mine")) text.insert(text.find('\n', text.find("void main")), "\n  mine[id] = int[2](1, 2);");
-  const string wide = uses("].q") ? "uint64_t" : "uvec2";
-  text = string(is_fragment ? "layout(location = 0) out uvec4 color;\n"
-                              "uint id = uint(gl_FragCoord.x) + 4u * uint(gl_FragCoord.y);\n"
-                            : "layout(local_size_x = 8) in;\nuint id = gl_LocalInvocationIndex;\n") +
-         "uint hash = 0u;\n" + text;
-  for (std::size_t i = std::size(declarations); i-- > 0;) {
-    if (!uses(declarations[i].needed_by)) continue;
-    text = string(declarations[i].text) + "\n" + text;
-    if (declarations[i].needed_by == "slots")
-      text = "struct Slot { uint w[8]; ivec4 v; S s; " + wide + " q; uint hash; uint unused[9]; };\n" + text;
-  }
-  return string("#version 460\n#pragma shader_stage(") + (is_fragment ? "fragment" : "compute") +
-         ")\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n" + text;
+  const auto declare = [&](std::span<const Declaration> table) {
+    for (std::size_t i = table.size(); i-- > 0;) {
+      if (!uses(table[i].needed_by)) continue;
+      text = string(table[i].text) + "\n" + text;
+      if (table[i].needed_by == "slots")
+        text = string("struct Slot { uint w[8]; ivec4 v; S s; ") + (uses("slots[id].q") ? "uint64_t" : "uvec2") +
+               " q; uint hash; uint unused[9]; };\n" + text;
+    }
+  };
+  declare(flavor.declarations);
+  text = "uint id, hash;\n" + text;
+  declare(declarations);
+  return flavor.notes + "#version 460\n#pragma shader_stage(" + flavor.stage +
+         ")\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n" + flavor.layout + "\n" + text;
 }
 
 }  // namespace hone::random

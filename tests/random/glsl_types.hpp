@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tests/random/choices.hpp"
+#include "tests/random/glsl_flavor.hpp"
 
 namespace hone::random {
 
@@ -33,6 +34,6 @@ struct Type {
 std::string constant(Chooser& choose, Type type);
 
 // A whole shader: the declarations that `code` needs, then `code`, indented.
-std::string with_declarations(const std::string& code, bool is_fragment);
+std::string with_declarations(const std::string& code, const Flavor& flavor);
 
 }  // namespace hone::random

@@ -93,13 +93,13 @@ bool soak(const Settings& settings, Checker& checker) {
   while (done < settings.count &&
          !(settings.duration && std::chrono::steady_clock::now() - start > settings.duration)) {
     if (done != 0 && done % progress_interval == 0) summarize();
-    const Program program(settings.seed + done++);
-    const auto finding = program.check(checker);
+    const Program program(settings.seed + done++, checker);
+    const auto finding = program.check();
     if (!finding) continue;
     ++findings[finding->kind];
     report(program.file_name(), *finding);
-    if (!finding->follows_optimization()) continue;
-    if (!settings.no_reduce) save(settings.out, program.file_name(), program.explain(checker, *finding));
+    if (!finding->follows_optimization() && settings.count != 1) continue;
+    if (!settings.no_reduce) save(settings.out, program.file_name(), program.explain(*finding));
     if (settings.stops_at_first && finding->blames_hone()) break;
   }
   summarize();
@@ -111,7 +111,8 @@ int run(const Settings& settings) {
   if (settings.wants_help) {
     std::cout << usage;
   } else if (settings.prints) {
-    for (std::uint64_t i = 0; i < settings.count; ++i) std::cout << Program(settings.seed + i).text();
+    Checker checker(Judge::interpreter);
+    for (std::uint64_t i = 0; i < settings.count; ++i) std::cout << Program(settings.seed + i, checker).text();
   } else {
     Checker checker(settings.no_device ? Judge::interpreter : Judge::device);
     if (!(settings.shaders.empty() ? soak(settings, checker) : check_saved(settings, checker)))

@@ -4,23 +4,31 @@
 
 #include "base/text.hpp"
 #include "tests/random/generators.hpp"
+#include "tests/random/translate.hpp"
+#include "tests/random/variants.hpp"
 
 namespace hone::random {
 namespace {
 
-constexpr std::string_view flags_label = "Flags: ";
+// By the seed's remainder. No theme means SPIR-V.
+constexpr std::optional<Theme> themes[] = {
+    Theme::compute,   Theme::compute,        Theme::compute,      Theme::compute,      Theme::fragment,
+    std::nullopt,     std::nullopt,          std::nullopt,        Theme::images,       Theme::images,
+    Theme::addresses, Theme::narrow_buffers, Theme::exact_floats, Theme::exact_floats, Theme::close_floats,
+    Theme::helpers,   Theme::specialization, Theme::vertex,       Theme::tessellation, Theme::geometry};
 
-struct Language {
-  std::string (*generate)(Chooser&);
-  const char* extension;
-  const char* comment;
-};
-
-Language language_of(std::uint64_t seed) {
-  if (seed % 10 < 5) return {generate_compute_glsl, ".comp", "// "};
-  if (seed % 10 == 5) return {generate_fragment_glsl, ".frag", "// "};
-  return {generate_spirv, ".spvasm", "; "};
+Generator generator_for(std::uint64_t seed, Checker& checker) {
+  std::optional<Theme> theme = themes[seed % std::size(themes)];
+  if (!theme) return generate_spirv;
+  if ((theme == Theme::tessellation && !checker.has("tessellationShader")) ||
+      (theme == Theme::geometry && !checker.has("geometryShader")))
+    theme = Theme::vertex;
+  // SwiftShader crashes on an address that passes through a phi.
+  if (theme == Theme::addresses && !checker.has("variablePointers")) theme = Theme::fixed_addresses;
+  return [theme](Chooser& choose) { return generate_glsl(choose, choose_flavor(choose, *theme)); };
 }
+
+bool is_glsl(const std::string& program) { return program.find("#version") != std::string::npos; }
 
 // Messages about one fault differ in their ids and values.
 std::string signature(const Finding& finding) {
@@ -50,45 +58,41 @@ std::string with_fewer_passes(std::string flags, const std::function<bool(const 
 
 }  // namespace
 
-Program::Program(std::uint64_t seed) : seed_(seed) {
+Program::Program(std::uint64_t seed, Checker& checker)
+    : seed_(seed), checker_(checker), generate_(generator_for(seed, checker)) {
   Chooser chooser(choices_, seed);
-  text_ = language_of(seed).generate(chooser);
+  text_ = generate_(chooser);
 }
 
-std::string Program::file_name() const { return std::to_string(seed_) + language_of(seed_).extension; }
+std::string Program::file_name() const { return std::to_string(seed_) + (is_glsl(text_) ? ".glsl" : ".spvasm"); }
 
-std::optional<Finding> Program::check(Checker& checker) const {
-  return checker.check(text_, variants_for(text_, seed_));
-}
+std::optional<Finding> Program::check() const { return checker_.check(text_, variants_for(text_, seed_)); }
 
-std::string Program::explain(Checker& checker, Finding finding) const {
+std::string Program::explain(Finding finding) const {
   const auto fails_alike = [&](const std::string& program, const std::string& flags) {
-    const auto found = checker.check(program, {flags.empty() ? "-O" : flags});
+    const auto found = checker_.check(program, {flags.empty() ? "-O" : flags});
     if (!found || found->follows_optimization() != finding.follows_optimization()) return false;
     if (signature(*found) != signature(finding)) return false;
     finding = *found;
     return true;
   };
-  const Language language = language_of(seed_);
-  const std::string reduced = reduce(choices_, language.generate,
-                                     [&](const std::string& program) { return fails_alike(program, finding.flags); });
+  const std::string reduced =
+      reduce(choices_, generate_, [&](const std::string& program) { return fails_alike(program, finding.flags); });
   finding.flags =
       with_fewer_passes(finding.flags, [&](const std::string& flags) { return fails_alike(reduced, flags); });
 
   std::string notes = "Seed " + std::to_string(seed_) + ": " + finding.kind + ": " + finding.detail + "\n";
-  if (finding.follows_optimization()) notes += std::string(flags_label) + finding.flags + "\n";
-  if (finding.blames_hone()) notes += "First guilty pass: " + checker.guilty_pass(reduced, finding);
+  if (finding.follows_optimization()) notes += "Flags: " + finding.flags + "\n";
+  if (finding.blames_hone()) notes += "First guilty pass: " + checker_.guilty_pass(reduced, finding);
   std::string header;
-  for (const std::string& line : base::split(notes, '\n')) header += language.comment + line + "\n";
+  for (const std::string& line : base::split(notes, '\n')) header += (is_glsl(text_) ? "// " : "; ") + line + "\n";
   return header + reduced;
 }
 
 std::vector<std::string> variants_for_saved(const std::string& shader) {
   std::vector<std::string> variants = variants_for(shader, 0);
-  if (std::size_t start = shader.find(flags_label); start != std::string::npos) {
-    start += flags_label.size();
-    variants.insert(variants.begin(), shader.substr(start, shader.find('\n', start) - start));
-  }
+  if (const auto flags = noted(shader, "Flags"); !flags.empty())
+    variants.insert(variants.begin(), base::join(flags, " "));
   return variants;
 }
 

@@ -9,20 +9,22 @@
 
 namespace hone::random {
 
-// The seed settles the language too: of each ten, five are compute GLSL, one is fragment GLSL and four are SPIR-V.
+// The seed settles the kind of program too. A vertex shader takes the place of a stage that the judge lacks.
 class Program {
  public:
-  explicit Program(std::uint64_t seed);
+  Program(std::uint64_t seed, Checker& checker);
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] std::string file_name() const;
 
-  std::optional<Finding> check(Checker& checker) const;
+  [[nodiscard]] std::optional<Finding> check() const;
   // The reduced shader, headed by comments with the seed, the flags, the fault and the first guilty pass.
-  std::string explain(Checker& checker, Finding finding) const;
+  [[nodiscard]] std::string explain(Finding finding) const;
 
  private:
   std::uint64_t seed_;
+  Checker& checker_;
+  Generator generate_;
   Choices choices_;
   std::string text_;
 };

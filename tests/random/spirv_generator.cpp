@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "tests/random/generators.hpp"
+#include "tests/random/interface.hpp"
 #include "tests/random/spirv_grammar.hpp"
 
 namespace hone::random {

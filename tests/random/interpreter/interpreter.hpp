@@ -5,12 +5,13 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
+
+#include "tests/random/interface.hpp"
 
 namespace hone::random {
 
 // As run_shader(), for a valid module. Gives nothing if it has subgroup operations. Throws std::runtime_error where
 // the behaviour is undefined or an instruction is unknown.
-std::optional<std::vector<std::uint32_t>> interpret(std::span<const std::uint32_t> spirv);
+std::optional<Outcome> interpret(std::span<const std::uint32_t> spirv, const Launch& launch = {});
 
 }  // namespace hone::random

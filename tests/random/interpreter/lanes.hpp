@@ -1,12 +1,13 @@
 // The interpreter's scalars and the arithmetic on them.
 #pragma once
 
-#include <bit>
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <spirv/unified1/spirv.hpp>
 
-namespace hone::random {
+namespace hone::random::interpreter {
 
 struct Lane {
   std::uint64_t bits = 0;  // zero-extended
@@ -14,11 +15,12 @@ struct Lane {
   bool is_defined = false;
 
   static Lane of(std::uint64_t bits, std::uint32_t width) { return {bits & ~0ULL >> (64 - width), width, true}; }
-  static Lane of(float value) { return of(std::bit_cast<std::uint32_t>(value), 32); }
+  // Rounds to nearest even.
+  static Lane of_real(double value, std::uint32_t width);
   [[nodiscard]] std::int64_t as_signed() const {
     return static_cast<std::int64_t>(bits << (64 - width)) >> (64 - width);
   }
-  [[nodiscard]] float as_float() const { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
+  [[nodiscard]] double as_real() const;
 };
 
 // GLSL.std.450's instructions are numbered from here.
@@ -27,4 +29,9 @@ inline constexpr std::uint32_t first_extended_op = 1 << 16;
 // One component of the result of an operation that works on each component alone.
 Lane evaluate(std::uint32_t op, std::uint32_t width, Lane a, Lane b = {}, Lane c = {}, Lane d = {});
 
-}  // namespace hone::random
+using Bits = std::optional<std::uint64_t>;  // absent where the result is undefined
+
+// The part of evaluate() that takes or gives floats.
+Bits evaluate_floats(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c);
+
+}  // namespace hone::random::interpreter

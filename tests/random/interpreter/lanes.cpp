@@ -1,39 +1,16 @@
-#include "tests/random/interpreter_lanes.hpp"
-
-#include <spirv/unified1/GLSL.std.450.h>
+#include "tests/random/interpreter/lanes.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <optional>
+#include <bit>
 #include <stdexcept>
-#include <string>
 
-namespace hone::random {
+namespace hone::random::interpreter {
 namespace {
 
 using namespace spv;
-using Bits = std::optional<std::uint64_t>;  // absent where the result is undefined
 
-Bits bits_of(float value) { return Lane::of(value).bits; }
-
-Bits extended(std::uint32_t op, Lane a, Lane b, Lane c) {
-  const float x = a.as_float();
-  const float y = b.as_float();
-  const float z = c.as_float();
+Bits extended(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c) {
   switch (op) {
-    case GLSLstd450RoundEven: return bits_of(std::nearbyint(x));
-    case GLSLstd450Trunc: return bits_of(std::trunc(x));
-    case GLSLstd450Floor: return bits_of(std::floor(x));
-    case GLSLstd450Ceil: return bits_of(std::ceil(x));
-    case GLSLstd450Fract: return bits_of(x - std::floor(x));
-    case GLSLstd450FAbs: return bits_of(std::abs(x));
-    case GLSLstd450FSign: return bits_of(static_cast<float>((x > 0) - (x < 0)));
-    case GLSLstd450FMin: return bits_of(std::min(x, y));
-    case GLSLstd450FMax: return bits_of(std::max(x, y));
-    case GLSLstd450FClamp: return y <= z ? bits_of(std::clamp(x, y, z)) : Bits();
-    case GLSLstd450FMix: return bits_of(x * (1 - z) + y * z);
-    case GLSLstd450Step: return bits_of(y < x ? 0 : 1);
-    case GLSLstd450Fma: return bits_of(std::fma(x, y, z));
     case GLSLstd450SAbs: return a.as_signed() < 0 ? -a.bits : a.bits;
     case GLSLstd450SSign: return a.as_signed() < 0 ? ~0ULL : a.bits != 0;
     case GLSLstd450UMin: return std::min(a.bits, b.bits);
@@ -46,7 +23,7 @@ Bits extended(std::uint32_t op, Lane a, Lane b, Lane c) {
     case GLSLstd450FindILsb: return a.bits ? std::countr_zero(a.bits) : -1;
     case GLSLstd450FindUMsb: return 63 - std::countl_zero(a.bits);
     case GLSLstd450FindSMsb: return 63 - std::countl_zero<std::uint64_t>(a.as_signed() ^ a.as_signed() >> 63);
-    default: throw std::runtime_error("the interpreter lacks extended instruction " + std::to_string(op));
+    default: return evaluate_floats(first_extended_op + op, width, a, b, c);
   }
 }
 
@@ -69,28 +46,13 @@ Bits bit_field(std::uint32_t op, Lane base, Lane insert, std::uint64_t offset, s
 }
 
 Bits core(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lane d) {
-  const float x = a.as_float();
-  const float y = b.as_float();
-  const float range = std::ldexp(1.0F, static_cast<int>(width));
   switch (op) {
     case OpUConvert: return a.bits;
     case OpSConvert: return a.as_signed();
-    case OpConvertFToU: return x > -1 && x < range ? static_cast<std::uint64_t>(x) : Bits();
-    case OpConvertFToS: return x >= -range / 2 && x < range / 2 ? static_cast<std::int64_t>(x) : Bits();
-    case OpConvertUToF: return bits_of(static_cast<float>(a.bits));
-    case OpConvertSToF: return bits_of(static_cast<float>(a.as_signed()));
     case OpSNegate: return -a.bits;
     case OpIAdd: return a.bits + b.bits;
     case OpISub: return a.bits - b.bits;
     case OpIMul: return a.bits * b.bits;
-    case OpFNegate: return bits_of(-x);
-    case OpFAdd: return bits_of(x + y);
-    case OpFSub: return bits_of(x - y);
-    case OpFMul:
-    case OpVectorTimesScalar:
-    case OpMatrixTimesScalar: return bits_of(x * y);
-    case OpFDiv: return bits_of(x / y);
-    case OpFMod: return bits_of(x - y * std::floor(x / y));
     case OpShiftLeftLogical: return b.bits < width ? a.bits << b.bits : Bits();
     case OpShiftRightLogical: return b.bits < width ? a.bits >> b.bits : Bits();
     case OpShiftRightArithmetic: return b.bits < width ? a.as_signed() >> b.bits : Bits();
@@ -122,14 +84,7 @@ Bits core(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lane d)
     case OpSLessThanEqual: return a.as_signed() <= b.as_signed();
     case OpSGreaterThan: return a.as_signed() > b.as_signed();
     case OpSGreaterThanEqual: return a.as_signed() >= b.as_signed();
-    case OpFOrdEqual: return x == y;
-    case OpFOrdNotEqual: return x < y || x > y;
-    case OpFUnordNotEqual: return x != y;
-    case OpFOrdLessThan: return x < y;
-    case OpFOrdLessThanEqual: return x <= y;
-    case OpFOrdGreaterThan: return x > y;
-    case OpFOrdGreaterThanEqual: return x >= y;
-    default: throw std::runtime_error("the interpreter lacks opcode " + std::to_string(op));
+    default: return evaluate_floats(op, width, a, b, c);
   }
 }
 
@@ -146,9 +101,9 @@ Lane evaluate(std::uint32_t op, std::uint32_t width, Lane a, Lane b, Lane c, Lan
   for (const Lane lane : {a, b, c, d})
     if (lane.width != 0 && !lane.is_defined) return undefined;
   const Bits bits = divides                   ? divided
-                    : op >= first_extended_op ? extended(op - first_extended_op, a, b, c)
+                    : op >= first_extended_op ? extended(op - first_extended_op, width, a, b, c)
                                               : core(op, width, a, b, c, d);
   return bits ? Lane::of(*bits, width) : undefined;
 }
 
-}  // namespace hone::random
+}  // namespace hone::random::interpreter
