@@ -73,7 +73,10 @@ hone::Options options_for(const hone::Reflection& reflection, Choices& choices) 
   options.verify_each_pass = choices.one_in(16);
   if (choices.one_in(32)) options.print_after = {choices.one_of(hone::step_names())};
   for (const auto& constant : reflection.specialization_constants) {
-    if (choices.one_in(4)) options.specializations.push_back({constant.id, std::uint64_t{choices.below(3)}});
+    if (!choices.one_in(4)) continue;
+    hone::Specialization& setting = options.specializations.emplace_back();
+    setting.id = constant.id;
+    setting.value = std::uint64_t{choices.below(3)};
   }
   if (!reflection.entry_points.empty() && choices.one_in(4)) {
     const auto& entry = reflection.entry_points[choices.below(reflection.entry_points.size())];

@@ -122,6 +122,9 @@ Flavor choose_flavor(Chooser& choose, Theme theme) {
     case Theme::images:
       flavor.add(image_rules, image_declarations);
       if (flavor.stage == "fragment") flavor.add(implicit_sample_rules);
+      if (!choose.one_in(4)) break;
+      flavor.layout += "\n#extension GL_KHR_memory_scope_semantics : require\n#pragma use_vulkan_memory_model";
+      flavor.add(memory_model_rules);
       break;
     case Theme::addresses: flavor.add(moving_address_rules); [[fallthrough]];
     case Theme::fixed_addresses:

@@ -24,6 +24,7 @@ enum : std::uint32_t {
   atlas,          // the first page, with a sampler
   pages,          // two textures of uvec4
   sampler,        // takes the nearest texel, and repeats
+  fetched,        // the storage buffer, as a uniform texel buffer
 };
 }
 

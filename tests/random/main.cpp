@@ -18,6 +18,7 @@ Runs random programs on the device before and after optimizing them, or else the
 
   --seed N        The first seed; by default a random one
   --count N       Stop after this many programs; by default, never
+  --step N        From one seed to the next; with 20, all programs are of one kind
   --minutes N     Stop after this long
   --out FOLDER    Where reduced shaders go; by default, soak-failures
   --no-device     Run them in an interpreter, which is several times faster but leaves out subgroup operations
@@ -31,6 +32,7 @@ constexpr std::uint32_t progress_interval = 500;
 struct Settings {
   std::uint32_t seed = std::random_device()() / 2;
   std::uint32_t count = ~0U;
+  std::uint64_t step = 1;
   std::optional<std::chrono::minutes> duration;
   std::string out = "soak-failures";
   bool no_device = false;
@@ -48,6 +50,8 @@ Settings parse(tools::Arguments arguments) {
       settings.seed = tools::parse_number(*seed, "--seed");
     else if (const auto count = arguments.value("--count"))
       settings.count = tools::parse_number(*count, "--count");
+    else if (const auto step = arguments.value("--step"))
+      settings.step = tools::parse_number(*step, "--step");
     else if (const auto minutes = arguments.value("--minutes"))
       settings.duration.emplace(tools::parse_number(*minutes, "--minutes"));
     else if (const auto out = arguments.value("--out"))
@@ -93,7 +97,7 @@ bool soak(const Settings& settings, Checker& checker) {
   while (done < settings.count &&
          !(settings.duration && std::chrono::steady_clock::now() - start > settings.duration)) {
     if (done != 0 && done % progress_interval == 0) summarize();
-    const Program program(settings.seed + done++, checker);
+    const Program program(settings.seed + settings.step * done++, checker);
     const auto finding = program.check();
     if (!finding) continue;
     ++findings[finding->kind];
@@ -112,7 +116,8 @@ int run(const Settings& settings) {
     std::cout << usage;
   } else if (settings.prints) {
     Checker checker(Judge::interpreter);
-    for (std::uint64_t i = 0; i < settings.count; ++i) std::cout << Program(settings.seed + i, checker).text();
+    for (std::uint64_t i = 0; i < settings.count; ++i)
+      std::cout << Program(settings.seed + settings.step * i, checker).text();
   } else {
     Checker checker(settings.no_device ? Judge::interpreter : Judge::device);
     if (!(settings.shaders.empty() ? soak(settings, checker) : check_saved(settings, checker)))

@@ -16,12 +16,18 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 
 
+# The kinds of program, by the remainder of their seeds (soak.cpp).
+KINDS = 20
+IMAGES, ADDRESSES, NARROW, EXACT_FLOATS, CLOSE_FLOATS, HELPERS, CONSTANTS, TESSELLATION = 8, 10, 11, 12, 14, 15, 16, 18
+
+
 class Fault(NamedTuple):
     path: str
     effect: str
     right: str
     wrong: str
     needs_device: bool = False  # the interpreter has no subgroup operations
+    kind: int | None = None  # only the seeds with this remainder can show it
 
 
 # fmt: off
@@ -111,6 +117,65 @@ FAULTS = [
     Fault("ir/fold/integers.cpp", "an arithmetic shift folds as a logical one",
           "Bits(sa >> b)", "Bits(a >> b)"),
 ]
+
+# Hone once had each of these.
+MENDED_FAULTS = [
+    Fault("ir/memory.cpp", "a helper invocation's store is forwarded",
+          "module.has_stage(spv::ExecutionModel::Fragment) || ", "", kind=HELPERS),
+    Fault("passes/opt/simplify/simplify.cpp", "a derivative is reused after its loop",
+          "return header && block_.index()", "return header && !header.is_loop_header() && block_.index()",
+          kind=HELPERS),
+    Fault("passes/opt/simplify/simplify.cpp", "a derivative is reused after its switch",
+          ".breakable(earlier)", ".repeating_loop(earlier)", kind=HELPERS),
+    Fault("passes/opt/loop_invariants.cpp", "a load is hoisted above a call that discards",
+          "may_have_ended |= !is_known(instruction.op());", "", kind=HELPERS),
+    Fault("passes/lower/int64/floats.cpp", "a word with its top bit set is converted to a float",
+          "if (a.high.is(0) && type.width() == 32) return word_to_single(a.low).value;", "", kind=EXACT_FLOATS),
+    Fault("passes/lower/int64/floats.cpp", "all 32 leading bits of a pair are converted to a float",
+          "(sign & 0x80000000)).value));\n",
+          "(sign & 0x80000000)).value));\nreturn builder.exact(Op::FMul, single, {builder.exact(Op::ConvertUToF, "
+          "single, {leading << 1}), builder.wrap(builder.bitcast(single, (exponent - 0x800000 | sign << 31).value))});",
+          kind=EXACT_FLOATS),
+    Fault("passes/opt/simplify/simplify.cpp", "a precise fma by one becomes a plain sum",
+          "case Op::VectorShuffle:",
+          "case Op::GlslFma: if (Use{instruction, 1}.value().splat_bits() != encode_float(1, instruction.type().width()))"
+          " return {}; return rewriter_.builder.binary(Op::FAdd, Use{instruction, 0}.value(), Use{instruction, 2}.value());"
+          " case Op::VectorShuffle:", kind=EXACT_FLOATS),
+    Fault("frontend/reader/spirv_reader.cpp", "no extended instruction is precise",
+          "has_precise |= decoration == Decoration::NoContraction", "has_precise = false", kind=EXACT_FLOATS),
+    Fault("frontend/reader/spirv_reader.cpp", "an invariant output is approximated",
+          "module_.float_rules.exact = true;\n        module_.float_rules.fold_inexact = false;", "true;",
+          kind=EXACT_FLOATS),
+    Fault("ir/fold/floats.cpp", "a relaxed operation is folded in 32 bits for an invariant output",
+          "!rules_.fold_inexact && (flags_ & flag::relaxed_precision)", "false", kind=EXACT_FLOATS),
+    Fault("ir/fold/floats.cpp", "a tiny product is folded against the rounding mode",
+          "shows_error && ", "", kind=EXACT_FLOATS),
+    Fault("passes/opt/simplify/rule_match.cpp", "halves are factored",
+          "rule.needs_range && ", "false && ", kind=CLOSE_FLOATS),
+    Fault("passes/opt/simplify/rule_match.cpp", "relaxed constants are combined past 16 bits",
+          "narrowest_width(root_)", "first->width", kind=CLOSE_FLOATS),
+    Fault("ir/fold/fold.cpp", "specializing loses the workgroup size",
+          "!spec_constant.has_decoration(Decoration::BuiltIn)", "true", kind=CONSTANTS),
+    Fault("passes/lower/int64/accesses.cpp", "a vector in push constants is indexed as an array",
+          "index.is_constant()", "true", kind=ADDRESSES),
+    Fault("ir/value_spiller.cpp", "the address of a matrix passes through a phi",
+          "!is_derived_pointer(value) && ", "", kind=ADDRESSES),
+    Fault("ir/value_spiller.cpp", "an indexed load is repeated after its loop",
+          "std::ranges::none_of(path.steps(), is_computed)", "true", kind=ADDRESSES),
+    Fault("passes/opt/common_arms.cpp", "a descriptor's index leaves its arm",
+          " && !has_index_for_its_arm(operand)", "", kind=IMAGES),
+    Fault("frontend/reader/spirv_reader.cpp", "a fetch that can see stores is pure",
+          "is_ordered_sample(instruction)", "false", kind=IMAGES),
+    Fault("passes/lower/legalize.cpp", "an image is loaded outside the block that uses it",
+          "!has_strayed_image(use)) return;\n      use.set(copy_before", "true) return;\n      use.set(copy_before",
+          kind=IMAGES),
+    Fault("ir/memory.cpp", "a vertex that the patch lacks is read ahead of its guard",
+          "pointer.module().has_capability(Capability::Tessellation)", "false", kind=TESSELLATION),
+    Fault("passes/opt/simplify/lanes.cpp", "a lane is taken from a vector that may only be stored",
+          "is_plain &= operand.type().is_plain_data();", "", kind=NARROW),
+    Fault("passes/lower/narrow/operations.cpp", "a function of halves is refused for its debug information",
+          "case DebugFunctionDefinition: ", "", kind=CLOSE_FLOATS),
+]
 # fmt: on
 
 
@@ -141,16 +206,21 @@ def first_finding(program: Path, options: list[str]) -> str | None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="a Ninja build that has hone-soak")
-    parser.add_argument("--count", type=int, default=3000, help="programs to try for each fault")
+    parser.add_argument("--count", type=int, default=7500, help="programs to try for each fault")
     parser.add_argument("--device", action="store_true", help="judge on the device, not in the interpreter")
-    parser.add_argument("names", nargs="*", help="plant only in the files whose path contains one of these")
+    parser.add_argument("--mended", action="store_true", help="plant only the faults that Hone once had")
+    parser.add_argument("names", nargs="*", help="plant only those whose path or effect contains one of these")
     arguments = parser.parse_args()
 
-    faults = [fault for fault in FAULTS if any(name in fault.path for name in arguments.names or [""])]
+    faults = MENDED_FAULTS if arguments.mended else FAULTS + MENDED_FAULTS
+    faults = [
+        each for each in faults if any(name in each.path or name in each.effect for name in arguments.names or [""])
+    ]
     caught = 0
     for fault in faults:
         judge = [] if arguments.device or fault.needs_device else ["--no-device"]
-        options = ["--seed=0", f"--count={arguments.count}", *judge]
+        step = 1 if fault.kind is None else KINDS
+        options = [f"--seed={fault.kind or 0}", f"--step={step}", f"--count={arguments.count // step}", *judge]
         with tempfile.TemporaryDirectory() as folder:
             finding = first_finding(build_with(fault, arguments.build.resolve(), Path(folder)), options)
         caught += finding is not None

@@ -118,7 +118,8 @@ constexpr std::array descriptors{"BUFFER inputs AS uniform",
                                  "BUFFER storage AS storage_texel_buffer",
                                  "BUFFER page0 AS combined_image_sampler SAMPLER nearest",
                                  "BUFFER_ARRAY page0 page1 AS sampled_image",
-                                 "SAMPLER nearest"};
+                                 "SAMPLER nearest",
+                                 "BUFFER storage AS uniform_texel_buffer"};
 
 string script_for(const Words& spirv, const Launch& launch) {
   const Pipeline pipeline = pipeline_for(stage_of(spirv));

@@ -125,10 +125,13 @@ Value Machine::image_operation(const Instruction& at) {
     case OpImage: return {image};
     case OpImageQuerySize: return {word(image_width), word(invocations)};
     case OpImageQuerySizeLod: return {word(image_width), word(image_width)};
+    case OpImageFetch:
+      if (image.bits >= object::first_page)
+        return read(Pointer::in(texel_address(image, value(in[1]))), types_[at.type]);
+      [[fallthrough]];
     case OpImageRead:
       return {read(Pointer::in(texel_address(image, value(in[1]))), word_type())[0], word(0), word(0), word(1)};
     case OpImageWrite: write(Pointer::in(texel_address(image, value(in[1]))), word_type(), value(in[2])); return {};
-    case OpImageFetch: return read(Pointer::in(texel_address(image, value(in[1]))), types_[at.type]);
     case OpImageSampleImplicitLod:
     case OpImageSampleExplicitLod:
     case OpImageGather: break;

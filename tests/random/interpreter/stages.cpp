@@ -50,7 +50,7 @@ Value Machine::variable(const Instruction& at) {
   if (const auto number = decoration(at.id, DecorationBinding)) {
     constexpr std::array objects{object::inputs,     object::storage, object::storage, object::extras,
                                  object::picture,    object::picture, object::storage, object::first_page,
-                                 object::first_page, object::inputs};
+                                 object::first_page, object::inputs,  object::storage};
     const std::uint16_t first = objects.at(*number);
     if (storage_class != StorageClassUniformConstant) return {Pointer{.object = first}.lane()};
     return filled(type.size, type, {Lane::of(first, 32), Lane::of(first + 1, 32)});

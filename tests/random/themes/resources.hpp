@@ -60,7 +60,19 @@ inline constexpr Rule implicit_sample_rules[] = {
     {'u', "$#o textureOffset(usampler2D(pages[$@g], nearest), $@v, ivec2(1, 2)).y;"},
 };
 
+// Under the Vulkan memory model, a fetch can see a store.
+inline constexpr Rule memory_model_rules[] = {
+    {'s',
+     "{ int at = int(id * 32u + 3u); $#o texelFetch(fetched, at).x; published[at] += $lU + 1u; "
+     "memoryBarrier(gl_ScopeQueueFamily, gl_StorageSemanticsBuffer | gl_StorageSemanticsImage, "
+     "gl_SemanticsAcquireRelease | gl_SemanticsMakeAvailable | gl_SemanticsMakeVisible); "
+     "$#o texelFetch(fetched, at).x; }"},
+};
+
 inline constexpr Declaration image_declarations[] = {
+    {"fetched",
+     "layout(binding = 10) nonprivate uniform usamplerBuffer fetched;\n"
+     "layout(binding = 2) nonprivate buffer Published { uint published[]; };"},
     {"picture", "layout(binding = 4, r32ui) uniform uimage2D picture;"},
     {"twin", "layout(binding = 5, r32ui) uniform uimage2D twin;"},
     {"texels", "layout(binding = 6, r32ui) uniform uimageBuffer texels;"},
@@ -111,7 +123,12 @@ inline constexpr Rule moving_address_rules[] = {
 };
 
 // Only a vector in push constants may have an index of each invocation's own.
-inline constexpr Rule push_rules[] = {{'s', "{ uint copy[4] = pushed.counts; $#o copy[$[4] + pushed.lanes[$[4]; }"}};
+inline constexpr Rule push_rules[] = {
+    {'s', "{ uint copy[4] = pushed.counts; $#o copy[$[4] + pushed.lanes[$[4]; }"},
+    {'s',
+     "{ Pair last; [[unroll]] for (uint n = 0u;; ++n) { last = pushed.pairs[n]; "
+     "if (n == (`id $lU` & 1u)) break; if (n == 1u) break; } $#o last.first + last.second.x; }"},
+};
 
 inline constexpr Rule wide_address_rules[] = {
     {'o', "(Word(address_of(0u)) + $[8)"},
@@ -125,12 +142,13 @@ inline constexpr Declaration address_declarations[] = {
     {"Row", "layout(buffer_reference) buffer Row { uint w[8]; uvec4 v; };"},
     {"cursor", "Word cursor;\nRow row;"},
     {"Rows", "layout(buffer_reference, row_major) buffer Rows { mat2 m; };"},
-    {"Pairs", "struct Pair { uint first; uvec2 second; };\nlayout(buffer_reference) buffer Pairs { Pair pairs[2]; };"},
+    {"Pair", "struct Pair { uint first; uvec2 second; };"},
+    {"Pairs", "layout(buffer_reference) buffer Pairs { Pair pairs[2]; };"},
     {"address_of",
      "uvec2 address_of(uint word) { uint carry, low = uaddCarry(extras.address.x, 128u * id + 4u * word, carry); "
      "return uvec2(low, extras.address.y + carry); }"},
     {"exchange", "uint exchange(Word a, Word b, uint x) { a.w = x; b.w += 1u; return a.w; }"},
-    {"pushed.", "layout(push_constant) uniform Pushed { uint counts[4]; uvec4 lanes; } pushed;"},
+    {"pushed.", "layout(push_constant) uniform Pushed { uint counts[4]; uvec4 lanes; Pair pairs[2]; } pushed;"},
     {"pushed_wide", "layout(push_constant) uniform Pushed { u64vec4 lanes; } pushed_wide;"},
 };
 
