@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # The kinds of program, by the remainder of their seeds (soak.cpp).
 KINDS = 20
-IMAGES, ADDRESSES, NARROW, EXACT_FLOATS, CLOSE_FLOATS, HELPERS, CONSTANTS, TESSELLATION = 8, 10, 11, 12, 14, 15, 16, 18
+ASSEMBLY, IMAGES, ADDRESSES, NARROW, EXACT_FLOATS, CLOSE_FLOATS, HELPERS, TESSELLATION = 5, 8, 10, 11, 12, 14, 15, 18
 
 
 class Fault(NamedTuple):
@@ -66,7 +66,7 @@ FAULTS = [
     Fault("passes/opt/if_to_select.cpp", "stores are speculated",
           "can_speculate(instruction) ?", "can_speculate(instruction) || instruction.is(Op::Store) ?"),
     Fault("passes/opt/loop_invariants.cpp", "loads of written memory are hoisted",
-          "is_read_only(Load(instruction).pointer()) && ", ""),
+          "is_constant_load(Load(instruction))", "!is_ordered_access(instruction)"),
     Fault("passes/opt/unroll/loop_unroll.cpp", "a phi sees the next value of an earlier one",
           "values[i] = copies_[phis[i].incoming(latch)];",
           "copies_.map(phis[i], values[i] = copies_[phis[i].incoming(latch)]);"),
@@ -86,13 +86,13 @@ FAULTS = [
           "for (const Value factor : scalars_) scalar = times(scalar, factor);",
           "for (const Value factor : scalars_) scalar = factor;"),
     Fault("passes/opt/sink.cpp", "loads of written memory sink",
-          "is_read_only(load.pointer()) && ", ""),
+          "is_constant_load(load)", "!is_ordered_access(load)"),
     Fault("passes/opt/common_arms.cpp", "a load is hoisted over a store",
           "has_written |= has_side_effects(instruction);", ""),
     Fault("passes/opt/share_work.cpp", "loads of written memory are shared",
-          "!is_read_only(load.pointer()) ||", ""),
+          "!is_constant_load(load)", "is_ordered_access(load)"),
     Fault("passes/opt/schedule.cpp", "loads are reordered with stores",
-          "!is_read_only(load.pointer()) ||", ""),
+          "!is_constant_load(load)", "is_ordered_access(load)"),
     Fault("passes/opt/merge_functions.cpp", "constants are not compared",
           "numbers.get(operand) : operand.id());", "numbers.get(operand) : !operand.is_constant() * operand.id());"),
     Fault("passes/opt/memory/forward_copies.cpp", "the original may change",
@@ -155,13 +155,13 @@ MENDED_FAULTS = [
     Fault("passes/opt/simplify/rule_match.cpp", "relaxed constants are combined past 16 bits",
           "narrowest_width(root_)", "first->width", kind=CLOSE_FLOATS),
     Fault("ir/fold/fold.cpp", "specializing loses the workgroup size",
-          "!spec_constant.has_decoration(Decoration::BuiltIn)", "true", kind=CONSTANTS),
+          "!spec_constant.has_decoration(Decoration::BuiltIn)", "true", kind=ASSEMBLY),
     Fault("passes/lower/int64/accesses.cpp", "a vector in push constants is indexed as an array",
           "index.is_constant()", "true", kind=ADDRESSES),
     Fault("ir/value_spiller.cpp", "the address of a matrix passes through a phi",
           "!is_derived_pointer(value) && ", "", kind=ADDRESSES),
     Fault("ir/value_spiller.cpp", "an indexed load is repeated after its loop",
-          "std::ranges::none_of(path.steps(), is_computed)", "true", kind=ADDRESSES),
+          "std::ranges::none_of(path.steps(), &DerefStep::is_computed)", "true", kind=ADDRESSES),
     Fault("passes/opt/common_arms.cpp", "a descriptor's index leaves its arm",
           " && !has_index_for_its_arm(operand)", "", kind=IMAGES),
     Fault("frontend/reader/spirv_reader.cpp", "a fetch that can see stores is pure",
@@ -221,7 +221,8 @@ def main() -> int:
         judge = [] if arguments.device or fault.needs_device else ["--no-device"]
         step = 1 if fault.kind is None else KINDS
         options = [f"--seed={fault.kind or 0}", f"--step={step}", f"--count={arguments.count // step}", *judge]
-        with tempfile.TemporaryDirectory() as folder:
+        # Beside bin/, the program finds the build's own driver.
+        with tempfile.TemporaryDirectory(dir=arguments.build.resolve()) as folder:
             finding = first_finding(build_with(fault, arguments.build.resolve(), Path(folder)), options)
         caught += finding is not None
         print(f"{fault.path}: {fault.effect}: {finding or 'MISSED'}", flush=True)

@@ -48,6 +48,7 @@ class Writer {
   string program() {
     is_old_ = choose_.one_in(3);
     is_wide_ = choose_.one_in(5);
+    computes_its_size_ = choose_.one_in(10);
     string code = choose_.list('f', 0, 2, [&] { return function(false); });
     code += choose_.part('m', [&] { return function(true); });
     return with_declarations(code);
@@ -432,6 +433,7 @@ class Writer {
   [[nodiscard]] string with_declarations(string text) const {
     const auto uses = [&](std::string_view line) {
       const string id(line.substr(0, line.find(' ')));
+      if (id == "%group_size") return computes_its_size_;
       return text.find(id + " ") != string::npos || text.find(id + "\n") != string::npos;
     };
     for (std::size_t i = std::size(grammar::declarations); i-- > 0;)
@@ -442,7 +444,9 @@ class Writer {
                   "OpEntryPoint GLCompute %main \"main\" %index";
     for (const char* const global : {"%first", "%second", "%global_u", "%global_s", "%calls_u"})
       if (!is_old_ && uses(global)) head += string(" ") + global;
-    head += "\nOpExecutionMode %main LocalSize 8 1 1\n";
+    head += computes_its_size_
+                ? "\nOpExecutionMode %main LocalSize 1 1 1\nOpDecorate %group_size BuiltIn WorkgroupSize\n"
+                : "\nOpExecutionMode %main LocalSize 8 1 1\n";
     for (const std::string_view decoration : grammar::decorations)
       if (uses(decoration)) head += "OpDecorate " + string(decoration) + "\n";
     return head + (uses("%block") ? "OpMemberDecorate %block 0 Offset 0\n" : "") + text;
@@ -451,6 +455,7 @@ class Writer {
   Chooser& choose_;
   bool is_old_ = false;
   bool is_wide_ = false;
+  bool computes_its_size_ = false;  // of the workgroup
   std::uint32_t last_id_ = 0;
   std::uint32_t helpers_ = 0;
   std::deque<Label> labels_;

@@ -108,7 +108,7 @@ inline constexpr Rule close_rules[] = {
      "if (extras.is_interpreted) { $@M$@T x = abs($@a) * $@T(0.0625), y = abs($@a) * $@T(16000.0), "
      "z = abs($@a) * $@T(16000.0); $@M$@T r = x * y + x * z; estimate($@N, float(r)); }"},
     {'s',
-     "if (extras.is_interpreted) { $@M$@T x = $@T(float($@a) / 1024.0); "
+     "if (extras.is_interpreted) { $@M$@T x = $@T(ldexp(float($@a), -10)); "
      "$@M$@T r = x * $@T(1000.0) * $@T(`100.0 1000.0`); estimate($@N, float(r)); }"},
 };
 

@@ -60,10 +60,11 @@ inline constexpr Rule implicit_sample_rules[] = {
     {'u', "$#o textureOffset(usampler2D(pages[$@g], nearest), $@v, ivec2(1, 2)).y;"},
 };
 
-// Under the Vulkan memory model, a fetch can see a store.
+// Under the Vulkan memory model, a fetch can see a store. Mesa reuses the first fetch all the same.
 inline constexpr Rule memory_model_rules[] = {
     {'s',
-     "{ int at = int(id * 32u + 3u); $#o texelFetch(fetched, at).x; published[at] += $lU + 1u; "
+     "if (extras.is_interpreted) { int at = int(id * 32u + 3u); $#o texelFetch(fetched, at).x; "
+     "published[at] += $lU + 1u; "
      "memoryBarrier(gl_ScopeQueueFamily, gl_StorageSemanticsBuffer | gl_StorageSemanticsImage, "
      "gl_SemanticsAcquireRelease | gl_SemanticsMakeAvailable | gl_SemanticsMakeVisible); "
      "$#o texelFetch(fetched, at).x; }"},
