@@ -14,6 +14,7 @@ include(cmake/targets.cmake)
 include(cmake/core.cmake)
 
 if(NOT HONE_CORE_ONLY)
+  include(cmake/spirv_tools.cmake)
   add_subdirectory(api)
 endif()
 

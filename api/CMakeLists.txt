@@ -1,6 +1,5 @@
 # The full library: the core, and everything that needs glslang or SPIRV-Tools.
 
-find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(SPIRV-Tools-opt CONFIG QUIET) # glslang's targets may refer to it
 find_package(glslang CONFIG REQUIRED)
 
@@ -37,8 +36,7 @@ endif()
 
 # What cmake/packaging/install.cmake must pass on to those who link the installed static library, in link order.
 foreach(target glslang::SPIRV glslang::glslang glslang::MachineIndependent glslang::GenericCodeGen glslang::OGLCompiler
-               glslang::OSDependent glslang::glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools
-               SPIRV-Tools-static)
+               glslang::OSDependent glslang::glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools)
   if(TARGET ${target})
     get_target_property(library ${target} LOCATION)
     set_property(TARGET hone APPEND PROPERTY HONE_DEPENDENCY_FILES ${library})

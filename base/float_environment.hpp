@@ -10,13 +10,15 @@ class DefaultFloatEnvironment {
  public:
   DefaultFloatEnvironment() {
     std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
+    reset();
   }
   DefaultFloatEnvironment(const DefaultFloatEnvironment&) = delete;
   DefaultFloatEnvironment& operator=(const DefaultFloatEnvironment&) = delete;
   ~DefaultFloatEnvironment() { std::fesetenv(&saved_); }
 
  private:
+  static void reset();
+
   std::fenv_t saved_{};
 };
 

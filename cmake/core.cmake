@@ -28,6 +28,9 @@ target_compile_features(hone_core PUBLIC cxx_std_17)
 target_compile_definitions(hone_core PRIVATE HONE_VERSION="${PROJECT_VERSION}")
 target_include_directories(hone_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hone_core PRIVATE $<BUILD_INTERFACE:SPIRV-Headers::SPIRV-Headers>)
+if(WIN32)
+  target_link_libraries(hone_core PRIVATE shlwapi)
+endif()
 # Folded constants must not depend on whether the host fuses a multiply and an add.
 target_compile_options(hone_core PRIVATE -ffp-contract=off)
 # It includes SPIR-V's plain enumerations, which cannot stand beside the scoped ones that the IR has.

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(SPIRV-Tools CONFIG REQUIRED)
 
 # Whether the packages are Debian 12's, lavapipe among them. The headers tell their age.
 find_package(Vulkan REQUIRED)

@@ -70,7 +70,6 @@ target_link_libraries(hone-opt PRIVATE hone_driver SPIRV-Headers::SPIRV-Headers)
 # Less to map and relocate at each start.
 hone_elf_link_options(hone-opt LINKER:--gc-sections)
 # Loading the C++ runtime takes a quarter of a small shader's time. A shared SPIRV-Tools would load it anyway.
-find_package(SPIRV-Tools CONFIG REQUIRED)
 if(TARGET SPIRV-Tools-static)
   hone_elf_link_options(hone-opt -static-libstdc++ -static-libgcc)
 endif()

@@ -1,4 +1,3 @@
-find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(SPIRV-Tools-opt CONFIG REQUIRED)
 find_program(HONE_SPIRV_OPT spirv-opt)
 find_program(HONE_GLSLC glslc)

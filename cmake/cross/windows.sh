@@ -78,6 +78,8 @@ start_wine() {
 
 check_more() {
   start_wine
-  run_tests --timeout 900
-  expect_rewrite "${emulator[@]}" "$build/bin/hone.exe" exec "$build/tests/bin/hone_layer_sample.exe"
+  run_tests --timeout 300
+  # Wine keeps the variables that start with VK_ from its programs.
+  expect_rewrite "${emulator[@]}" "$build/bin/hone.exe" exec --summary --lower=int64 --cache-size=0 \
+    "$build/tests/bin/hone_layer_sample.exe"
 }

@@ -88,6 +88,8 @@ class ExitRemover {
     if (std::ranges::count(holders_, header, &Holder::header)) return true;
     const Block merge = header.merge();
     holders_.push_back({header, merge, nest_.construct(header)});
+    // In a continue construct, a merge that never runs keeps its edges, and they may lead elsewhere.
+    if (!order_.is_reachable(merge) && !merge.terminator().is(Op::Unreachable)) return false;
     return !nest_.is_continue_target(merge) && can_demote_phis(merge) &&
            merge_is_reached_plainly(header, order_, nest_);
   }

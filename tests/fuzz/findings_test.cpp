@@ -21,5 +21,31 @@ TEST(FuzzFindings, AreRefusedWithoutTheValidator) {
   }
 }
 
+TEST(FuzzFindings, AResultLargerThanItsOperandsIsNotLowered) {
+  constexpr std::string_view source = R"(OpCapability Shader
+OpCapability Float64
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%double = OpTypeFloat 64
+%column = OpTypeVector %double 4
+%matrix = OpTypeMatrix %column 4
+%zeros = OpConstantNull %column
+%main = OpFunction %void None %signature
+%entry = OpLabel
+%product = OpMatrixTimesScalar %matrix %zeros %zeros
+OpReturn
+OpFunctionEnd)";
+  CompileOptions options;
+  options.validate = false;
+  options.spirv_minor = 5;
+  options.level = OptimizationLevel::none;
+  options.lower = {"float64"};
+  const CompileResult result = compile(source, "a.spvasm", options);
+  ASSERT_EQ(result.status, Status::failed);
+  EXPECT_NE(result.diagnostics.back().message.find("fewer parts"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace hone

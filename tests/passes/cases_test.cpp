@@ -9,7 +9,6 @@
 //   RUN: 1 2 -> 3 2                 the buffer at binding 0 before and after a dispatch, unoptimized and optimized
 //
 // GLSL is also compiled with source-level debug information, which must not change the code.
-#include <fnmatch.h>
 #include <glslang/build_info.h>
 
 #include "base/files.hpp"
@@ -105,8 +104,15 @@ TEST_P(Case, MeetsItsExpectations) {
   const std::vector<std::string> lines = disassemble(optimized);
   auto next = lines.begin();
   for (const auto& [name, text] : directives) {
-    const auto matches = [pattern = "*" + text + "*"](const std::string& line) {
-      return fnmatch(pattern.c_str(), (line + " ").c_str(), 0) == 0;
+    const auto matches = [parts = base::split(text, '*')](const std::string& line) {
+      const std::string padded = line + " ";
+      std::size_t at = 0;
+      for (const std::string& part : parts) {
+        at = padded.find(part, at);
+        if (at == std::string::npos) return false;
+        at += part.size();
+      }
+      return true;
     };
     if (name == "CHECK") {
       next = std::find_if(next, lines.end(), matches);

@@ -82,7 +82,8 @@ TEST_F(Folder, OneThatOthersCanWriteToIsRefused) {
   SECURITY_ATTRIBUTES open_to_all{sizeof open_to_all};
   ASSERT_TRUE(ConvertStringSecurityDescriptorToSecurityDescriptorW(L"D:(A;;FA;;;WD)", SDDL_REVISION_1,
                                                                    &open_to_all.lpSecurityDescriptor, nullptr));
-  ASSERT_TRUE(CreateDirectoryW((folder / "open").c_str(), &open_to_all));
+  ASSERT_TRUE(CreateDirectoryW((folder / "open").c_str(), nullptr));
+  ASSERT_TRUE(SetFileSecurityW((folder / "open").c_str(), DACL_SECURITY_INFORMATION, open_to_all.lpSecurityDescriptor));
   EXPECT_THROW(make_private_folder(folder / "open"), std::system_error);
 }
 

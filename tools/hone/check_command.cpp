@@ -88,7 +88,7 @@ std::map<std::string, std::string> find_others(const Request& request, std::span
   if (!fs::exists(against)) throw std::runtime_error("there is no file or folder '" + against.string() + "'");
   if (!fs::is_directory(against)) {
     if (shaders.size() != 1) throw UsageError("--against needs a folder for several inputs");
-    return {{shaders[0], against}};
+    return {{shaders[0], *request.against}};
   }
   std::map<std::string, std::string> others;
   for (const std::string& shader : shaders) {
@@ -102,7 +102,7 @@ std::map<std::string, std::string> find_others(const Request& request, std::span
       for (const fs::path& other :
            {against / name, (against / name).concat(".spv"), (against / name).replace_extension("spv")}) {
         // A shader is not compared with itself.
-        if (fs::is_regular_file(other) && !fs::equivalent(other, shader)) others.emplace(shader, other);
+        if (fs::is_regular_file(other) && !fs::equivalent(other, shader)) others.emplace(shader, other.string());
       }
     }
   }

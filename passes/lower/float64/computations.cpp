@@ -172,12 +172,13 @@ class Computations {
     return reals;
   }
 
-  Value compose(Type type, std::span<const Real> reals) {
+  Value compose(Type type, const Reals& reals, Word first = 0) {
     if (!type.is(Op::TypeMatrix))
-      return from_lanes(builder_, type, [&](Word lane) { return join(flushed(reals[lane].bits), type.scalar()); });
+      return from_lanes(builder_, type,
+                        [&](Word lane) { return join(flushed(reals[first + lane].bits), type.scalar()); });
     Values columns;
     for (Word column = 0; column < type.length(); ++column)
-      columns.push_back(compose(type.element(), reals.subspan(column * type.element().components())));
+      columns.push_back(compose(type.element(), reals, first + column * type.element().components()));
     return builder_.construct(type, columns);
   }
 
@@ -189,6 +190,7 @@ class Computations {
       operands.push_back(reals_of(instruction.operand(i)));
     const Type shape = instruction.operand(first).type();
     const Word rows = (shape.is(Op::TypeMatrix) ? shape.element() : shape).components();
+    if (shape.is(Op::TypeMatrix) && rows > 4) throw ir::InvalidModule("a matrix has more than four rows");
     if (const std::optional<Reals> whole = linear_algebra(instruction.op(), operands, rows))
       return compose(type, *whole);
 

@@ -1,4 +1,5 @@
-// COUNT 4: OpF[MD]
+// COUNT 2: OpFMul
+// COUNT 2: OpFDiv
 // A mediump float may be computed in 16 bits, where these constants' products are out of range.
 #version 450
 precision mediump float;
