@@ -1,5 +1,6 @@
 // The flags by which an application says how much compiling it can afford.
 
+#include <bit>
 #include <deque>
 
 #include "tests/layer/fixture.hpp"
@@ -33,7 +34,7 @@ class PipelineFlags : public LayerTest {
       info.flags = wish.flags | (wish.base_index < 0 ? 0 : VK_PIPELINE_CREATE_DERIVATIVE_BIT);
       info.basePipelineIndex = wish.base_index;
     }
-    pipelines.assign(infos.size(), reinterpret_cast<VkPipeline>(1));
+    pipelines.assign(infos.size(), std::bit_cast<VkPipeline>(std::uint64_t{1}));
     const VkResult result =
         vkCreateComputePipelines(app->device, {}, infos.size(), infos.data(), nullptr, pipelines.data());
     made.clear();

@@ -1,6 +1,7 @@
 // Rewrites the variables whose type changes, and the instructions that access them.
 #include "ir/memory.hpp"
 #include "ir/analysis/variable_uses.hpp"
+#include "ir/deref.hpp"
 #include "ir/pass.hpp"
 #include "passes/lower/narrow/pointers.hpp"
 #include "passes/lower/narrow/steps.hpp"
@@ -65,10 +66,10 @@ class MemoryLowering {
         store && (pointers_.is_tracked(store.pointer()) || ir::is_invocation_private(store.pointer())) &&
         !ir::is_ordered_access(store))
       return;
-    if (const auto load = user.as<ir::Load>();
-        load && !ir::is_ordered_access(load) &&
-        std::ranges::none_of(waiting_, [&](Value stored) { return ir::may_alias(stored, load.pointer()); }))
-      return;
+    // Some access chains already index the new types, so only their roots can be compared.
+    const auto load = user.as<ir::Load>();
+    const auto may_be_loaded = [&](Value root) { return ir::may_alias(root, ir::root_of(load.pointer())); };
+    if (load && !ir::is_ordered_access(load) && std::ranges::none_of(waiting_, may_be_loaded)) return;
     const bool ends_block = ir::is_terminator(user.op()) || user == user.block().merge_instruction();
     if (ends_block || ir::may_read(user.op()) || ir::may_write(user.op())) flush();
   }
@@ -122,7 +123,7 @@ class MemoryLowering {
     constexpr std::size_t max_waiting = 64;
     const bool may_wait = !ir::is_ordered_access(store) && waiting_.size() < max_waiting;
     places_.store(*place, store.value(), store.memory_operands());
-    waiting_.push_back(pointer);
+    waiting_.push_back(ir::root_of(pointer));
     if (!may_wait) flush();
     builder_.erase(store);
     return true;
@@ -163,7 +164,7 @@ class MemoryLowering {
   MemoryTypes& types_;
   PlaceBuilder places_;
   Pointers pointers_;
-  Values waiting_;  // the original pointers of the stores that the writer holds
+  Values waiting_;  // the roots of the stores that the writer holds
 };
 
 }  // namespace
