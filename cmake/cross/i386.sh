@@ -9,7 +9,10 @@ targets=(ir_test layer_test hone_layer_sample)
 tests=(-R '^(ir|layer)_test$')
 native_targets=(hone_layer hone_layer_sample)
 
-get_dependencies() { unpack_debian_root i386; }
+get_dependencies() {
+  unpack_debian_root i386
+  sed -i "s|/usr/lib/|$prefix&|" "$prefix/usr/share/vulkan/icd.d/lvp_icd.i686.json"
+}
 
 # With both layers in one installation, each kind of program gets its own, whichever way it is asked for.
 check_more() (

@@ -1,13 +1,14 @@
 // Rewrites the variables whose type changes, and the instructions that access them.
 #include "ir/memory.hpp"
 #include "ir/analysis/variable_uses.hpp"
-#include "ir/deref.hpp"
 #include "ir/pass.hpp"
 #include "passes/lower/narrow/pointers.hpp"
 #include "passes/lower/narrow/steps.hpp"
 
 namespace hone::passes::narrow {
 namespace {
+
+constexpr std::uint32_t max_waiting = 64;
 
 class MemoryLowering {
  public:
@@ -26,6 +27,8 @@ class MemoryLowering {
     if (needs_padding)
       retype::add_note(
           result, "buffers are now accessed in whole words, so the range bound to each must be a multiple of 4 bytes");
+    for (const ir::Function function : module_.functions())
+      for (const ir::Block block : function.blocks()) number_stores(block);
     ir::for_each_instruction(module_, ir::Preserves::control_flow,
                              [&](ir::Builder&, Instruction user) { return rewrite(user); });
     pointers_.finish();
@@ -59,6 +62,20 @@ class MemoryLowering {
     return is_bound && types_.ends_within_word(block, form);
   }
 
+  // Rewritten access chains index the new types, so what may alias is settled before any is rewritten.
+  void number_stores(ir::Block block) {
+    std::vector<Value> stored;
+    for (const Instruction instruction : block.instructions()) {
+      const auto access = instruction.as<ir::Access>();
+      if (!access || ir::is_invocation_private(access.pointer())) continue;
+      if (access.is(Op::Store)) stored.push_back(access.pointer());
+      std::size_t number = stored.size();
+      while (number > 0 && stored.size() - number < max_waiting && !ir::may_alias(stored[number - 1], access.pointer()))
+        --number;
+      last_store_[access] = static_cast<std::uint32_t>(number);
+    }
+  }
+
   // Stores wait for their neighbours until something could tell.
   void flush_if_seen_by(Instruction user) {
     if (places_.writer().is_empty() || spirv::is_debug(user.op())) return;
@@ -66,17 +83,9 @@ class MemoryLowering {
         store && (pointers_.is_tracked(store.pointer()) || ir::is_invocation_private(store.pointer())) &&
         !ir::is_ordered_access(store))
       return;
-    // Some access chains already index the new types, so only their roots can be compared.
-    const auto load = user.as<ir::Load>();
-    const auto may_be_loaded = [&](Value root) { return ir::may_alias(root, ir::root_of(load.pointer())); };
-    if (load && !ir::is_ordered_access(load) && std::ranges::none_of(waiting_, may_be_loaded)) return;
+    if (user.is(Op::Load) && !ir::is_ordered_access(user) && last_store_.get(user) < first_waiting_) return;
     const bool ends_block = ir::is_terminator(user.op()) || user == user.block().merge_instruction();
-    if (ends_block || ir::may_read(user.op()) || ir::may_write(user.op())) flush();
-  }
-
-  void flush() {
-    places_.writer().flush();
-    waiting_.clear();
+    if (ends_block || ir::may_read(user.op()) || ir::may_write(user.op())) places_.writer().flush();
   }
 
   bool rewrite(Instruction user) {
@@ -120,11 +129,11 @@ class MemoryLowering {
       builder_.replace(access, places_.load(*place, access.memory_operands()));
       return true;
     }
-    constexpr std::size_t max_waiting = 64;
-    const bool may_wait = !ir::is_ordered_access(store) && waiting_.size() < max_waiting;
+    const std::uint32_t number = last_store_.get(store);
+    if (places_.writer().is_empty()) first_waiting_ = number;
+    const bool may_wait = !ir::is_ordered_access(store) && number < first_waiting_ + max_waiting;
     places_.store(*place, store.value(), store.memory_operands());
-    waiting_.push_back(ir::root_of(pointer));
-    if (!may_wait) flush();
+    if (!may_wait) places_.writer().flush();
     builder_.erase(store);
     return true;
   }
@@ -164,7 +173,9 @@ class MemoryLowering {
   MemoryTypes& types_;
   PlaceBuilder places_;
   Pointers pointers_;
-  Values waiting_;  // the roots of the stores that the writer holds
+  // A block's stores count from 1. For a store, this is its number; for a load, that of the last one that it may see.
+  ir::IdMap<std::uint32_t> last_store_;
+  std::uint32_t first_waiting_ = 0;  // the writer holds no earlier store
 };
 
 }  // namespace
