@@ -86,7 +86,12 @@ class BranchFolder {
     if (order_.is_reachable(header.continue_target()) && (!latch_runs || has_early_continue(header, order_, nest_)))
       return false;
 
-    // In a continue construct even dead blocks keep their edges, so a dead latch too must stop going back.
+    // In a continue construct even dead blocks keep their edges. A dead `continue` would have no loop to belong to, and
+    // a dead latch must stop going back.
+    const auto is_kept_though_dead = [&](Block from) {
+      return !order_.is_reachable(from) && nest_.in_outer_continue(from) && from != latch;
+    };
+    if (std::ranges::any_of(order_.predecessors(header.continue_target()), is_kept_though_dead)) return false;
     if (!latch_runs && std::ranges::count(order_.predecessors(merge), latch) == 0) add_undefined_incoming(merge, latch);
     fold_branch(latch, merge);
     if (!header.terminator().is(Op::Branch)) {

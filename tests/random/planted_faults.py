@@ -138,8 +138,9 @@ MENDED_FAULTS = [
           kind=EXACT_FLOATS),
     Fault("passes/opt/simplify/simplify.cpp", "a precise fma by one becomes a plain sum",
           "case Op::VectorShuffle:",
-          "case Op::GlslFma: if (Use{instruction, 1}.value().splat_bits() != encode_float(1, instruction.type().width()))"
-          " return {}; return rewriter_.builder.binary(Op::FAdd, Use{instruction, 0}.value(), Use{instruction, 2}.value());"
+          "case Op::GlslFma:"
+          " if (Use{instruction, 1}.value().splat_bits() != encode_float(1, instruction.type().width())) return {};"
+          " return rewriter_.builder.binary(Op::FAdd, Use{instruction, 0}.value(), Use{instruction, 2}.value());"
           " case Op::VectorShuffle:", kind=EXACT_FLOATS),
     Fault("frontend/reader/spirv_reader.cpp", "no extended instruction is precise",
           "has_precise |= decoration == Decoration::NoContraction", "has_precise = false", kind=EXACT_FLOATS),

@@ -169,7 +169,8 @@ inline constexpr Rule narrow_storage_rules[] = {
     {'s', "$@n.small[$[2] = int16_t($eI);"},
     {'s', "$@n.quad = u8vec4(uvec4($lU, $lU, 3u, $eU));"},
     {'s', "$@n.duo = u16vec2(uvec2($eU, $lU));"},
-    {'s', "$@n.halves = f16vec2(vec2($eF, $lF));"},
+    // The sign of a zero is free, so none is stored.
+    {'s', "{ vec2 both = vec2($eF, $lF); $@n.halves = f16vec2(mix(both, vec2(1.0), equal(both, vec2(0.0)))); }"},
     {'s', "$@b = uint8_t($eU);"},
     {'s',
      "{ uint x = $eU; $@n.b[4] = uint8_t(x); $@n.b[5] = uint8_t(x >> 3); $pU += `1u slots[id].w[1]`; "
