@@ -299,7 +299,8 @@ TEST_F(Settings, DumpedShadersCanBeReplaced) {
 }
 
 TEST_F(Settings, ManifestDescribesEachOne) {
-  const std::string manifest = read_text(HONE_BINARY_DIR "/share/vulkan/explicit_layer.d/VkLayer_hone.json");
+  const std::string name = sizeof(void*) == 4 ? "VkLayer_hone_32.json" : "VkLayer_hone.json";
+  const std::string manifest = read_text(HONE_BINARY_DIR "/share/vulkan/explicit_layer.d/" + name);
   for (const std::string_view key : layer::setting_keys()) {
     EXPECT_TRUE(contains(manifest, "\"key\": \"" + std::string(key) + "\""));
     EXPECT_TRUE(contains(manifest, "\"env\": \"" + layer::environment_variable(key) + "\""));
