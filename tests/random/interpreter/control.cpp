@@ -28,8 +28,10 @@ std::vector<Frame> progress_of(const Invocation& invocation) {
 
 void Machine::enter(Word block) {
   std::vector<Frame>& frames = self_->frames;
-  for (std::size_t i = frames.size(); i-- > 0 && frames[i].merge;)
+  for (std::size_t i = frames.size(); i-- > 0;) {
+    if (!frames[i].merge) break;
     if (frames[i].merge == block || frames[i].block == block) frames.resize(i + (frames[i].merge != block));
+  }
   const std::size_t start = positions_[block];
   if (const Words loop = code_[start].operands; !loop.empty()) {
     if (frames.empty() || frames.back().position != start) frames.push_back({start, 0, loop[0], loop[1]});
