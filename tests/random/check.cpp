@@ -51,6 +51,7 @@ std::optional<std::string> find_difference(const Outcome& actual, const Outcome&
 
 std::vector<Launch> launches_for(const std::string& program, Judge judge) {
   Launch launch{.is_interpreted = judge == Judge::interpreter};
+  if (judge == Judge::device) launch.subgroup_size = device().info().subgroup_size;
   for (const std::string& setting : noted(program, "Constants"))
     launch.constants[std::stoul(setting)] = std::stoul(setting.substr(setting.find('=') + 1));
   std::vector<Launch> launches{launch};
@@ -85,23 +86,20 @@ Message examine(const Message& request, const Note& note, Judge judge) {
     return {"unsupported", "", "glslang wrote invalid SPIR-V: " + *fault};
   }
   const std::vector<Launch> launches = launches_for(program, judge);
-  std::vector<std::optional<Outcome>> expected(launches.size());
+  std::vector<Outcome> expected(launches.size());
   for (std::size_t i = 0; i < launches.size(); ++i) expected[i] = interpret(original, launches[i]);
 
-  // Where the interpreter cannot run the input, the first run on the device sets the result.
   const auto compare = [&](std::size_t i, const Outcome& actual) {
-    if (!expected[i]) expected[i] = actual;
-    return find_difference(actual, *expected[i], has_estimates);
+    return find_difference(actual, expected[i], has_estimates);
   };
 
   // A rounding mode is offered for each width apart, and so the capability says too little.
   const bool device_takes_it = judge == Judge::device && !device().missing_for(original) &&
                                program.find("spirv_execution_mode") == std::string::npos;
   const std::string lowering = judge == Judge::device && !device_takes_it ? lowering_for_device() : "";
-  // Where the interpreter has the result, the device is spared the largest module.
+  // The device is spared the input, which is the largest module, unless it is asked about that alone.
   note({"bad driver"});
-  for (std::size_t i = 0; device_takes_it && i < launches.size(); ++i) {
-    if (expected[i] && request.size() > 1) continue;
+  for (std::size_t i = 0; device_takes_it && request.size() == 1 && i < launches.size(); ++i) {
     if (const auto difference = compare(i, run_shader(original, launches[i]))) return {"bad driver", "", *difference};
   }
 
@@ -124,14 +122,12 @@ Message examine(const Message& request, const Note& note, Judge judge) {
     for (std::size_t i = 0; i < launches.size(); ++i) {
       if (options.entry_point && options.entry_point->name != launches[i].entry_point) continue;
       note({"accident", variant, "", pass});
-      const auto interpreted = expected[i] ? interpret(result.spirv, launches[i]) : std::nullopt;
-      if (const auto difference = interpreted ? compare(i, *interpreted) : std::nullopt)
+      if (const auto difference = compare(i, interpret(result.spirv, launches[i])))
         return {"mismatch", variant, *difference, pass};
       if (judge == Judge::interpreter || !driver_fault.empty()) continue;
-      if (interpreted) note({"bad driver", variant, "", pass});
-      const auto difference = compare(i, run_shader(result.spirv, launches[i]));
-      if (difference && !interpreted) return {"mismatch", variant, *difference, pass};
-      if (difference) driver_fault = {"bad driver", variant, *difference, pass};
+      note({"bad driver", variant, "", pass});
+      if (const auto difference = compare(i, run_shader(result.spirv, launches[i])))
+        driver_fault = {"bad driver", variant, *difference, pass};
     }
   }
   return driver_fault.empty() ? Message{"", "", "", pass} : driver_fault;

@@ -68,6 +68,7 @@ struct Launch {
   // Some results are Hone's promise but not a driver's, as the last bit of a precise sine is. A program shows them
   // only where this is set.
   bool is_interpreted = true;
+  std::uint32_t subgroup_size = invocations;  // for the interpreter
 };
 
 // A run gives the storage buffer, then the picture, then the pixels.

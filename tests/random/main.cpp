@@ -21,7 +21,7 @@ Runs random programs on the device before and after optimizing them, or else the
   --step N        From one seed to the next; with 20, all programs are of one kind
   --minutes N     Stop after this long
   --out FOLDER    Where reduced shaders go; by default, soak-failures
-  --no-device     Run them in an interpreter, which is several times faster but leaves out subgroup operations
+  --no-device     Run them in the interpreter alone, which is several times faster
   --no-reduce     Only name the failing seeds
   --stop-at-first Stop at the first finding that blames Hone
   --print         Print the programs in place of running them

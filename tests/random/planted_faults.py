@@ -26,7 +26,6 @@ class Fault(NamedTuple):
     effect: str
     right: str
     wrong: str
-    needs_device: bool = False  # the interpreter has no subgroup operations
     kind: int | None = None  # only the seeds with this remainder can show it
 
 
@@ -79,9 +78,9 @@ FAULTS = [
     Fault("passes/opt/ranges/division.cpp", "a multiplier serves any dividend",
           "* dividend_.max >= scale) continue;", ">= scale) continue;"),
     Fault("ir/analysis/uniformity.cpp", "every phi is uniform if its entries are",
-          "op == Op::Phi    ? phi_diverges(block)", "op == Op::Phi    ? false", needs_device=True),
+          "op == Op::Phi    ? phi_diverges(block)", "op == Op::Phi    ? false"),
     Fault("passes/opt/uniform_subgroups.cpp", "any value is taken for uniform",
-          "if (!uniformity->is_uniform(value)) return;", "", needs_device=True),
+          "if (!uniformity->is_uniform(value)) return;", ""),
     Fault("passes/opt/reassociate.cpp", "a factor is lost",
           "for (const Value factor : scalars_) scalar = times(scalar, factor);",
           "for (const Value factor : scalars_) scalar = factor;"),
@@ -219,7 +218,7 @@ def main() -> int:
     ]
     caught = 0
     for fault in faults:
-        judge = [] if arguments.device or fault.needs_device else ["--no-device"]
+        judge = [] if arguments.device else ["--no-device"]
         step = 1 if fault.kind is None else KINDS
         options = [f"--seed={fault.kind or 0}", f"--step={step}", f"--count={arguments.count // step}", *judge]
         # Beside bin/, the program finds the build's own driver.

@@ -53,22 +53,38 @@ TEST(Reduction, KeepsWhatIsWantedAndLittleElse) {
     const std::string reduced = reduce(choices, generate, has_switch);
     EXPECT_TRUE(has_switch(reduced));
     EXPECT_LT(reduced.size(), program.size() / 4) << reduced;
-    EXPECT_TRUE(interpret(translate(reduced)));
+    EXPECT_NO_THROW(interpret(translate(reduced)));
     return;
   }
 }
 
 std::string shader_that_stores(const std::string& expression) {
-  return "#version 460\n#pragma shader_stage(compute)\nlayout(local_size_x = 8) in;\n"
+  return "#version 460\n#pragma shader_stage(compute)\n#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+         "#extension GL_KHR_shader_subgroup_ballot : require\nlayout(local_size_x = 8) in;\n"
          "layout(binding = 1) buffer Words { uint words[]; };\nlayout(constant_id = 0) const uint tuned = 3;\n"
          "void main() { uint id = gl_LocalInvocationIndex, unset; words[id * 32u] = " +
          expression + "; }\n";
 }
 
 TEST(Interpreter, RefusesWhatIsUndefined) {
-  EXPECT_EQ(interpret(translate(shader_that_stores("id + 7u")))->at(slot_words), 8U);
+  EXPECT_EQ(interpret(translate(shader_that_stores("id + 7u"))).at(slot_words), 8U);
   for (const char* const expression : {"unset", "7u / id", "1u << id * 8u", "words[id + 256u]"})
     EXPECT_THROW(interpret(translate(shader_that_stores(expression))), std::runtime_error) << expression;
+}
+
+TEST(Interpreter, CombinesTheInvocationsThatRunTogether) {
+  const auto stored_by = [](const std::string& expression, std::uint32_t subgroup_size) {
+    const Outcome words = interpret(translate(shader_that_stores(expression)), {.subgroup_size = subgroup_size});
+    Outcome stored(invocations);
+    for (std::size_t id = 0; id < invocations; ++id) stored[id] = words[id * slot_words];
+    return stored;
+  };
+  EXPECT_EQ(stored_by("subgroupExclusiveAdd(id)", 8), (Outcome{0, 0, 1, 3, 6, 10, 15, 21}));
+  EXPECT_EQ(stored_by("subgroupExclusiveAdd(id)", 4), (Outcome{0, 0, 1, 3, 0, 4, 9, 15}));
+  EXPECT_EQ(stored_by("id % 2u == 0u ? subgroupBallot(true).x : subgroupMax(id)", 4),
+            (Outcome{5, 3, 5, 3, 5, 7, 5, 7}));
+  EXPECT_EQ(stored_by("0u; for (uint n = 0u; n < id; ++n) words[id * 32u] += subgroupAdd(1u)", 8),
+            (Outcome{0, 7, 13, 18, 22, 25, 27, 28}));
 }
 
 std::string fragment_shader(const std::string& statements) {
@@ -108,7 +124,7 @@ TEST(Interpreter, RefusesWhatAnInvocationMayNotDoAlone) {
 }
 
 TEST(Interpreter, DropsTheStoresOfHelpers) {
-  const Outcome words = *interpret(translate(fragment_shader("if (id == 1u) demote; words[id * 32u + 20u] = 9u;")));
+  const Outcome words = interpret(translate(fragment_shader("if (id == 1u) demote; words[id * 32u + 20u] = 9u;")));
   for (std::uint32_t id = 0; id < invocations; ++id) EXPECT_EQ(words[id * slot_words + 20], id == 1 || id == 7 ? 0 : 9);
 }
 

@@ -16,6 +16,7 @@ constexpr std::uint32_t max_steps = 1 << 22;
 constexpr Word right = 1, below = 4;  // from an invocation's index to its neighbour's
 
 bool is_derivative(Word op) { return op >= OpDPdxFine && op <= OpFwidthFine; }
+bool is_subgroup_operation(Word op) { return op >= OpGroupNonUniformElect && op <= OpGroupNonUniformQuadSwap; }
 bool reads_a_texture(Word op) { return op >= OpImageSampleImplicitLod && op <= OpImageGather; }
 
 std::vector<Frame> progress_of(const Invocation& invocation) {
@@ -85,8 +86,10 @@ void Machine::step(const Instruction& at) {
     case OpBranchConditional: return enter(in[1] == in[2] || defined(value(in[0])[0]) ? in[1] : in[2]);
     case OpSwitch: {
       const Word target = switch_target(in);
+      // Invocations that fall through to a case may or may not join those that start there. No derivative may count
+      // on it. A subgroup operation needs one answer, and gets that of Mesa, in which they do.
       if (const Instruction& merge = code_[self_->next - 2]; merge.op == OpSelectionMerge)
-        self_->frames.push_back({self_->next - 1, target, merge.operands[0]});
+        self_->frames.push_back({self_->next - 1, has_subgroup_operations_ ? 0 : target, merge.operands[0]});
       return enter(target);
     }
     case OpStore: return store(in[0], value(in[1]), in.subspan(2));
@@ -113,7 +116,7 @@ void Machine::step(const Instruction& at) {
 
 bool Machine::needs_the_others(const Instruction& at) const {
   if (at.op == OpAccessChain) return types_[at.type].storage_class == StorageClassPushConstant;
-  return at.op == OpControlBarrier || is_derivative(at.op) || reads_a_texture(at.op);
+  return at.op == OpControlBarrier || is_derivative(at.op) || is_subgroup_operation(at.op) || reads_a_texture(at.op);
 }
 
 bool Machine::differs_unmarked(std::span<Invocation* const> group, Word id) const {
@@ -145,6 +148,8 @@ void Machine::step_together(std::span<Invocation* const> group) {
     const bool needs_quad = is_derivative(at.op) || at.op == OpImageSampleImplicitLod;
     if (has_indices_apart || (needs_quad && std::ranges::count_if(group, is_in_quad) != 4)) {
       value(at.id) = compute({OpUndef, at.type});
+    } else if (is_subgroup_operation(at.op)) {
+      value(at.id) = subgroup_operation(at, group);
     } else if (!is_derivative(at.op)) {
       step(at);
     } else {
@@ -164,10 +169,10 @@ void Machine::step_together(std::span<Invocation* const> group) {
   }
 }
 
-std::optional<Outcome> Machine::run() {
+Outcome Machine::run() {
   Instruction* label = nullptr;
   for (Instruction& at : code_) {
-    if (at.op >= OpGroupNonUniformElect && at.op <= OpGroupNonUniformQuadSwap) return {};
+    has_subgroup_operations_ |= is_subgroup_operation(at.op);
     if (at.op == OpLabel) label = &at;
     // So that entering a header tells of its loop.
     if (at.op == OpLoopMerge && label) label->operands = at.operands;
@@ -198,7 +203,7 @@ std::optional<Outcome> Machine::run() {
 
 }  // namespace interpreter
 
-std::optional<Outcome> interpret(std::span<const std::uint32_t> spirv, const Launch& launch) {
+Outcome interpret(std::span<const std::uint32_t> spirv, const Launch& launch) {
   return interpreter::Machine(spirv, launch).run();
 }
 

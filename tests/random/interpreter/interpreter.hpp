@@ -3,15 +3,14 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 
 #include "tests/random/interface.hpp"
 
 namespace hone::random {
 
-// As run_shader(), for a valid module. Gives nothing if it has subgroup operations. Throws std::runtime_error where
-// the behaviour is undefined or an instruction is unknown.
-std::optional<Outcome> interpret(std::span<const std::uint32_t> spirv, const Launch& launch = {});
+// As run_shader(), for a valid module. Throws std::runtime_error where the behaviour is undefined or an instruction is
+// unknown.
+Outcome interpret(std::span<const std::uint32_t> spirv, const Launch& launch = {});
 
 }  // namespace hone::random

@@ -100,7 +100,7 @@ inline std::uint64_t defined(Lane lane) {
 class Machine {
  public:
   Machine(Words spirv, const Launch& launch);
-  std::optional<Outcome> run();
+  Outcome run();
 
  private:
   Value& value(Word id) { return is_shared_[id] ? shared_values_[id] : self_->values[id]; }
@@ -122,6 +122,9 @@ class Machine {
   [[nodiscard]] bool needs_the_others(const Instruction& at) const;
   void step_together(std::span<Invocation* const> group);
   [[nodiscard]] bool differs_unmarked(std::span<Invocation* const> group, Word id) const;
+
+  // subgroups.cpp
+  Value subgroup_operation(const Instruction& at, std::span<Invocation* const> group);
 
   // values.cpp
   Value compute(const Instruction& at);
@@ -160,6 +163,7 @@ class Machine {
   Word stage_ = 0;
   Word workgroup_size_ = invocations;
   bool has_relaxed_precision_ = false;
+  bool has_subgroup_operations_ = false;
   bool rounds_doubles_toward_zero_ = false;
 
   std::deque<Object> objects_;
