@@ -1,7 +1,9 @@
 file(GLOB interpreter CONFIGURE_DEPENDS interpreter/*.cpp)
 add_library(hone_random_interpreter STATIC ${interpreter})
 hone_target(hone_random_interpreter)
+# Fast in any build. A header that was precompiled without optimization would not fit that.
 target_compile_options(hone_random_interpreter PRIVATE -O1)
+set_target_properties(hone_random_interpreter PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 target_link_libraries(hone_random_interpreter PRIVATE hone::core SPIRV-Headers::SPIRV-Headers)
 
 add_library(hone_random STATIC check.cpp choices.cpp glsl_flavor.cpp glsl_generator.cpp glsl_types.cpp run_shader.cpp
