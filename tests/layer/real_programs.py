@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import re
 import shutil
@@ -23,6 +22,7 @@ ZINK = {
     "LIBGL_ALWAYS_SOFTWARE": "1",
     "PIGLIT_PLATFORM": "surfaceless_egl",
     "MESA_SHADER_CACHE_DISABLE": "true",
+    "GALLIVM_PERF": "nopt",  # each shader runs once, so LLVM's optimizer only costs time
 }
 
 
@@ -174,30 +174,17 @@ def run_piglit(piglit: Path, tests: Sequence[str], jobs: int, layered: Layered |
     return results
 
 
-def piglit_baseline(piglit: Path, tests: Sequence[str], jobs: int, kept: Path) -> dict[str, str]:
-    """Results without the layer do not depend on Hone, so they are kept between runs."""
-    results: dict[str, str] = json.loads(kept.read_text()) if kept.exists() else {}
-    results |= run_piglit(piglit, [test for test in tests if test not in results], jobs, None)
-    kept.write_text(json.dumps(results, indent=0))
-    return results
-
-
 def check_piglit(arguments: argparse.Namespace) -> None:
     piglit = find_piglit()
     for suite, tests in piglit_tests(piglit).items():
-        baseline = piglit_baseline(piglit, tests, arguments.jobs, arguments.work / "piglit-baseline.json")
         layered = Layered(arguments.hone, PIGLIT_OPTIONS[suite])
         results = run_piglit(piglit, tests, arguments.jobs, layered)
-        # Lowered doubles are right where lavapipe's own flush a float that rounds up to the least normal one.
-        mended = {
-            test for test, now in results.items() if "fp64" in suite and (baseline[test], now) == ("fail", "pass")
-        }
-        others = {test: now for test, now in results.items() if test not in mended}
-        changed = [f"{test}: {baseline[test]} -> {now}" for test, now in others.items() if now != baseline[test]]
-        if changed:
+        # A test checks its own result, so only one that does not pass needs a run without the layer.
+        baseline = run_piglit(piglit, [test for test in tests if results[test] != "pass"], arguments.jobs, None)
+        if changed := [f"{test}: {was} -> {results[test]}" for test, was in baseline.items() if was != results[test]]:
             raise Mismatch(f"piglit {suite}: {len(changed)} results changed\n" + "\n".join(changed))
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in Counter(results.values()).most_common())
-        layered.report(f"piglit {suite}", f"{len(others)} results unchanged, {len(mended)} mended ({verdicts})")
+        layered.report(f"piglit {suite}", f"{verdicts}, none worse than without the layer")
 
 
 CHECKS: dict[str, Callable[[argparse.Namespace], None]] = {
@@ -211,7 +198,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", nargs="*", help=f"any of {', '.join(CHECKS)}; all by default")
     parser.add_argument("--hone", type=Path, required=True, help="the hone executable")
-    parser.add_argument("--work", type=Path, required=True, help="a folder for outputs and piglit's baseline")
+    parser.add_argument("--work", type=Path, required=True, help="a folder for outputs and caches")
     parser.add_argument("--ffmpeg", default="ffmpeg", help="an ffmpeg built with Vulkan")
     parser.add_argument("--ffmpeg-drivers", help="the folder of Vulkan driver manifests for ffmpeg")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="piglit tests to run at once")
