@@ -15,16 +15,24 @@ LARGEST_ARCHIVE = 50 << 20
 
 PROGRAMS = (
     "bin/hone",
+    "bin/hone-bench-float64",
     "bin/hone-bench-int64",
+    "bin/hone-bench-narrow",
     "bin/hone-bench-pipelines",
     "bin/hone-bench-shaders",
+    "tests/bin/float64_test",
     "tests/bin/int64_test",
+    "tests/bin/narrow_test",
+    "tests/bin/random_test",
 )
 # From the checkout, and where each goes.
 DATA = {
     "shaders/conformance": "share/hone/conformance",
     "shaders/bench": "shaders/bench",
+    "shaders/examples": "shaders/examples",
+    "bench/float64": "bench/float64",
     "bench/int64": "bench/int64",
+    "bench/narrow": "bench/narrow",
     "bench/pipelines": "bench/pipelines",
 }
 # The driver is linked against the machine's own C library, so that one must be used.
