@@ -53,6 +53,14 @@ class OwnOptions(ProgramTest):
             self.with_environment(options, f"hone-glslc {flags} a.frag -o ours")
             self.assertEqual(self.reflect("ours"), self.reflect("theirs"))
 
+    def test_preserved_bindings_outlast_the_unused_variables(self) -> None:
+        line = "hone-opt --remove-unused-interface-variables a.spv -o out"
+        self.execute(line)
+        self.assertEqual(len(self.reflect("out")["bindings"]), 1)
+        self.execute(f"{line} --preserve-bindings")
+        self.assertEqual([len(self.reflect("out")[part]) for part in ("bindings", "inputs")], [2, 0])
+        self.assertIn("--preserve-interface is not supported", self.execute(f"{line} --preserve-interface", 1).errors)
+
 
 class DebugInformation(ProgramTest):
     def compile(self, source: str) -> list[str]:

@@ -42,7 +42,8 @@ Optimizes a SPIR-V binary, with spirv-opt's command line. "-" is standard input 
   --version, --help
 
 Flags for single passes, such as --ssa-rewrite, run Hone's nearest passes. The --preserve-* flags, and those that
-allow a block layout, are accepted: Hone always does as they ask.
+allow a block layout, ask for what Hone does by default. Only --preserve-bindings goes together with
+--remove-unused-interface-variables.
 )";
 
 struct Request {
@@ -72,7 +73,11 @@ bool parse_pass_flag(Arguments& arguments, Request& request) {
   } else if (std::ranges::count(flags_without_effect, name) == 0) {
     return false;
   }
-  if (name.starts_with("--preserve-")) request.preserving_flag = name;
+  if (name == "--preserve-bindings") {
+    request.job.options.keep_unused_bindings = true;
+  } else if (name.starts_with("--preserve-")) {
+    request.preserving_flag = name;
+  }
   arguments.take();
   return true;
 }
@@ -143,7 +148,7 @@ int run(Arguments arguments) {
   if (job.output.empty()) throw UsageError("-o required");
   if (job.options.strip_unused_interface && !request.preserving_flag.empty()) {
     throw UsageError("--remove-unused-interface-variables with " + request.preserving_flag +
-                     " is not supported: Hone keeps all of the unused interface, or none");
+                     " is not supported: Hone removes unused inputs, outputs and specialization constants together");
   }
   apply_environment_options(job.options);
   if (job.input.empty()) job.input = "-";
