@@ -90,6 +90,8 @@ TEST_F(Exec, KeepsTheUsersLayersPathsAndSettings) {
   EXPECT_TRUE(contains(output, "VK_INSTANCE_LAYERS=VK_LAYER_HONE_compiler:A:B\n"));
   EXPECT_TRUE(contains(output, "explicit_layer.d:/mine\n"));
   EXPECT_TRUE(contains(output, "VK_HONE_OPTIMIZATION=size\n"));
+  shell(R"(VK_HONE_TUNE=radv "$HONE" exec --tune=auto env)");
+  EXPECT_TRUE(contains(output, "VK_HONE_TUNE=auto\n"));
   EXPECT_EQ(shell(R"(VK_LAYER_PATH=/mine "$HONE" exec --summary "$SAMPLE")"), 0);
   EXPECT_TRUE(contains(errors, "1 rewritten"));
 }

@@ -14,8 +14,8 @@ inline constexpr std::string_view optimizer_flags_help =
     R"(  -O, -Os, -O0              Optimize for speed (the default), for size, or not at all
   --lower=NAME,...          Replace types by 32-bit code: int64, float64, float16, int16, int8, storage16, storage8,
                             or classes of operations such as int64-mul
-  --profile FILE            Lower what the device of a `vulkaninfo --json` file lacks, and name what is still needed
-  --tune=DRIVER             Add what pays on one driver only: radv or anv
+  --profile FILE            Lower the types that the device of a `vulkaninfo --json` file lacks
+  --tune=DRIVER             Add what pays on one driver only: radv, anv or none (the default)
   --strict-float            Keep floating-point results bit-exact
   --disable-pass=NAME,...   Leave passes out
 )";

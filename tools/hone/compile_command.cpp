@@ -32,7 +32,8 @@ Input:
   --target-spv=spv1.N       By default the newest that the target guarantees
   --batch FILE              Each line holds the arguments of one `hone compile`, with shell quoting
 
-glslc's -std=, -flimit=, -fauto-* and -f*-binding-base flags work too.
+These flags of glslc work too: -std=, -flimit=, -flimit-file, -fauto-*, -f*-binding-base, -fhlsl-offsets, -finvert-y
+and -fnan-clamp.
 
 Optimization:
 )";

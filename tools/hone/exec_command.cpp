@@ -30,8 +30,9 @@ Runs COMMAND with its Vulkan shaders rewritten by Hone's layer, and exits as it 
                             int8, storage16, storage8
   --lower=LIST              Emulate these, or classes such as int64-mul, even where the device has them
   --profile FILE            Likewise, all that the device of a `vulkaninfo --json` file lacks
-  --tune=DRIVER             Optimize for radv, anv or none, in place of the device's own driver
+  --tune=DRIVER             Optimize for radv, anv or none; auto (the default) goes by the device's driver
   --disable-pass=NAME,...   Leave passes out
+  --strict-float            Keep floating-point results bit-exact (the default)
   --no-strict-float         Let floating-point results change as far as Vulkan allows
   --log-level=LEVEL         off, error (the default), warning or info
   --log-file FILE           Append messages to FILE in place of standard error
@@ -74,9 +75,10 @@ bool export_option(Arguments& arguments, Options& options) {
     export_setting("strict_float", "true");
   } else if (arguments.flag("--no-strict-float")) {
     export_setting("strict_float", "false");
+  } else if (const auto driver = arguments.value("--tune")) {
+    export_setting("tune", *driver);
   } else if (parse_optimizer_flag(arguments, options)) {
     lower_what_profile_lacks(options);
-    if (!options.tune.empty()) export_setting("tune", options.tune);
     if (!options.lower.empty()) export_setting("lower", base::join(options.lower, ","));
     if (!options.disabled_passes.empty()) export_setting("disable_passes", base::join(options.disabled_passes, ","));
   } else if (const auto emulated = arguments.value("--emulate")) {

@@ -1,3 +1,4 @@
+// What hone-vulkan.so exports. `hone` loads it only for the commands that use a device, so the others need no Vulkan.
 #include "base/export.hpp"
 #include "tools/hone/commands.hpp"
 

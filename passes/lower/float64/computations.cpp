@@ -141,7 +141,8 @@ class Computations {
  private:
   static void require_agreement(Instruction instruction, const FloatMode& mode) {
     if (mode.is_disputed)
-      doubles.refuse(instruction, "the entry points differ in their rounding or denormal modes; compile each alone");
+      doubles.refuse(instruction,
+                     "the entry points differ in their rounding or denormal modes; put each in a module of its own");
   }
 
   [[nodiscard]] Pair flushed(Pair a) const {

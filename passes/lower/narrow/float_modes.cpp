@@ -14,7 +14,7 @@ bool holds_everywhere(ir::Module& module, Mode mode) {
   for (const ir::EntryPoint& entry : module.entry_points)
     if (!functions.empty() && !functions.contains(entry.function))
       retype::refuse("Float16", module[entry.function],
-                     "the entry points round or flush halves differently; choose one with --entry-point");
+                     "the entry points round or flush halves differently; put each in a module of its own");
   return !functions.empty();
 }
 
