@@ -49,6 +49,32 @@ void main() {
                y, at, N, gl_CooperativeMatrixLayoutRowMajor);
 }
 """
+MODF = """OpCapability Shader
+%glsl = OpExtInstImport "GLSL.std.450"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %Block BufferBlock
+OpMemberDecorate %Block 0 Offset 0
+OpDecorate %buffer DescriptorSet 0
+OpDecorate %buffer Binding 0
+%void = OpTypeVoid
+%Main = OpTypeFunction %void
+%float = OpTypeFloat 32
+%int = OpTypeInt 32 1
+%Block = OpTypeStruct %float
+%BlockPointer = OpTypePointer Uniform %Block
+%FloatPointer = OpTypePointer Uniform %float
+%buffer = OpVariable %BlockPointer Uniform
+%zero = OpConstant %int 0
+%number = OpConstant %float @
+%main = OpFunction %void None %Main
+%entry = OpLabel
+%whole = OpAccessChain %FloatPointer %buffer %zero
+%fraction = OpExtInst %float %glsl Modf %number %whole
+OpReturn
+OpFunctionEnd
+"""
 VERTEX = "layout(location = 0) in mat2 m;\nlayout(location = 2) out ivec2 pair;\n"
 
 
@@ -175,6 +201,12 @@ void main() { Half(start + 2 * gl_WorkGroupID.x).value = float16_t(@ * gl_WorkGr
         self.write_pairs({"a.comp": (HEAD + text, "1.5", "2.5")})
         _, tests = self.check("old --against new", 1)
         self.assertRegex(tests["a.comp"]["message"], "behind addresses: .* expected 1.5 within .*, actual 2.5 ")
+
+    def test_a_result_that_comes_through_a_pointer(self) -> None:
+        self.write_pairs({"same.spvasm": (MODF, "2.5", "2.5"), "whole.spvasm": (MODF, "2.5", "3.5")})
+        _, tests = self.check("old --against new", 1)
+        self.assertEqual(tests["same.spvasm"]["result"], "passed")
+        self.assertRegex(tests["whole.spvasm"]["message"], "at byte 0: expected 2 .*actual 3")
 
     def test_constants_that_programs_take_from_the_device(self) -> None:
         body = "if (WARP == gl_SubgroupSize && gl_NumSubgroups == 2) n[i] = subgroupShuffleXor(i, 1) + @;"

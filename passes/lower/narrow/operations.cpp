@@ -3,6 +3,7 @@
 #include "ir/debug_info.hpp"
 #include "ir/pass.hpp"
 #include "passes/lower/narrow/steps.hpp"
+#include "passes/lower/second_results.hpp"
 
 namespace hone::passes::narrow {
 namespace {
@@ -228,24 +229,17 @@ class OperationLowering {
   std::vector<ir::Phi> float_phis_;
 };
 
-// Modf and Frexp give their second result through a pointer, where the other steps expect a store.
-bool store_second_result(ir::Builder& builder, Instruction instruction) {
-  if (!instruction.is(Op::GlslModf) && !instruction.is(Op::GlslFrexp)) return false;
-  const ir::Binary call(instruction);
-  const Type second = call.right().type().pointee();
-  if (!second || (!is_narrow(call.type()) && !is_narrow(second))) return false;
-  const Value both = builder.emit(call.is(Op::GlslModf) ? Op::GlslModfStruct : Op::GlslFrexpStruct,
-                                  builder.module.create_struct(std::array{call.type(), second}), {call.left()});
-  const bool is_physical = call.right().type().storage_class() == StorageClass::PhysicalStorageBuffer;
-  builder.store(call.right(), builder.extract(both, 1), {.alignment = is_physical ? second.width() / 8 : 0});
-  builder.replace(call, builder.extract(both, 0));
+bool store_narrow_second_result(ir::Builder& builder, Instruction instruction) {
+  const Type second = stored_result_type(instruction);
+  if (!second || (!is_narrow(instruction.type()) && !is_narrow(second))) return false;
+  store_second_result(builder, instruction);
   return true;
 }
 
 }  // namespace
 
 void lower_operations(NarrowBuilder& builder) {
-  ir::for_each_instruction(builder.module, ir::Preserves::control_flow, store_second_result);
+  ir::for_each_instruction(builder.module, ir::Preserves::control_flow, store_narrow_second_result);
   OperationLowering(builder).run();
 }
 

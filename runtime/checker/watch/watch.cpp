@@ -2,6 +2,7 @@
 
 #include "frontend/reader/spirv_reader.hpp"
 #include "ir/control_flow.hpp"
+#include "passes/lower/second_results.hpp"
 #include "passes/passes.hpp"
 #include "runtime/checker/watch/watcher.hpp"
 
@@ -111,6 +112,9 @@ Watched watch(std::span<const std::uint32_t> spirv, const WatchSettings& setting
   frontend::read_spirv(spirv, module);
   passes::opt_dead_globals(module, {});  // blocks that nothing calls do not count
   Watcher watcher(module, settings);
+  watcher.for_each_instruction([](Builder& builder, Instruction instruction) {
+    if (passes::stored_result_type(instruction)) passes::store_second_result(builder, instruction);
+  });
   const Coverage coverage(watcher);
   vary_arithmetic(watcher);
   vary_order(watcher);
