@@ -1,6 +1,7 @@
 // Visits the instructions that compute with doubles, and expands each one component at a time.
 #include "ir/pass.hpp"
 #include "passes/lower/float64/steps.hpp"
+#include "passes/lower/second_results.hpp"
 
 namespace hone::passes::float64 {
 namespace {
@@ -303,8 +304,7 @@ class Computations {
     });
     const Value first = compose(source.type(), reals);
     if (!pointer) return builder_.construct(type, {first, second});
-    const bool is_physical = pointer.type().storage_class() == ir::StorageClass::PhysicalStorageBuffer;
-    builder_.store(pointer, second, {.alignment = is_physical ? second_type.width() / 8 : 0});
+    store_aligned(builder_, pointer, second);
     return first;
   }
 
